@@ -1,0 +1,17 @@
+"""The failures that a user is told about in words, without a traceback."""
+
+
+class LudochainError(Exception):
+    """Anything that stops a run for a reason that its message explains."""
+
+
+class InputError(LudochainError, ValueError):
+    """A game or a study cannot be used as written. The message has a line for each fault."""
+
+
+class PrecisionError(LudochainError):
+    """No solver reached an answer whose error could be bounded."""
+
+
+class DisagreementError(LudochainError):
+    """Simulated and exact answers differ by more than chance allows."""

@@ -1,0 +1,1 @@
+"""Exact answers for any chain. Nothing here knows a game."""

@@ -1,0 +1,119 @@
+"""Expected totals over a game, up to the moment that it finishes or enters a trap."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ludochain.arrays import Array, Floats
+from ludochain.chains.chain import Chain
+from ludochain.chains.classes import Classes
+from ludochain.exact.solve import Solver
+
+
+class Absorbing:
+    def __init__(self, chain: Chain) -> None:
+        self.chain = chain
+        self.classes = Classes(chain)
+        self.transient = np.flatnonzero(~self.classes.closed)
+
+    @cached_property
+    def solver(self) -> Solver:
+        rows = self.chain.matrix[self.transient]
+        return Solver(rows[:, self.transient], rows @ self.classes.closed.astype(np.float64))
+
+    @property
+    def error_bound(self) -> float:
+        return self.solver.error_bound if len(self.transient) else 0.0
+
+    @property
+    def certain(self) -> bool:
+        """Whether the game is sure to finish."""
+        return bool(self.classes.must_finish[self.chain.start])
+
+    def totals(self, reward: Floats) -> Floats:
+        """From each state, the expected sum of a reward per visit to a transient state."""
+        found = np.zeros(reward.shape)
+        if len(self.transient):
+            found[self.transient] = self.solver.totals(reward[self.transient])
+        return found
+
+    def to_come(self, values: Array) -> Floats:
+        """From each state, the expected sum of a value on moves."""
+        return self.totals(self.chain.per_state(values))
+
+    @cached_property
+    def visits(self) -> Floats:
+        """Expected visits to each transient state."""
+        found = np.zeros(self.chain.size)
+        if not self.classes.closed[self.chain.start]:
+            start = (self.transient == self.chain.start).astype(np.float64)
+            found[self.transient] = self.solver.visits(start)
+        return found * self.classes.reachable
+
+    @cached_property
+    def taken(self) -> Floats:
+        """How often each move out of a transient state is expected to be taken."""
+        return self.visits[self.chain.origin] * self.chain.chance
+
+    @cached_property
+    def taken_ever(self) -> Floats:
+        """The same, and infinity for the moves within a trap that can be reached."""
+        endless = self.classes.trapped & self.classes.reachable
+        return np.where(endless[self.chain.origin], np.inf, self.taken)
+
+    @cached_property
+    def absorption(self) -> Floats:
+        """The chance that each state is the first of a closed class to be reached."""
+        entered = np.bincount(self.chain.target, self.taken, self.chain.size).astype(np.float64)
+        entered[self.chain.start] += 1
+        entered *= self.classes.closed
+        return np.asarray(entered / entered.sum())
+
+    @cached_property
+    def finish_probability(self) -> float:
+        return 1.0 if self.certain else float(self.absorption[self.chain.finish].sum())
+
+    @cached_property
+    def turns_to_come(self) -> Floats:
+        return self.to_come(self.chain.ends_turn)
+
+    @cached_property
+    def turns_to_finish(self) -> Floats:
+        return np.where(self.classes.must_finish, self.turns_to_come, np.inf)
+
+    @property
+    def mean_length(self) -> float:
+        return float(self.turns_to_finish[self.chain.start])
+
+    def deviation(self, values: Array, to_come: Floats) -> float:
+        """The standard deviation of a value's sum over a game.
+
+        Each move revises the expected sum, and the revisions are uncorrelated. Adding their squares
+        avoids the cancellation in E[X²] − E[X]².
+        """
+        revision = values + to_come[self.chain.target] - to_come[self.chain.origin]
+        return float(np.sqrt((self.taken * revision**2).sum()))
+
+    def mean_length_if_finished(self) -> float:
+        if self.certain or not self.finish_probability:
+            return self.mean_length if self.certain else np.nan
+        chain = self.chain
+        finishes = self.to_come(chain.finish[chain.target]) + chain.finish
+        return float(
+            (self.taken * chain.ends_turn) @ finishes[chain.target] / finishes[chain.start]
+        )
+
+    def count_variance(self, event: str, places: int) -> Floats:
+        """The variance of an event's count at each place. It takes a solve for each."""
+        chain = self.chain
+        moves, where = chain.happenings(event)
+        counts = csr_array((np.ones(len(moves)), (moves, where)), (len(chain.target), places))
+        listed = counts.tocoo()
+        reward = np.zeros((chain.size, places))
+        np.add.at(reward, (chain.origin[moves], where), chain.chance[moves])
+        later = self.totals(reward)[chain.target[listed.row], listed.col]
+        square = self.taken[listed.row] * listed.data * (listed.data + 2 * later)
+        mean = chain.count(event, self.taken, places)
+        variance = np.maximum(0, np.bincount(listed.col, square, places) - mean**2)
+        return np.where(np.isinf(chain.count(event, self.taken_ever, places)), np.inf, variance)

@@ -1,0 +1,35 @@
+"""How much to simulate."""
+
+from typing import Any
+
+from pydantic import Field
+
+from ludochain.games.game import Game
+from ludochain.reading import limits
+from ludochain.reading.models import Model, Truth, Whole
+
+
+class Effort(Model):
+    """The options under a study's `simulate`. Each kind of game has its own defaults."""
+
+    seeds: Whole = Field(4, ge=1, le=limits.SEEDS, description="Independent replicates.")
+    games: Whole | None = Field(None, ge=2, le=limits.GAMES, description="Games for each seed.")
+    steps: Whole | None = Field(
+        None, ge=1, le=limits.STEPS, description="Steps for each seed, in a game without an end."
+    )
+    cap: Whole | None = Field(
+        None, ge=1, le=limits.CAP, description="The length at which a game is cut off."
+    )
+    lengths_only: Truth | None = Field(
+        None, description="Count nothing but lengths, several times as fast, on other streams."
+    )
+
+    def for_game(self, game: Game) -> dict[str, Any]:
+        """What one replicate of this game does."""
+        usual = dict(game.default_effort())
+        given = self.model_dump(exclude={"seeds"}, exclude_none=True)
+        if idle := [key for key in given if key not in usual]:
+            raise ValueError(
+                f"{idle[0]} does not apply to this game, which takes {', '.join(usual)}."
+            )
+        return usual | given

@@ -1,0 +1,76 @@
+"""What every kind of game has in common, and what the pipeline asks of it.
+
+Planning a run imports each kind's `spec` module, so those stay free of numpy. They name the
+modules that do the work instead of importing them, which also lets each stage be cached by its
+own code alone.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from pydantic import Field
+
+from ludochain.reading.models import Model, Text
+from ludochain.reading.source import Source
+
+
+class Stages(NamedTuple):
+    """The modules that serve a game. `ludochain.games.stages` has their signatures."""
+
+    rules: str  # build
+    exact: str  # solve
+    sampled: str  # play, estimate
+    report: str  # describe
+
+
+class Game(Model):
+    """A game's rules, resolved: complete, valid, and independent of any file."""
+
+    kind: str
+    title: Text | None = Field(None, description="A heading for the report.")
+
+    #: Keys whose entries an override adds to, instead of replacing them all.
+    merged_keys: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def tidy(cls, layer: dict[str, Any], source: Source) -> dict[str, Any]:
+        """Put a game file or one override in a form that can be merged, reading files it names."""
+        return layer
+
+    def stages(self) -> Stages:
+        raise NotImplementedError
+
+    def figures(self, others: Sequence["Game"]) -> list[str]:
+        """The figures of an experiment whose named variants are this game and then the others.
+
+        Each is `module.function` under `ludochain.figures`, and its file is named for the function.
+        """
+        raise NotImplementedError
+
+    def headline(self) -> list[str]:
+        """The quantities of `summary` to print after a run. Variants are compared by the first."""
+        raise NotImplementedError
+
+    def unit(self) -> str:
+        """What length or time is counted in, in the plural."""
+        return "turns"
+
+    def default_effort(self) -> Mapping[str, int]:
+        """The options of `simulate` that apply to this game, with their defaults."""
+        raise NotImplementedError
+
+    def explain(self) -> list[str]:
+        """The rules as they were understood, in sentences."""
+        raise NotImplementedError
+
+    def cautions(self) -> list[str]:
+        """Whatever is allowed, but may not be what the author meant."""
+        return []
+
+    def size(self) -> int:
+        """Roughly how many moves the chain has, to batch sweeps and to size cluster jobs."""
+        return 1_000
+
+    def canonical(self) -> dict[str, Any]:
+        """The rules as JSON data: the same however they were written, and a valid game file."""
+        return self.model_dump(mode="json", by_alias=True)

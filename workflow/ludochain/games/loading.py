@@ -1,0 +1,92 @@
+"""From a name, a path or a mapping, and any overrides, to a resolved game.
+
+Game files, studies and the Python functions all come through here.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ludochain.games.game import Game
+from ludochain.games.kinds import KINDS, kind_named
+from ludochain.home import GAMES
+from ludochain.reading.documents import read_document
+from ludochain.reading.source import Source, shown, unknown
+from ludochain.reading.values import entries, one_of, word
+
+GameLike = str | PathLike[str] | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A game's keys, not yet validated, since an override may still complete them."""
+
+    kind: type[Game]
+    keys: dict[str, Any]
+
+    def layer(self, written: object, source: Source) -> dict[str, Any]:
+        return self.kind.tidy(self.kind.known_keys(written, source), source)
+
+    def overridden(self, layer: dict[str, Any]) -> "Draft":
+        keys = self.keys | layer
+        for key in self.kind.merged_keys:
+            if layer.get(key) is not None:
+                keys[key] = (self.keys.get(key) or {}) | layer[key]
+        return replace(self, keys=keys)
+
+    def resolve(self, source: Source) -> Game | None:
+        return self.kind.read(self.keys, source)
+
+
+def bundled_games() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(GAMES.glob("*.yaml"))}
+
+
+def locate(name: str | PathLike[str], folder: Path) -> Path:
+    """A bundled game's file, or else the file at this path."""
+    bundled = bundled_games()
+    if isinstance(name, str) and (path := bundled.get(word(name).replace("_", "-"))):
+        return path
+    path = folder / Path(name).expanduser()
+    if not path.suffix and len(Path(name).parts) == 1 and not path.is_file():
+        raise ValueError(unknown("game", name, bundled))
+    return path
+
+
+def open_game(game: object, source: Source) -> tuple[Draft, Source] | None:
+    """A game's draft and the place to blame for it, or None with the faults left in `source`."""
+    if isinstance(game, str | PathLike):
+        path = None
+        with source.reading():
+            path = locate(game, source.folder)
+        if path is None:
+            return None
+        source = source.at(str(game), path.parent)
+        with source.reading():
+            return _draft(read_document(path), source), source
+        return None
+    with source.reading():
+        return _draft(game, source), source
+    return None
+
+
+def _draft(written: object, source: Source) -> Draft:
+    if not isinstance(written, Mapping | str) or not written:
+        raise ValueError(f'a game is a mapping, such as "squares: 100", not {shown(written)}.')
+    named = [value for key, value in entries(written) if word(key) == "kind" and value]
+    empty = Draft(kind_named(one_of(KINDS, "kind")(named[0] if named else "race")), {})
+    return empty.overridden(empty.layer(written, source))
+
+
+def load(game: GameLike, overrides: Mapping[str, Any] | None = None) -> Game:
+    """One resolved game. Raises `InputError` with every fault found."""
+    source, resolved = Source("game", Path()), None
+    if opened := open_game(game, source):
+        draft, place = opened
+        layer = draft.layer(overrides or {}, source.at(place.label))
+        resolved = draft.overridden(layer).resolve(place)
+    source.refuse_if_faulty()
+    assert resolved is not None
+    return resolved

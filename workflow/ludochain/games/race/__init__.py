@@ -1,0 +1,1 @@
+"""Races along a track with ladders and chutes."""

@@ -1,0 +1,273 @@
+"""The keys of `kind: race`."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from ludochain.games.dice import Dice, dice_in_words
+from ludochain.games.game import Game, Stages
+from ludochain.games.race.jumps import JUMP_KEYS, read_jumps
+from ludochain.reading import limits
+from ludochain.reading.models import AnyCase, Listed, Truth, Whole
+from ludochain.reading.source import Source
+from ludochain.reading.values import keyed, whole
+
+COUNT_THE_SQUARES = 'Use "squares", the number of the last square: 100 on a 10 by 10 board.'
+
+
+class Race(Game):
+    """Tokens roll along a track, up ladders and down chutes. The first to finish wins."""
+
+    kind: Annotated[Literal["race"], AnyCase] = "race"
+    squares: Whole = Field(ge=1, le=limits.SQUARES, description="The finishing square.")
+    start: Whole = Field(0, ge=0, description="Where tokens begin.")
+    chained_jumps: Truth | None = Field(
+        None, description="Whether a jump that ends on another's head is followed. Unset: no."
+    )
+    jumps: dict[int, int] = Field(
+        {},
+        description="From square to square. Or give `ladders` with `snakes` or `chutes`.",
+    )
+    fixed_jumps: Listed[Whole] = Field(
+        (), description="The heads of the jumps that `ludochain tune` must leave in place."
+    )
+    dice: Dice = Field(
+        default="d6",
+        validate_default=True,
+        description="`d15` or `15`, `2d6`, a list of faces, or totals with weights: `{1: 1, 2: 4}`.",
+    )
+    overshoot: Annotated[Literal["stay", "win", "bounce"], AnyCase] = Field(
+        "stay",
+        description="A roll past the finish moves nothing, wins, or bounces (never below `start`).",
+    )
+    jumps_taken: Annotated[Literal["at_once", "next_turn"], AnyCase] = Field(
+        "at_once",
+        description="With `next_turn` a token waits on the head, to jump before its next roll.",
+    )
+    roll_again_on: Listed[Whole] = Field(
+        (), description="Totals that earn another roll in the turn, whether or not the token moved."
+    )
+    enter_on: Listed[Whole] = Field(
+        (), description="Totals with which a token on `start` may move. Empty: any."
+    )
+    miss_turns: dict[int, int] = Field(
+        {}, description="Square to the number of turns missed. Moving there ends the turn."
+    )
+    players: Whole = Field(1, ge=1, le=limits.PLAYERS, description="The first to finish ends it.")
+    collision: Annotated[Literal["share", "bump"], AnyCase] = Field(
+        "share", description="With `bump`, whoever stands where a token comes to rest starts again."
+    )
+    max_states: Whole = Field(
+        2_000_000,
+        ge=1,
+        le=limits.STATES,
+        description="With `bump`: past this many states, the game is simulated only.",
+    )
+
+    merged_keys = ("jumps", "miss_turns")
+    advice: ClassVar[Mapping[str, str]] = dict.fromkeys(
+        ("size", "board_size", "boardsize", "board", "length", "n"), COUNT_THE_SQUARES
+    )
+
+    @classmethod
+    def keys(cls) -> list[str]:
+        return [*super().keys(), *JUMP_KEYS[1:]]
+
+    @classmethod
+    def tidy(cls, layer: dict[str, Any], source: Source) -> dict[str, Any]:
+        tidied = {key: value for key, value in layer.items() if key not in JUMP_KEYS[1:]}
+        if any(layer.get(key) is not None for key in JUMP_KEYS):
+            tidied["jumps"] = read_jumps(layer, source)
+        if (missed := tidied.get("miss_turns")) is not None:
+            tidied["miss_turns"] = {}
+            with source.reading("miss_turns"):
+                tidied["miss_turns"] = keyed(missed, whole)
+        return tidied
+
+    @field_validator("start")
+    @classmethod
+    def _start_before_finish(cls, start: int, info: ValidationInfo) -> int:
+        if start >= (last := info.data.get("squares", start + 1)):
+            raise ValueError(f"{start} is not before the finish, which is {last}.")
+        return start
+
+    @field_validator("jumps", mode="before")
+    @classmethod
+    def _jumps_on_the_board(cls, written: Any, info: ValidationInfo) -> dict[int, int]:
+        jumps = {whole(head): end for head, end in written.items() if end is not None}
+        faults = list(_misplaced(jumps, info.data.get("squares", limits.SQUARES)))
+        if info.data.get("chained_jumps") and not faults:
+            faults += _loops(jumps)
+        _refuse(faults)
+        return {head: int(jumps[head]) for head in sorted(jumps)}
+
+    @field_validator("fixed_jumps")
+    @classmethod
+    def _fixed_jumps_exist(cls, heads: tuple[int, ...], info: ValidationInfo) -> tuple[int, ...]:
+        jumps = info.data.get("jumps", heads)
+        _refuse(f"no jump starts on {head}." for head in heads if head not in jumps)
+        return tuple(sorted(set(heads)))
+
+    @field_validator("dice")
+    @classmethod
+    def _not_too_many_moves(cls, dice: dict[int, int], info: ValidationInfo) -> dict[int, int]:
+        if (moves := len(dice) * info.data.get("squares", 1)) > limits.MOVES:
+            raise ValueError(f"squares × totals is {moves:,}, over the limit of {limits.MOVES:,}.")
+        return dice
+
+    @field_validator("roll_again_on", "enter_on", mode="before")
+    @classmethod
+    def _words_for_no_totals(cls, written: Any, info: ValidationInfo) -> Any:
+        usual = "any" if info.field_name == "enter_on" else "none"
+        return () if str(written).strip().lower() == usual else written
+
+    @field_validator("roll_again_on", "enter_on")
+    @classmethod
+    def _totals_can_be_rolled(
+        cls, totals: tuple[int, ...], info: ValidationInfo
+    ) -> tuple[int, ...]:
+        if dice := info.data.get("dice"):
+            _refuse(f"the dice never total {total}." for total in totals if total not in dice)
+            if info.field_name == "roll_again_on" and set(totals) == set(dice):
+                raise ValueError("every total earns another roll, so no turn would ever end.")
+        return tuple(sorted(set(totals)))
+
+    @field_validator("miss_turns", mode="before")
+    @classmethod
+    def _penalties_on_the_board(cls, written: Any, info: ValidationInfo) -> dict[int, int]:
+        missed = {whole(square): whole(n) for square, n in written.items() if n is not None}
+        last = info.data.get("squares", limits.SQUARES)
+        faults = [
+            f"{s} is not a square before the finish, {last}." for s in missed if not 0 <= s < last
+        ]
+        faults += [
+            f"square {square} costs {n} turns, which is not between 0 and {limits.MISSED_TURNS:,}."
+            for square, n in missed.items()
+            if not 0 <= n <= limits.MISSED_TURNS
+        ]
+        if sum(missed.values()) > limits.SQUARES:
+            faults.append(f"the turns missed add up to more than {limits.SQUARES:,}.")
+        _refuse(faults)
+        return {square: n for square, n in sorted(missed.items()) if n}
+
+    @property
+    def tokens_meet(self) -> bool:
+        return self.collision == "bump" and self.players > 1
+
+    @property
+    def table_sizes(self) -> list[int]:
+        """The numbers of players for which seat odds are given."""
+        if self.tokens_meet:
+            return [self.players]
+        return sorted({*range(2, 7), self.players} - {1})
+
+    def stages(self) -> Stages:
+        here = "ludochain.games.race" + (".bump" if self.tokens_meet else "")
+        return Stages(f"{here}.rules", f"{here}.exact", f"{here}.sampled", "ludochain.report.race")
+
+    def figures(self, others: Sequence[Game]) -> list[str]:
+        always = [
+            "boards.board",
+            "lengths.length",
+            "lengths.length_cumulative",
+            "seats.seats",
+            "squares.landings",
+            "squares.turns_to_finish",
+            "squares.first_roll",
+            "boards.board_by_turn",
+            "boards.board_animation",
+            "spread.entropy",
+            "matrix.transition_matrix",
+            "matrix.eigenvalues",
+            "design.added_jumps",
+        ]
+        return always + (["design.jump_effects"] if self.jumps else [])
+
+    def headline(self) -> list[str]:
+        return ["mean_length", "median_length", "length_q90", "min_length"]
+
+    def unit(self) -> str:
+        return "turns" if self.players == 1 else "rounds"
+
+    def default_effort(self) -> Mapping[str, int]:
+        games = max(500, min(100_000, 10**8 // self.squares))
+        return {"games": games, "cap": max(100_000, 20 * self.squares), "lengths_only": False}
+
+    def size(self) -> int:
+        states = self.squares + 1
+        if self.tokens_meet:
+            states = min(states**self.players, self.max_states) * self.players
+        return states * len(self.dice)
+
+    def cautions(self) -> list[str]:
+        found = []
+        linked = [end for end in sorted(set(self.jumps.values())) if end in self.jumps]
+        if linked and self.chained_jumps is None:
+            found.append(
+                f"a jump ends where another starts, on {_some(linked)}. The second is not "
+                "followed; set chained_jumps to true or false to say which you mean."
+            )
+        idle = [square for square in self.miss_turns if square in self.jumps]
+        if idle and self.jumps_taken == "at_once":
+            found.append(f"a token that lands on {_some(idle)} jumps away, and misses no turn.")
+        return found
+
+    def explain(self) -> list[str]:
+        who = "One token races" if self.players == 1 else f"{self.players} players race"
+        lines = [f"{who} from {self.start} to {self.squares}, with {dice_in_words(self.dice)}."]
+        for name, up in ("Ladders", True), ("Chutes", False):
+            if found := [f"{a}→{b}" for a, b in self.jumps.items() if (b > a) == up]:
+                lines.append(f"{name} ({len(found):,}): {_some(found)}.")
+        past = {"stay": "does not move the token", "win": "wins", "bounce": "bounces back"}
+        missed = [f"{n} on square {square}" for square, n in self.miss_turns.items()]
+        optional = [
+            (True, f"A roll past the finish {past[self.overshoot]}."),
+            (self.chained_jumps, "A jump that ends on another's head is followed."),
+            (self.jumps_taken == "next_turn", "A token jumps just before its next roll."),
+            (self.roll_again_on, f"Totals that earn another roll: {_some(self.roll_again_on)}."),
+            (self.enter_on, f"Totals that leave the start: {_some(self.enter_on)}."),
+            (missed, f"Turns missed: {_some(missed)}."),
+            (
+                self.tokens_meet,
+                "Whoever stands where a token comes to rest goes back to the start.",
+            ),
+        ]
+        return lines + [line for applies, line in optional if applies]
+
+
+def _misplaced(jumps: Mapping[int, int], last: int) -> Iterator[str]:
+    for head, end in jumps.items():
+        key = getattr(end, "key", "jumps")
+        jump = f"{head} -> {end}" if key == "jumps" else f"{head} -> {end}, among the {key},"
+        if max(head, end) > last:
+            yield f"{jump} leaves the board, whose last square is {last}."
+        elif min(head, end) < 0:
+            yield f"{jump} leaves the board, whose first square is 0."
+        elif head == last:
+            yield f"{jump} starts on the finish, where the game is over."
+        elif head == end:
+            yield f"{jump} goes nowhere."
+
+
+def _loops(jumps: Mapping[int, int]) -> Iterator[str]:
+    reached_from: dict[int, int] = {}
+    for head in jumps:
+        square, path = head, []
+        while square in jumps and square not in reached_from:
+            reached_from[square] = head
+            path.append(square)
+            square = jumps[square]
+        if path and reached_from.get(square) == head:
+            *others, last = path[path.index(square) :]
+            yield f"{_some(others)} and {last} lead to each other without end."
+
+
+def _refuse(faults: Iterable[str]) -> None:
+    if message := "\n".join(faults):
+        raise ValueError(message)
+
+
+def _some(items: Iterable[object], most: int = 30) -> str:
+    every = [str(item) for item in items]
+    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if every[most:] else "")

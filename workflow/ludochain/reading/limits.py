@@ -1,0 +1,20 @@
+"""The largest input that is accepted. Anything past these is refused before work starts."""
+
+FILE_BYTES = 20_000_000
+NESTING = 20
+VALUES = 3_000_000  # in one file, with aliases expanded
+DIGITS = 400  # of a number, and the size of its exponent
+NAME_LENGTH = 100
+SQUARES = 5_000_000
+DIE_FACES = 10_000
+DICE = 20
+MOVES = 50_000_000  # a board's squares times its dice's totals
+MISSED_TURNS = 1_000
+PLAYERS = 100
+STATES = 50_000_000
+VARIANTS = 100_000
+SEED = 2**63 - 1
+SEEDS = 1_000
+GAMES = 10**11
+STEPS = 10**13
+CAP = 10**9

@@ -1,0 +1,1 @@
+"""The report, written from the tables and the figures alone."""

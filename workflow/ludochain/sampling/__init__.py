@@ -1,0 +1,1 @@
+"""Monte Carlo for any chain. Nothing here knows a game."""

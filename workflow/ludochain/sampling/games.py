@@ -1,0 +1,214 @@
+"""Play a chain's games to their ends, alone or as a race of tokens that never meet.
+
+Token `i` of a replicate has its own stream, and game `g` of `p` players is tokens `gp` to
+`gp + p − 1`. Games are counted in *blocks*, whose scatter gives the errors of event counts.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ludochain.arrays import Flags, Ints
+from ludochain.chains.chain import Chain
+from ludochain.chains.classes import Classes
+from ludochain.compiled import compiled
+from ludochain.sampling.alias import STOP_AT, alias_table, state_of
+from ludochain.sampling.estimates import block_mean, block_sums, estimate_lengths, mean, share
+from ludochain.sampling.leaps import leaping_table
+from ludochain.sampling.replicate import Replicate, Tally
+from ludochain.sampling.tokens import play_tokens
+from ludochain.tables.findings import Estimate, Findings
+
+BLOCKS = 128
+BLOCK_TOKENS = 2_048
+PART_CELLS = 1 << 22
+
+# In place of a length. Both are larger than any, and a capped token may still win.
+CAPPED = np.iinfo(np.int64).max - 1
+STUCK = CAPPED + 1
+
+
+def play_games(
+    chain: Chain,
+    replicate: Replicate,
+    events: Mapping[str, int],
+    players: int = 1,
+    table_sizes: Sequence[int] = (),
+    totalled: str | None = None,
+) -> Tally:
+    """Tally lengths, where tokens stop, and a lone token's `events`, each with so many places.
+
+    The same tokens are also seated at tables of each size, and the event `totalled` is counted
+    over all players until a game ends.
+    """
+    sampler = _Sampler(chain, replicate, events, players, table_sizes, totalled)
+    games = replicate.games
+    return replicate.gather(sampler.play, range(0, games, sampler.part)) | sampler.fixed()
+
+
+class _Sampler:
+    def __init__(
+        self,
+        chain: Chain,
+        replicate: Replicate,
+        events: Mapping[str, int],
+        players: int,
+        table_sizes: Sequence[int],
+        totalled: str | None,
+    ) -> None:
+        self.chain, self.replicate, self.players = chain, replicate, players
+        self.classes = Classes(chain)
+        brief, stop = replicate.lengths_only, self.classes.closed
+        self.events = {} if brief else events
+        self.totalled = None if brief else totalled
+        self.table_sizes = () if brief else table_sizes
+        self.key = replicate.key("lengths" if brief else "games")
+        self.alias = (leaping_table(chain, stop) if brief else None) or alias_table(
+            chain.first, chain.target, chain.weight, chain.ends_turn, stop
+        )
+        self.slots = 0 if brief else len(self.alias.move)
+        self.block = min(-(-replicate.games // BLOCKS), max(1, BLOCK_TOKENS // players))
+        self.part = self.block * max(1, min(BLOCKS, PART_CELLS // max(1, self.slots)))
+        self.counters = {name: self.counter(name, size) for name, size in self.events.items()}
+
+    def counter(self, event: str, places: int) -> csr_array:
+        """How often an event happens at each place, for each slot."""
+        moves, where = self.chain.happenings(event)
+        shape = len(self.chain.target) + 1, places
+        return csr_array((np.ones(len(moves)), (moves, where)), shape)[self.alias.move].T.tocsr()
+
+    @cached_property
+    def totals(self) -> Ints:
+        assert self.totalled
+        return np.append(self.chain.times(self.totalled), 0)[self.alias.move]
+
+    def fixed(self) -> Tally:
+        """Where a trap repeats an event for ever, so that its count has no mean."""
+        endless = (self.classes.trapped & self.classes.reachable)[self.chain.origin]
+        return {
+            f"fixed/endless/{name}": self.chain.count(name, endless, places) > 0
+            for name, places in self.events.items()
+        }
+
+    def run(self, first_game: int, turns: Ints) -> tuple[Ints, Ints]:
+        """Play tokens block by block. Gives their last leads, and each block's count of slots."""
+        size, first = self.block * self.players, first_game * self.players
+        leads = np.empty(len(turns), np.uint64)
+        taken = np.zeros((-(-len(turns) // size), self.slots), np.int64)
+        play_tokens(self.alias, self.chain.start, self.key, first, size, turns, leads, taken)
+        return leads, taken
+
+    def play(self, first_game: int) -> Tally:
+        games, cap = min(self.part, self.replicate.games - first_game), self.replicate.cap
+        sizes = np.diff(np.append(np.arange(0, games, self.block), games))
+        turns = np.full(games * self.players, cap)
+        leads, taken = self.run(first_game, turns)
+        lone, ends = _outcomes(turns, leads, self.alias.entry, self.chain.finish, cap)
+        tally = _table("game", lone, self.players)
+        tally |= {"ends": ends, "tokens": np.array([len(lone), len(lone) - ends.sum()])}
+        for players in self.table_sizes:
+            tally |= _table(f"table of {players}", lone, players)
+        for name, counter in self.counters.items():
+            tally |= block_sums(f"event/{name}", (counter @ taken.T).T, sizes * self.players)
+        if self.totalled and not tally["game/unfinished"].any():
+            if self.players > 1:
+                turns = _turns_played(lone.reshape(games, self.players))
+                _, taken = self.run(first_game, turns)
+            counted = taken @ self.totals
+            played = np.add.reduceat(turns, np.arange(0, len(turns), self.block * self.players))
+            tally |= block_sums("total", np.stack([counted, played, counted + played], 1), sizes)
+        return tally
+
+
+@compiled
+def _outcomes(turns: Ints, leads: Ints, entry: Ints, finish: Flags, cap: int) -> tuple[Ints, Ints]:
+    """Each token's length, and how many stopped in each state."""
+    lengths, ends = np.empty_like(turns), np.zeros(len(entry), np.int64)
+    state = 0
+    for token in range(len(turns)):
+        lengths[token] = CAPPED
+        if leads[token] >> STOP_AT and turns[token] <= cap:
+            state = state_of(entry, leads[token], state)
+            ends[state] += 1
+            lengths[token] = turns[token] if finish[state] else STUCK
+    return lengths, ends
+
+
+def _table(name: str, lone: Ints, players: int) -> Tally:
+    lengths, wins, unfinished = _seat(lone, players)
+    return {f"{name}/lengths": lengths, f"{name}/wins": wins, f"{name}/unfinished": unfinished}
+
+
+@compiled
+def _seat(lone: Ints, players: int) -> tuple[Ints, Ints, Ints]:
+    """Tokens in order as games: their lengths, wins by seat, and the counts stuck and capped."""
+    lengths, wins = np.zeros(1024, np.int64), np.zeros(players, np.int64)
+    unfinished = np.zeros(2, np.int64)
+    for first in range(0, len(lone) - players + 1, players):
+        length, winner = lone[first], 0
+        for seat in range(1, players):
+            winner = seat if lone[first + seat] < length else winner
+            length = min(length, lone[first + seat])
+        if length >= CAPPED:
+            unfinished[STUCK - length] += 1
+            continue
+        if length >= len(lengths):
+            lengths = np.append(lengths, np.zeros(length, np.int64))
+        lengths[length] += 1
+        wins[winner] += 1
+    return lengths, wins, unfinished
+
+
+def _turns_played(lone: Ints) -> Ints:
+    """Each token's turns before its game ends: the seats after the winner have one fewer."""
+    after_winner = np.arange(lone.shape[1]) > lone.argmin(axis=1, keepdims=True)
+    return np.ravel(lone.min(axis=1, keepdims=True) - after_winner)
+
+
+def estimate_game(tally: Tally, findings: Findings) -> None:
+    stuck, capped = tally["game/unfinished"].tolist()
+    estimate_lengths(tally["game/lengths"], stuck, capped, findings)
+
+
+def estimate_seats(tally: Tally, table_sizes: Sequence[int], findings: Findings) -> None:
+    for players in table_sizes:
+        if f"table of {players}/wins" not in tally:
+            continue
+        lengths, wins, unfinished = (
+            tally[f"table of {players}/{part}"] for part in ("lengths", "wins", "unfinished")
+        )
+        games, seat = int(wins.sum() + unfinished.sum()), np.arange(players) + 1
+        won, finished = share(wins, games), share(wins.sum(), games)
+        if unfinished[1]:
+            won, finished = won._replace(law="untested"), finished._replace(law="untested")
+        findings.estimated("by_seat", "win_probability", won, players=players, seat=seat)
+        findings.estimated("by_players", "finish_probability", finished, players=players)
+        if not unfinished.any():
+            findings.estimated("by_players", "mean_length", mean(lengths), players=players)
+
+
+def event_means(tally: Tally, event: str) -> Estimate | None:
+    """A lone token's mean count at each place. None if not counted, or if the cap cut any short."""
+    if f"event/{event}/sum" not in tally or tally["tokens"][1]:
+        return None
+    found = block_mean(tally, f"event/{event}")
+    endless = np.where(tally[f"fixed/endless/{event}"], np.nan, 0)
+    return found._replace(value=found.value + endless, stderr=found.stderr + endless)
+
+
+def game_total(tally: Tally) -> tuple[Estimate, Estimate] | None:
+    """The `totalled` event's mean count per game, and per turn. None unless all games finished."""
+    if "total/sum" not in tally or tally["game/unfinished"].any():
+        return None
+    found = block_mean(tally, "total")
+    (count, turns, _), errors = np.asarray(found.value), np.asarray(found.stderr)
+    ratio = count / turns
+    count_variance, turn_variance, sum_variance = errors**2
+    covariance = (sum_variance - count_variance - turn_variance) / 2
+    variance = max(0, count_variance - 2 * ratio * covariance + ratio**2 * turn_variance)
+    return (
+        found._replace(value=count, stderr=errors[0]),
+        found._replace(value=ratio, stderr=np.sqrt(variance) / turns),
+    )

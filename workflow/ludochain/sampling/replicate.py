@@ -1,0 +1,70 @@
+"""One independent replicate of a simulation: its effort, its random key, and what it counted."""
+
+import hashlib
+import json
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from ludochain.arrays import Array
+
+Part = TypeVar("Part")
+
+#: Counts and sums that add up across replicates. Arrays may differ in length: the rest is zero.
+#: An entry whose name starts with `fixed/` is the same for all, and is kept from the first.
+Tally = dict[str, Array]
+
+
+@dataclass(frozen=True)
+class Replicate:
+    #: The study's seed, the experiment, the variant and the replicate's number.
+    identity: tuple[int, str, str, int]
+    games: int = 0
+    steps: int = 0
+    cap: int = 0
+    lengths_only: bool = False
+    threads: int = 1
+
+    def key(self, purpose: str = "games") -> np.uint64:
+        """The root of this replicate's streams. Each purpose has streams of its own."""
+        named = json.dumps([*self.identity, purpose]).encode()
+        return np.uint64(int.from_bytes(hashlib.sha256(named).digest()[:8]))
+
+    def gather(self, play: Callable[[Part], Tally], parts: Iterable[Part]) -> Tally:
+        """Play parts on this replicate's threads, adding them in order whatever the threads."""
+        return pool(map(play, parts) if self.threads == 1 else _ahead(play, parts, self.threads))
+
+
+def _ahead(play: Callable[[Part], Tally], parts: Iterable[Part], threads: int) -> Iterator[Tally]:
+    """`Executor.map`, but only a few parts ahead, so that memory stays flat."""
+    with ThreadPoolExecutor(threads) as executor:
+        pending: deque[Future[Tally]] = deque()
+        for part in parts:
+            pending.append(executor.submit(play, part))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
+
+
+def pool(tallies: Iterable[Tally]) -> Tally:
+    total: Tally = {}
+    for tally in tallies:
+        for name, counts in tally.items():
+            if name not in total:
+                total[name] = np.asarray(counts)
+            elif not name.startswith("fixed/"):
+                total[name] = _padded_sum(total[name], np.asarray(counts))
+    return total
+
+
+def _padded_sum(left: Array, right: Array) -> Array:
+    if left.shape == right.shape:
+        return np.asarray(left + right)
+    total = np.zeros(np.maximum(left.shape, right.shape), np.result_type(left, right))
+    for part in left, right:
+        total[tuple(map(slice, part.shape))] += part
+    return total

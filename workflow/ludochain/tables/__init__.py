@@ -1,0 +1,1 @@
+"""The result tables: their columns, how they are filled, stored and read."""

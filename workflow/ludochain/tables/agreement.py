@@ -1,0 +1,110 @@
+"""The test of simulated values against exact ones.
+
+Each comparison gets a two-sided p-value. A run fails if the least is under the false-alarm rate
+divided by the number of comparisons (Bonferroni), which holds however they are correlated.
+
+A share gets the exact binomial tail. A mean gets Student's, with three allowances for skew, each
+of which only makes false alarms rarer: its standard error is widened, and is never less than the
+exact deviation implies; a gap that a few unseen rare events would explain is forgiven; and a mean
+that rests on too few events is not tested.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy.special import betainc, stdtr
+
+from ludochain.arrays import Floats
+from ludochain.errors import DisagreementError
+from ludochain.tables.frames import Frames, conformed
+from ludochain.tables.schema import LABELS, QUANTITIES
+
+FALSE_ALARM_RATE = 1e-4
+
+WIDENING = 1.15
+UNSEEN_EVENTS = 25
+FEWEST_EVENTS = 2_500
+LARGEST_RELATIVE_ERROR = 0.02
+ROUNDING = 1e-12
+
+
+def checks_of(frames: Frames) -> pd.DataFrame:
+    """For each variant, the number of comparisons and the least likely of them."""
+    found = []
+    for table, frame in frames.items():
+        if not {"exact", "estimate", "law"} <= set(frame.columns):
+            continue
+        rows = frame.assign(p=p_values(frame)).dropna(subset="p")
+        by_variant = rows.groupby(list(LABELS), sort=False)["p"]
+        worst = rows.loc[by_variant.idxmin()]
+        found.append(
+            worst[list(LABELS)].assign(
+                comparisons=by_variant.size().to_numpy(),
+                least_p_value=worst["p"],
+                least_likely=[_describe(table, row) for _, row in worst.iterrows()],
+            )
+        )
+    if not found:
+        return conformed("checks")
+    every = pd.concat(found, ignore_index=True)
+    grouped = every.groupby(list(LABELS), sort=False)
+    least = every.loc[grouped["least_p_value"].idxmin()]
+    return conformed("checks", least.assign(comparisons=grouped["comparisons"].sum().to_numpy()))
+
+
+def p_values(frame: pd.DataFrame) -> Floats:
+    """NaN where a row is not tested."""
+    columns = ["exact", "estimate", "stderr", "spread", "trials", "freedom"]
+    exact, estimate, stderr, spread, trials, freedom = frame[columns].to_numpy(float).T
+    both = np.isfinite(exact) & np.isfinite(estimate)
+    p = np.full(len(frame), np.nan)
+    shares = both & (frame["law"] == "share").to_numpy()
+    p[shares] = _binomial(exact[shares], np.rint(estimate * trials)[shares], trials[shares])
+    i = np.flatnonzero(both & (frame["law"] == "mean").to_numpy())
+    error = np.fmax(stderr[i], spread[i] / np.sqrt(trials[i]))
+    p[i] = _student(exact[i], estimate[i], error, trials[i], freedom[i])
+    return p
+
+
+def _binomial(chance: Floats, hits: Floats, trials: Floats) -> Floats:
+    low, high = np.clip(chance - ROUNDING, 0, 1), np.clip(chance + ROUNDING, 0, 1)
+    misses = trials - hits
+    at_least = np.where(hits > 0, betainc(np.maximum(hits, 1), misses + 1, high), 1)
+    at_most = np.where(misses > 0, betainc(np.maximum(misses, 1), hits + 1, 1 - low), 1)
+    return np.asarray(np.minimum(1, 2 * np.minimum(at_least, at_most)))
+
+
+def _student(
+    exact: Floats, found: Floats, error: Floats, trials: Floats, freedom: Floats
+) -> Floats:
+    size = np.maximum(np.abs(exact), np.abs(found))
+    gap = np.maximum(0, np.abs(found - exact) - UNSEEN_EVENTS / trials - 1e-7 * size)
+    p = 2 * stdtr(freedom, -gap / np.maximum(WIDENING * error, 1e-100))
+    enough = (size * trials >= FEWEST_EVENTS) & (error <= LARGEST_RELATIVE_ERROR * size)
+    return np.where(enough, p, np.nan)
+
+
+def _describe(table: str, row: pd.Series) -> str:
+    where = "".join(f", {key} {row[key]}" for key in QUANTITIES[table].keys if "name" not in key)
+    return (
+        f"{row['quantity']} ({table}{where}): exact {row['exact']:.6g}, "
+        f"simulated {row['estimate']:.6g} ± {row['stderr']:.2g}"
+    )
+
+
+def threshold(checks: pd.DataFrame) -> float:
+    return FALSE_ALARM_RATE / max(1, int(checks["comparisons"].sum()))
+
+
+def require_agreement(checks: pd.DataFrame) -> None:
+    failed = checks[checks["least_p_value"] < threshold(checks)]
+    if len(failed):
+        lines = [
+            f"  {row.experiment}/{row.variant}: {row.least_likely}, p = {row.least_p_value:.1g}"
+            for row in failed.head(20).itertuples()
+        ]
+        raise DisagreementError(
+            "The simulation disagrees with the exact answers:\n"
+            + "\n".join(lines)
+            + f"\nOver these {checks['comparisons'].sum():,} comparisons, chance alone does that "
+            f"in under 1 run in {1 / FALSE_ALARM_RATE:,.0f}."
+        )

@@ -1,0 +1,83 @@
+"""From findings to data frames, with exact and simulated values side by side."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ludochain.tables.findings import Block, Findings
+from ludochain.tables.schema import COLUMNS, LABELS, QUANTITIES
+
+Frames = dict[str, pd.DataFrame]
+
+DTYPES = {str: "str", int: "int64", float: "float64"}
+
+#: Columns that only the test of agreement needs, which are dropped from the stored tables.
+EVIDENCE = {"spread": float, "trials": float, "law": str, "freedom": float}
+
+
+def frames_of(labelled: Iterable[tuple[str, str, Findings]]) -> Frames:
+    """The tables that any of these variants' findings fill, each with the columns given."""
+    blocks: defaultdict[str, list[Block]] = defaultdict(list)
+    for experiment, variant, findings in labelled:
+        for table, found in findings.blocks.items():
+            blocks[table] += ({"experiment": experiment, "variant": variant} | b for b in found)
+    return {table: _frame(found, COLUMNS[table] | EVIDENCE) for table, found in blocks.items()}
+
+
+def _frame(blocks: Sequence[Block], types: Mapping[str, type]) -> pd.DataFrame:
+    sizes = [_rows(block) for block in blocks]
+    given = {column for block in blocks for column in block}
+    return pd.DataFrame(
+        {
+            column: _column([block.get(column) for block in blocks], sizes, kind)
+            for column, kind in types.items()
+            if column in given
+        },
+        copy=False,
+    )
+
+
+def _is_many(value: Any) -> bool:
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
+
+
+def _rows(block: Block) -> int:
+    return next((len(value) for value in block.values() if _is_many(value)), 1)
+
+
+def _column(values: list[Any], sizes: list[int], kind: type) -> Any:
+    if kind is str and not any(map(_is_many, values)):
+        return pd.array(values, dtype="str").repeat(np.array(sizes))
+    column: Any = np.empty(sum(sizes), object if kind is str else kind)
+    end = 0
+    for value, size in zip(values, sizes, strict=True):
+        column[end : end + size] = value
+        end += size
+    return pd.array(column, dtype="str") if kind is str else column
+
+
+def side_by_side(exact: Frames, simulated: Frames) -> Frames:
+    """A row for each quantity that either has, the exact ones first."""
+    joined = exact | simulated
+    for table in exact.keys() & simulated.keys():
+        left, right = exact[table], simulated[table]
+        if table not in QUANTITIES:
+            joined[table] = pd.concat([left, right], ignore_index=True)
+            continue
+        keys = [*LABELS, *QUANTITIES[table].keys, "quantity"]
+        both = left.assign(order=np.arange(len(left))).merge(
+            right.assign(later=np.arange(len(right))), on=keys, how="outer", validate="1:1"
+        )
+        both = both.sort_values(["order", "later"], ignore_index=True)
+        joined[table] = both.drop(columns=["order", "later"])
+    return joined
+
+
+def conformed(table: str, frame: pd.DataFrame | None = None) -> pd.DataFrame:
+    """With exactly the table's columns and types. No frame gives the empty table."""
+    frame = pd.DataFrame() if frame is None else frame
+    types = {column: DTYPES[kind] for column, kind in COLUMNS[table].items()}
+    return frame.reindex(columns=list(types)).astype(types)

@@ -1,0 +1,57 @@
+"""The tables and their columns.
+
+Every table of quantities has `experiment` and `variant`, its own keys, then `quantity`, `exact`,
+`estimate` and `stderr`. All are always written, with no rows where no game fills them.
+"""
+
+from typing import NamedTuple
+
+FORMAT_VERSION = 1
+
+LABELS = {"experiment": str, "variant": str}
+VALUES = {"quantity": str, "exact": float, "estimate": float, "stderr": float}
+
+
+class Table(NamedTuple):
+    keys: dict[str, type]
+    #: Whether it ends with a `fraction` column, the exact value as `p/q`.
+    fractions: bool = False
+    #: Whether the points of a sweep fill it too, or only named variants.
+    swept: bool = True
+
+    @property
+    def columns(self) -> dict[str, type]:
+        return LABELS | self.keys | VALUES | ({"fraction": str} if self.fractions else {})
+
+
+QUANTITIES = {
+    "summary": Table({}, fractions=True),
+    "by_turn": Table({"turn": int}),
+    "by_square": Table({"square": int, "name": str}),
+    "by_state": Table({"state": int, "name": str}, fractions=True),
+    "by_seat": Table({"players": int, "seat": int}),
+    "by_seed": Table({"seed": int, "samples": int}),
+    "by_count": Table({"count": int}, fractions=True),
+    "by_players": Table({"players": int}),
+    "by_event": Table({"event": str}),
+    "by_roll": Table({"total": int}),
+    "by_step": Table({"step": int}, swept=False),
+    "by_class": Table({"closed_class": int}),
+    "by_eigenvalue": Table({"rank": int}, swept=False),
+    "by_added_jump": Table({"square": int, "to": int}, swept=False),
+    "by_transition": Table({"state": int, "name": str, "to": int, "to_name": str}, swept=False),
+    "by_turn_and_square": Table({"turn": int, "square": int}, swept=False),
+}
+
+#: The tables that have columns of their own.
+RECORDS: dict[str, dict[str, type]] = {
+    "variants": LABELS
+    | {"kind": str, "title": str, "rules": str, "explanation": str, "point": str}
+    | {"unit": str, "headline": str, "study_seed": int, "effort": str},
+    "notes": LABELS | {"topic": str, "note": str},
+    "checks": LABELS | {"comparisons": int, "least_p_value": float, "least_likely": str},
+    "claims": {"article": str, "claim": str, "published": str, "recomputed": float}
+    | {"verdict": str, "note": str},
+}
+
+COLUMNS = {name: table.columns for name, table in QUANTITIES.items()} | RECORDS

@@ -1,0 +1,55 @@
+"""Numbers as they are printed for a reader, in figures, the report and the terminal."""
+
+import math
+
+from ludochain.tables.views import Value
+
+MISSING = "–"
+
+NAMES = {
+    "length_q025": "2.5% end within",
+    "length_q25": "25% end within",
+    "length_q75": "75% end within",
+    "length_q90": "90% end within",
+    "length_q975": "97.5% end within",
+    "length_q99": "99% end within",
+    "min_length": "shortest game",
+    "min_length_probability": "chance of the shortest game",
+    "mode_length": "likeliest length",
+    "sd_length": "standard deviation of length",
+    "cut_off": "share cut off",
+}
+
+
+def quantity_name(quantity: str) -> str:
+    return NAMES.get(quantity, quantity.replace("_", " "))
+
+
+def number(value: float, digits: int = 4) -> str:
+    """To so many significant digits, but never rounding away whole units."""
+    if not math.isfinite(value):
+        return MISSING if math.isnan(value) else "∞" if value > 0 else "−∞"
+    plain = 10 ** (digits - 1) <= abs(value) < 1e15
+    return (f"{value:,.0f}" if plain else f"{value:,.{digits}g}").replace("-", "−")
+
+
+def percent(share: float, digits: int = 3) -> str:
+    """Never shows 100% for what is not certain."""
+    while 0 < share < 1 and number(100 * share, digits) == "100" and digits < 12:
+        digits += 1
+    return MISSING if math.isnan(share) else f"{number(100 * share, digits)}%"
+
+
+def with_error(estimate: float, stderr: float) -> str:
+    """An estimate ± one standard error, the error to two digits."""
+    if not (math.isfinite(estimate) and 0 < stderr < math.inf):
+        return number(estimate, 6) + (" ± 0" if stderr == 0 else "")
+    places = min(12, max(0, 1 - math.floor(math.log10(stderr))))
+    return f"{estimate:,.{places}f} ± {stderr:,.{places}f}".replace("-", "−")
+
+
+def best(value: Value, digits: int = 4) -> str:
+    """The exact value if there is one, or else the estimate with its error."""
+    if math.isnan(value.exact):
+        return with_error(value.estimate, value.stderr)
+    return number(value.exact, digits)
