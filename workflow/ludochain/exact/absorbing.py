@@ -1,5 +1,6 @@
 """Expected totals over a game, up to the moment that it finishes or enters a trap."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -87,22 +88,29 @@ class Absorbing:
         return float(self.turns_to_finish[self.chain.start])
 
     def deviation(self, values: Array, to_come: Floats) -> float:
-        """The standard deviation of a value's sum over a game.
+        """The standard deviation of a value's sum over a game."""
+        chain = self.chain
+        moves = [(self.taken, values, to_come[chain.origin], to_come[chain.target])]
+        return deviation(to_come[chain.start], moves)
 
-        Each move revises the expected sum, and the revisions are uncorrelated. Adding their squares
-        avoids the cancellation in E[X²] − E[X]².
-        """
-        revision = values + to_come[self.chain.target] - to_come[self.chain.origin]
-        return float(np.sqrt((self.taken * revision**2).sum()))
+    @cached_property
+    def finishes(self) -> Floats:
+        """From each state, the chance of finishing."""
+        return self.to_come(self.chain.finish[self.chain.target]) + self.chain.finish
+
+    def mean_if_finished(self, counted: Floats) -> float:
+        """A count's mean over the games that finish, given its expected share on each move."""
+        finishes = self.finishes
+        # Iteration bounds an error against the largest entry, which says nothing of a tiny one.
+        least = 0 if self.solver.method.direct else self.error_bound * 1e4
+        if finishes[self.chain.start] <= least:
+            return np.nan
+        return float(counted @ finishes[self.chain.target] / finishes[self.chain.start])
 
     def mean_length_if_finished(self) -> float:
         if self.certain or not self.finish_probability:
             return self.mean_length if self.certain else np.nan
-        chain = self.chain
-        finishes = self.to_come(chain.finish[chain.target]) + chain.finish
-        return float(
-            (self.taken * chain.ends_turn) @ finishes[chain.target] / finishes[chain.start]
-        )
+        return self.mean_if_finished(self.taken * self.chain.ends_turn)
 
     def count_variance(self, event: str, places: int) -> Floats:
         """The variance of an event's count at each place. It takes a solve for each."""
@@ -117,3 +125,20 @@ class Absorbing:
         mean = chain.count(event, self.taken, places)
         variance = np.maximum(0, np.bincount(listed.col, square, places) - mean**2)
         return np.where(np.isinf(chain.count(event, self.taken_ever, places)), np.inf, variance)
+
+
+def deviation(mean: float, moves: Iterable[tuple[Floats, Array, Floats, Floats]]) -> float:
+    """The standard deviation of a value's sum over a game. For each group of moves it takes how
+    often each is taken, its value, and the expected sum to come before it and after.
+
+    E[X²] − E[X]² cancels in a steady game. But each move revises the expected sum, and revisions
+    are uncorrelated, so their squares can be added. Those in turn cancel in a very long game.
+    """
+    scale = mean or 1.0
+    square = revised = 0.0
+    for taken, values, before, after in moves:
+        later = (values + after) / scale
+        square += np.einsum("i,i,i", taken, values / scale, later + after / scale)
+        later -= before / scale
+        revised += np.einsum("i,i,i", taken, later, later)
+    return float(scale * np.sqrt(square - 1 if mean and square > 1.1 else revised))

@@ -1,0 +1,178 @@
+"""Preconditioned BiCGSTAB (van der Vorst, 1992), for chains whose factors would fill memory."""
+
+import numpy as np
+
+from ludochain.arrays import Array, Floats
+from ludochain.compiled import hot
+from ludochain.exact.elimination import Elimination
+from ludochain.exact.system import EPSILON, System, Unsuited, norm
+from ludochain.exact.triangles import Triangle
+
+RESTARTS = 6
+
+
+class Iteration:
+    """It gives up when `patience` steps in a row fail to cut the residual to a quarter."""
+
+    proven, direct = np.inf, False
+
+    def __init__(self, system: System, patience: int) -> None:
+        self.system, self.patience = system, patience
+        # The usual shadow, the first residual, breaks down when that is a single state.
+        self.shadow = np.random.default_rng(0).random(system.size) - 0.5
+
+    def enter(self, residual: Floats, transposed: bool) -> Floats:
+        """The right-hand side of the preconditioned system."""
+        return residual
+
+    def apply(self, vector: Floats, out: Floats, transposed: bool) -> None:
+        """The product with the preconditioned matrix."""
+        raise NotImplementedError
+
+    def leave(self, vector: Floats, transposed: bool) -> Floats:
+        """The answer, from that of the preconditioned system."""
+        raise NotImplementedError
+
+    def solve(self, given: Floats, transposed: bool, slack: float) -> Floats:
+        """Restarts from the true residual, from which the recurrence's own drifts away."""
+        answer, residual = np.zeros(len(given)), given.copy()
+        left = size = norm(given, transposed)
+        for _ in range(RESTARTS):
+            wanted = max(slack * size, 4 * EPSILON * norm(answer, transposed))
+            if left <= wanted:
+                break
+            entered = self.enter(residual, transposed)
+            entered /= left  # so that squares neither overflow nor vanish
+            correction = self._reduce(entered, max(wanted / left / 4, 1e-13), transposed)
+            answer += left * self.leave(correction, transposed)
+            residual = given - self.system.times(answer, transposed)
+            left, before = norm(residual, transposed), left
+            if not left < before / 2:
+                break
+        return answer
+
+    def _reduce(self, residual: Floats, factor: float, transposed: bool) -> Floats:
+        """Cut the residual, which is overwritten, by this factor."""
+        found, direction, along, across = np.zeros((4, len(residual)))
+        rho = alpha = omega = np.float64(1)
+        square = mark = _dot(residual, residual)
+        goal, idle = square * factor**2, 0
+        while square > goal:
+            previous, rho = rho, np.float64(_dot(self.shadow, residual))
+            _redirect(direction, residual, along, rho / previous * alpha / omega, omega)
+            self.apply(direction, along, transposed)
+            alpha = rho / _dot(self.shadow, along)
+            if _advance(found, direction, residual, along, alpha) <= goal:
+                break
+            self.apply(residual, across, transposed)
+            omega = np.float64(_dot(across, residual)) / _dot(across, across)
+            square = _advance(found, residual, residual, across, omega)
+            mark, idle = (square, 0) if square < mark / 16 else (mark, idle + 1)
+            if idle > self.patience or not np.isfinite(square):
+                raise Unsuited
+        return found
+
+
+class Sweeps(Iteration):
+    """Symmetric Gauss-Seidel, in Eisenstat's form, which needs no product with the matrix.
+
+    One sweep follows all the moves that go forward in the list of states, so the steps needed
+    depend on how often a game turns back, and not on how long it is.
+    """
+
+    name = "iteration"
+
+    def __init__(self, system: System, patience: int) -> None:
+        super().__init__(system, patience)
+        entries = system.between.nnz
+        self.lower, self.upper = (
+            Triangle(
+                np.zeros(system.size + 1, np.uint32),
+                np.empty(entries, np.uint32),
+                np.empty(entries),
+                lower,
+            )
+            for lower in (True, False)
+        )
+        _split(*system.rows(), system.diagonal, self.lower, self.upper)
+        self.scratch = np.empty(system.size)
+
+    def enter(self, residual: Floats, transposed: bool) -> Floats:
+        if transposed:
+            return self.upper.substitute(residual, True)
+        return self.lower.substitute(residual / self.system.diagonal, False)
+
+    def apply(self, vector: Floats, out: Floats, transposed: bool) -> None:
+        inner, outer = (self.lower, self.upper) if transposed else (self.upper, self.lower)
+        self.scratch[:] = vector
+        np.subtract(vector, inner.substitute(self.scratch, transposed), out=out)
+        np.add(outer.substitute(out, transposed), self.scratch, out=out)
+
+    def leave(self, vector: Floats, transposed: bool) -> Floats:
+        if transposed:
+            return self.lower.substitute(vector, True) / self.system.diagonal
+        return self.upper.substitute(vector, False)
+
+
+class NearMoves(Iteration):
+    """The short moves are solved directly, so that only the long ones are left to iterate on."""
+
+    name = "iteration on far moves"
+
+    def __init__(self, system: System, patience: int, reach: int, most_entries: int) -> None:
+        super().__init__(system, patience)
+        self.near = Elimination(system.within(reach), most_entries)
+
+    def apply(self, vector: Floats, out: Floats, transposed: bool) -> None:
+        out[:] = self.system.times(self.near.solve(vector, transposed), transposed)
+
+    def leave(self, vector: Floats, transposed: bool) -> Floats:
+        return self.near.solve(vector, transposed)
+
+
+@hot
+def _split(
+    first: Array, column: Array, chance: Floats, diagonal: Floats, lower: Triangle, upper: Triangle
+) -> None:
+    below = above = 0
+    for state in range(len(diagonal)):
+        for entry in range(first[state], first[state + 1]):
+            to, value = column[entry], chance[entry] / diagonal[state]
+            if to < state:
+                lower.column[below], lower.value[below] = to, value
+                below += 1
+            elif to > state:
+                upper.column[above], upper.value[above] = to, value
+                above += 1
+        lower.first[state + 1], upper.first[state + 1] = below, above
+
+
+@hot
+def _dot(left: Floats, right: Floats) -> float:
+    """Not BLAS's, whose last digits depend on its number of threads."""
+    total = 0.0
+    for i in range(len(left)):
+        total += left[i] * right[i]
+    return total
+
+
+@hot
+def _redirect(
+    direction: Floats, residual: Floats, along: Floats, beta: np.float64, omega: np.float64
+) -> None:
+    for i in range(len(direction)):
+        direction[i] = residual[i] + beta * (direction[i] - omega * along[i])
+
+
+@hot
+def _advance(
+    found: Floats, direction: Floats, residual: Floats, image: Floats, length: np.float64
+) -> float:
+    """Step along a direction, whose product with the matrix is `image`. Gives the residual²."""
+    square = 0.0
+    for i in range(len(found)):
+        found[i] += length * direction[i]
+        left = residual[i] - length * image[i]
+        residual[i] = left
+        square += left * left
+    return square

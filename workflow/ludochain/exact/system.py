@@ -1,0 +1,82 @@
+"""The matrix I − Q, where Q holds the chances among transient states, and ways to solve with it."""
+
+from typing import Protocol
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.linalg import splu
+
+from ludochain.arrays import Array, Floats, Ints
+
+EPSILON = float(np.finfo(float).eps)
+
+
+class Unsuited(Exception):
+    """A method cannot solve this system within its limits. Another may."""
+
+
+class System:
+    """Kept as chances between different states and of leaking out, so that nothing is 1 − p."""
+
+    def __init__(self, inside: csr_array, leak: Floats) -> None:
+        loops = inside.diagonal()
+        self.between = csr_array(inside - diags_array(loops) if loops.any() else inside)
+        self.leak = np.asarray(leak, np.float64)
+        self.size = len(leak)
+        self.diagonal: Floats = self.between @ np.ones(self.size) + leak
+
+    def times(self, vector: Floats, transposed: bool) -> Floats:
+        between = self.between.T if transposed else self.between
+        return np.asarray((self.diagonal * vector.T).T - between @ vector)
+
+    def rows(self) -> tuple[Array, Array, Floats]:
+        """The chances between states, in the types that the kernels take."""
+        between = self.between
+        first, column = (
+            part.astype(np.int32, copy=False).view(np.uint32)
+            for part in (between.indptr, between.indices)
+        )
+        return first, column, between.data.astype(np.float64, copy=False)
+
+    def reordered(self, order: Ints) -> "System":
+        return System(self.between[order][:, order], self.leak[order])
+
+    def within(self, reach: int) -> "System":
+        """The same, but a move between states listed further apart than this leaks out."""
+        moves = self.between.tocoo()
+        near = np.abs(moves.row - moves.col) <= reach
+        kept = csr_array((moves.data[near], (moves.row[near], moves.col[near])), moves.shape)
+        lost = np.bincount(moves.row[~near], moves.data[~near], self.size)
+        return System(kept, self.leak + lost)
+
+
+def norm(vector: Floats, transposed: bool) -> float:
+    """The norm in which the inverse is as large as the longest expected stay."""
+    return float(np.abs(vector).sum() if transposed else np.abs(vector).max(initial=0))
+
+
+class Method(Protocol):
+    name: str
+    #: A bound on each entry's relative error that needs no residual. Infinite if there is none.
+    proven: float
+    #: Whether entries far smaller than the answer's norm can be trusted too.
+    direct: bool
+
+    def solve(self, given: Floats, transposed: bool, slack: float) -> Floats:
+        """The method may stop once the residual's norm is `slack` times that of `given`."""
+
+
+class SparseLU:
+    """SuperLU, pivoting on the diagonal, which keeps the signs of the factors."""
+
+    name, proven, direct = "sparse LU", np.inf, True
+
+    def __init__(self, system: System) -> None:
+        matrix = (diags_array(system.diagonal) - system.between).tocsc()
+        try:
+            self.factors = splu(matrix, diag_pivot_thresh=0)
+        except RuntimeError:  # singular to working precision
+            raise Unsuited from None
+
+    def solve(self, given: Floats, transposed: bool, slack: float) -> Floats:
+        return np.asarray(self.factors.solve(given, "T" if transposed else "N"))
