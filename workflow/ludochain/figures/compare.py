@@ -1,0 +1,122 @@
+"""An experiment's variants against each other, for any kind of game."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from scipy.special import chdtri
+
+from ludochain.arrays import Floats
+from ludochain.figures.canvas import BLUE, EXACT, GREY, PALE, NothingToDraw, Plot, sheet
+from ludochain.figures.grids import draw_grid
+from ludochain.figures.marks import log_ticks, shortened, simulated_points, whole_ticks
+from ludochain.figures.measures import Measure, first_seat_edge, headline
+from ludochain.figures.rankings import draw_variants
+from ludochain.tables.views import Experiment
+from ludochain.tables.wording import number
+
+ONE_SIGMA = np.array([0.1587, 0.8413])
+
+
+def variants(experiment: Experiment) -> Plot:
+    return draw_variants(experiment, headline(experiment))
+
+
+def sweep(experiment: Experiment) -> Plot:
+    return _draw(experiment, headline(experiment))
+
+
+def sweep_seats(experiment: Experiment) -> Plot:
+    return _draw(experiment, first_seat_edge(experiment))
+
+
+def _draw(experiment: Experiment, measure: Measure) -> Plot:
+    points = [variant.point for variant in experiment.variants]
+    if len(points) > 1 and all(points):
+        return draw_grid(points, measure)
+    return draw_variants(experiment, measure)
+
+
+def convergence(experiment: Experiment) -> Plot:
+    variant, measure = experiment.first, headline(experiment, first_only=True)
+    exact = measure.values["exact"].iloc[0]
+    seeds = variant.rows("by_seed", measure.quantity).dropna(subset=["estimate", "stderr"])
+    if len(seeds) < 2 or not np.isfinite(exact):
+        raise NothingToDraw(
+            f"This needs the exact {measure.name} and two or more seeds' estimates."
+        )
+    errors, each = seeds["estimate"].to_numpy() - exact, seeds["samples"].mean()
+    stderr = float(np.sqrt(np.mean(seeds["stderr"] ** 2)))
+    if not (stderr > 0 and errors.any()):
+        raise NothingToDraw("Every seed gives the same answer.")
+    pooled = _pooled(errors, stderr, each)
+    samples = "games" if "games" in variant.effort else "steps"
+    few, many = pooled.iloc[0], pooled.iloc[-1]
+    title = (
+        f"From {number(few['samples'])} to {number(many['samples'])} {samples}, the error goes from "
+        f"{number(few['error'], 2)} to {measure.amount(many['error'], 2)}; 1/√N predicts "
+        f"{number(few['expected'], 2)} and {number(many['expected'], 2)}"
+    )
+    figure = sheet(title, 3.7)
+    running, falling = figure.subplots(1, 2)
+    _draw_running(running, errors, exact, stderr, each)
+    running.set(xlabel=f"{samples.capitalize()} so far", ylabel=measure.label)
+    _draw_falling(falling, pooled)
+    unit = f" ({measure.unit})" if measure.unit else ""
+    falling.set(xlabel=f"{samples.capitalize()} pooled, N", ylabel=f"Root-mean-square error{unit}")
+    caption = (
+        f"{len(seeds):,} independent seeds of {shortened(variant.name)}. Left: the estimate as seeds "
+        "are added. Right: its distance from the exact value when the seeds are pooled in groups of "
+        "1, 2, 4 and so on, with 68% intervals. The line is the reported standard error, not a fit."
+    )
+    return Plot(figure, pooled, caption)
+
+
+def _pooled(errors: Floats, stderr: float, each: float) -> pd.DataFrame:
+    """The error of disjoint groups of seeds. Its square is chi-squared, a degree for each group."""
+    rows = []
+    for size in 2 ** np.arange(max(2, len(errors).bit_length() - 2)):
+        groups = len(errors) // size
+        means = errors[: groups * size].reshape(groups, size).mean(axis=1)
+        error = np.sqrt(np.mean(means**2))
+        low, high = error * np.sqrt(groups / chdtri(groups, ONE_SIGMA))
+        rows.append((size * each, groups, error, low, high, stderr / np.sqrt(size)))
+    return pd.DataFrame(rows, columns=["samples", "groups", "error", "low", "high", "expected"])
+
+
+def _draw_running(axes: Axes, errors: Floats, exact: float, stderr: float, each: float) -> None:
+    count = np.arange(len(errors)) + 1
+    smooth = np.geomspace(1, len(errors), 200)
+    band = 2 * stderr / np.sqrt(smooth)
+    axes.fill_between(
+        each * smooth, exact - band, exact + band, color=PALE, lw=0, label="± 2 standard errors"
+    )
+    axes.axhline(exact, color=EXACT, linewidth=0.9, label="exact")
+    style = "o-" if len(errors) <= 32 else "-"
+    axes.plot(
+        each * count,
+        exact + errors.cumsum() / count,
+        style,
+        color=BLUE,
+        ms=3,
+        lw=1.1,
+        label="simulated",
+    )
+    whole_ticks(axes.xaxis)
+    axes.locator_params(axis="x", nbins=3)
+    axes.legend(loc="upper right")
+
+
+def _draw_falling(axes: Axes, pooled: pd.DataFrame) -> None:
+    axes.loglog(pooled["samples"], pooled["expected"], "--", color=GREY, label="1/√N")
+    bars = [pooled["error"] - pooled["low"], pooled["high"] - pooled["error"]]
+    simulated_points(
+        axes, pooled["samples"], pooled["error"], 0, yerr=bars, color=BLUE, ms=5, label="observed"
+    )
+    axes.margins(0.1, 0.15)
+    log_ticks(axes.yaxis)
+    log_ticks(axes.xaxis)
+    ticks = pooled["samples"].iloc[:: -(-len(pooled) // 4)]
+    axes.set_xticks(ticks)
+    axes.set_xticks([], minor=True)
+    axes.grid()
+    axes.legend(loc="upper right")

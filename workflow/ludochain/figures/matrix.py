@@ -1,0 +1,144 @@
+"""A chain's transition matrix and its eigenvalues."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize
+from matplotlib.patches import Circle
+
+from ludochain.figures.canvas import BLUE, GREY, INK, PALE, RED, Plot, sheet
+from ludochain.figures.marks import (
+    SHADES,
+    counted,
+    log_ticks,
+    required,
+    shortened,
+    tag,
+    whole_ticks,
+)
+from ludochain.tables.views import Experiment
+from ludochain.tables.wording import number
+
+MOST_VALUES_WRITTEN = 12
+MOST_STATES_NAMED = 30
+MOST_CELLS = 300  # along a side
+
+# The least chance must still stand out from none.
+INKS = LinearSegmentedColormap.from_list("inks", SHADES(np.linspace(0.25, 1, 16)))
+
+
+def transition_matrix(experiment: Experiment) -> Plot:
+    variant = experiment.first
+    moves = required(variant, "by_transition", "probability", "the transitions", "transitions")
+    sides = [
+        moves[[key, name]].set_axis(["state", "name"], axis=1)
+        for key, name in (("state", "name"), ("to", "to_name"))
+    ]
+    names = pd.concat(sides).drop_duplicates("state").set_index("state")["name"].sort_index()
+    place, by_number = _places(names)
+    size = int(place.max()) + 1
+    title = (
+        f"{counted(len(names), 'states')} and {counted(len(moves), 'transitions')}: "
+        f"a state leads to {number(len(moves) / len(names), 2)} on average"
+    )
+    figure = sheet(title, 5.6 if size > MOST_VALUES_WRITTEN else 4.4)
+    axes = figure.add_subplot(xlabel="To state", ylabel="From state")
+    block = -(-size // MOST_CELLS)
+    cells = np.zeros((-(-size // block),) * 2)
+    rows, columns = (place[moves[key]].to_numpy() // block for key in ("state", "to"))
+    np.maximum.at(cells, (rows, columns), moves["best"].to_numpy())
+    least = moves["best"].min()
+    norm = LogNorm(least, 1) if least < 0.02 else Normalize(0, 1)
+    edge = len(cells) * block - 0.5
+    image = axes.imshow(
+        np.where(cells > 0, cells, np.nan),
+        INKS,
+        norm,
+        interpolation="none",
+        extent=(-0.5, edge, edge, -0.5),
+    )
+    bar = figure.colorbar(image, shrink=0.6, label="Chance in one move (white: none)")
+    if isinstance(norm, LogNorm):
+        log_ticks(bar.ax.yaxis)
+    axes.spines[:].set_visible(True)
+    _name_states(axes, names, place, by_number)
+    if size <= MOST_VALUES_WRITTEN:
+        for row, column, chance in zip(rows, columns, moves["best"], strict=True):
+            colour = "white" if norm(chance) > 0.35 else INK
+            axes.text(column, row, number(chance, 2), ha="center", va="center", size=7, c=colour)
+    caption = "The chance of going from each state to each other in one move. Rows sum to one."
+    if by_number and size > len(names):
+        caption += " An empty row is a square on which no token stands."
+    if block > 1:
+        caption += f" A cell shows the largest chance in a block of {block:,} by {block:,} states."
+    return Plot(figure, moves[["state", "name", "to", "to_name", "exact"]], caption)
+
+
+def _places(names: "pd.Series[str]") -> tuple["pd.Series[int]", bool]:
+    """Each state's row, and whether that is its name. Names that start with numbers go in order."""
+    leading = pd.to_numeric(names.str.extract(r"^([0-9]{1,9})\b", expand=False))
+    if leading.isna().any():
+        return pd.Series(np.arange(len(names)), names.index), False
+    if names.str.isdecimal().all() and leading.is_unique and leading.max() < 2 * len(names):
+        return leading.astype(int), True
+    return leading.rank(method="first").astype(int) - 1, False
+
+
+def _name_states(
+    axes: Axes, names: "pd.Series[str]", place: "pd.Series[int]", by_number: bool
+) -> None:
+    if by_number and len(names) > MOST_VALUES_WRITTEN:
+        whole_ticks(axes.xaxis)
+        whole_ticks(axes.yaxis)
+        return
+    some = place.sort_values().iloc[:: 1 if len(names) <= MOST_STATES_NAMED else len(names) // 12]
+    labels = [shortened(name, 20) for name in names[some.index]]
+    axes.set_yticks(some, labels, size=8)
+    axes.set_xticks(some, labels, size=8)
+    if sum(map(len, labels)) > 40:
+        axes.set_xticks(some, labels, size=8, rotation=45, ha="right", rotation_mode="anchor")
+
+
+def eigenvalues(experiment: Experiment) -> Plot:
+    variant = experiment.first
+    data = pd.DataFrame(
+        {
+            part: required(variant, "by_eigenvalue", part, "eigenvalues", "eigenvalues")["best"]
+            for part in ("real", "imaginary", "modulus")
+        }
+    )
+    data.insert(0, "rank", np.arange(len(data)) + 1)
+    modulus = data["modulus"]
+    lasting = modulus > 1 - 1e-12
+    title = "Every eigenvalue listed has modulus 1"
+    caption = (
+        "The leading eigenvalues of the one-move matrix, among the states that can be reached."
+    )
+    if not lasting.all():
+        slowest = modulus[~lasting].iloc[0]
+        shown = number(slowest, 4 + int(-np.log10(1 - slowest)))
+        title = f"The largest eigenvalue inside the unit circle has modulus {shown}"
+        if slowest > 1e-9:
+            halving = counted(np.log(0.5) / np.log(slowest), "moves", 3)
+            caption += f" In the long run, what remains of the start halves every {halving}."
+    caption += " Each closed class, such as a finish, has one eigenvalue of exactly 1."
+    figure = sheet(title, 3.4)
+    plane, ranks = figure.subplots(1, 2)
+    plane.add_patch(Circle((0, 0), 1, fill=False, color=GREY, linewidth=0.8))
+    plane.axhline(0, color=PALE, linewidth=0.8, zorder=0)
+    plane.axvline(0, color=PALE, linewidth=0.8, zorder=0)
+    for chosen, marker, colour in (lasting, "D", RED), (~lasting, "o", BLUE):
+        some = data[chosen]
+        plane.plot(
+            some["real"], some["imaginary"], marker, color=colour, mec="white", mew=0.4, ms=5
+        )
+        ranks.vlines(some["rank"], 0, some["modulus"], color=colour, linewidth=1)
+        ranks.plot(some["rank"], some["modulus"], marker, color=colour)
+    for rank, value in zip(data["rank"], modulus, strict=True):
+        tag(ranks, f"{value:.3f}" if value < 0.9995 else number(value, 6), rank, value, size=6)
+    ticks = [-1, -0.5, 0, 0.5, 1]
+    plane.set(xlabel="Real part", ylabel="Imaginary part", aspect=1, xticks=ticks, yticks=ticks)
+    plane.set(xlim=(-1.1, 1.1), ylim=(-1.1, 1.1))
+    ranks.set(xlabel="Rank", ylabel="Modulus", ylim=(0, 1.1), xticks=data["rank"])
+    ranks.set_xlim(0.3, len(data) + 0.7)
+    return Plot(figure, data, caption)

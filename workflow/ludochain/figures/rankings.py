@@ -1,0 +1,141 @@
+"""Named variants side by side: a row for each, or a ranking if they are many."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ludochain.figures.canvas import BLUE, GREY, INK, PALE, RED, SKY, Plot, chart, sheet
+from ludochain.figures.marks import (
+    legend_below,
+    log_ticks,
+    shortened,
+    simulated_points,
+    tag,
+    whole_ticks,
+)
+from ludochain.figures.measures import Measure, summarised
+from ludochain.tables.views import Experiment
+from ludochain.tables.wording import percent
+
+MOST_ROWS = 40
+RANGES = ["length_q025", "length_q25", "median_length", "length_q75", "length_q975"]
+
+
+def draw_variants(experiment: Experiment, measure: Measure) -> Plot:
+    data = measure.values.rename_axis("variant").reset_index().assign(quantity=measure.quantity)
+    if len(data) > MOST_ROWS:
+        caption = f"The {measure.name} of all {len(data):,} variants, from least to greatest."
+        return Plot(_ranking(measure), data, measure.caption(caption))
+    ranges = pd.DataFrame({quantity: _best(experiment, quantity) for quantity in RANGES})
+    spread = measure.quantity == "mean_length" and bool(np.isfinite(ranges).all(axis=1).any())
+    figure = sheet(_title(measure), 1.7 + 0.24 * len(data))
+    panels = figure.subplots(1, 1 + spread, sharey=True, width_ratios=[3, 2][: 1 + spread])
+    axes, beside = np.ravel(panels)[[0, -1]]
+    _draw_rows(axes, measure, _best(experiment, "finish_probability"))
+    caption = f"The {measure.name} of each variant. The dashed line marks the first."
+    if spread:
+        _draw_ranges(beside, ranges, measure)
+        data = data.join(ranges, on="variant")
+        caption += " Right: the median, the middle half and the middle 95% of single games."
+    legend_below(axes)
+    return Plot(figure, data, measure.caption(caption))
+
+
+def _best(experiment: Experiment, quantity: str) -> "pd.Series[float]":
+    values = summarised(experiment, quantity)
+    return values["exact"].fillna(values["estimate"])
+
+
+def _title(measure: Measure) -> str:
+    low, high = int(measure.finite.argmin()), int(measure.finite.argmax())
+    least, most = (shortened(name) for name in measure.values.index[[low, high]])
+    unit = f" {measure.unit}" if measure.unit else ""
+    if measure.finite.count() == 1:
+        return f"The {measure.name} is {measure.written(low)}{unit} for {least}"
+    if measure.written(low) == measure.written(high):
+        return f"The {measure.name} is {measure.written(low)}{unit} wherever it is finite"
+    return (
+        f"The {measure.name} runs from {measure.written(low)} ({least}) to "
+        f"{measure.written(high)}{unit} ({most})"
+    )
+
+
+def _draw_rows(axes: Axes, measure: Measure, finishes: "pd.Series[float]") -> None:
+    values, finite = measure.values, measure.finite
+    row = np.arange(len(values))
+    if measure.spans_decades:
+        axes.set_xscale("log")
+    if np.isfinite(first := finite.iloc[0]):
+        axes.axvline(first, color=GREY, linestyle="--", linewidth=0.8)
+        axes.hlines(row, first, finite.fillna(first), color=SKY, linewidth=2)
+    if np.isfinite(values["exact"]).any():
+        axes.plot(finite.where(values["exact"].notna()), row, "o", c=BLUE, ms=7, label="exact")
+    if values["estimate"].notna().any():
+        simulated_points(axes, values["estimate"], row, values["stderr"], across=True)
+    reach = np.fmax(finite, values["estimate"] + 2 * values["stderr"])
+    for y, (value, right) in enumerate(zip(measure.best, np.fmax(reach, first), strict=True)):
+        if np.isfinite(value):
+            edge = reach.iloc[y] if value >= first or np.isnan(first) else right
+            tag(axes, measure.written(y), edge, y, (7, 0))
+        else:
+            ends = finishes.iloc[y]
+            why = f": {percent(ends)} finish" if ends < 1 else ""
+            text = ("∞" if value > 0 else "not known") + why
+            tag(axes, text, 1, y, (-2, 0), xycoords=axes.get_yaxis_transform())
+    axes.margins(x=0.08)
+    room = 0.2 if values["exact"][finite.notna()].notna().all() else 0.5
+    axes.set_xlim(
+        right=axes.transData.inverted().transform(axes.transAxes.transform((1 + room, 0)))[0]
+    )
+    if measure.spans_decades:
+        log_ticks(axes.xaxis)
+    axes.set_yticks(row, [shortened(name) for name in values.index], size=8)
+    axes.set(xlabel=measure.label, ylim=(len(row) - 0.4, -0.6))
+    _rule_rows(axes)
+
+
+def _draw_ranges(axes: Axes, ranges: pd.DataFrame, measure: Measure) -> None:
+    low, lower, median, upper, high = ranges.where(np.isfinite(ranges)).to_numpy().T
+    row = np.arange(len(ranges))
+    axes.hlines(row, low, high, color=GREY, linewidth=0.9)
+    axes.hlines(row, lower, upper, color=SKY, linewidth=7)
+    axes.plot(median, row, "|", color=INK, markersize=7, markeredgewidth=1.3)
+    axes.set_xlabel(f"Single games ({measure.unit})")
+    if measure.spans_decades:
+        axes.set_xscale("log")
+        log_ticks(axes.xaxis)
+    else:
+        axes.set_xlim(left=0)
+    _rule_rows(axes)
+
+
+def _rule_rows(axes: Axes) -> None:
+    axes.grid(axis="y", color=PALE, linewidth=0.4)
+    axes.spines["left"].set_visible(False)
+    axes.tick_params(left=False)
+
+
+def _ranking(measure: Measure) -> Figure:
+    figure, axes = chart(_title(measure), "Variants, in rank order", measure.label, 4)
+    ranked = measure.values.assign(best=measure.finite).dropna(subset="best")
+    ranked = ranked.sort_values("best", kind="stable").assign(rank=np.arange(len(ranked)) + 1)
+    if ranked["exact"].notna().any():
+        axes.plot(ranked["rank"], ranked["exact"], ".", color=BLUE, zorder=5, label="exact")
+    if ranked["estimate"].notna().any():
+        faint = {"ms": 1.5, "color": GREY, "elinewidth": 0.4, "mew": 0.4}
+        simulated_points(axes, ranked["rank"], ranked["estimate"], ranked["stderr"], **faint)
+    named = {measure.values.index[0]: 9, ranked.index[0]: -7, ranked.index[-1]: 7}
+    for name, up in named.items():
+        if name in ranked.index:
+            rank, value = ranked[["rank", "best"]].to_numpy()[ranked.index.get_loc(name)]
+            axes.plot(rank, value, "D", color=RED, zorder=6)
+            tag(axes, shortened(name), rank, value, (4 if rank < len(ranked) / 2 else -4, up))
+    if measure.spans_decades:
+        axes.set_yscale("log")
+    axes.margins(y=0.12)
+    if measure.spans_decades:
+        log_ticks(axes.yaxis)
+    whole_ticks(axes.xaxis)
+    legend_below(axes)
+    return figure

@@ -1,0 +1,176 @@
+"""A race's board, as a track that winds up from the bottom left, with its ladders and chutes."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.image import AxesImage
+from matplotlib.patches import Rectangle
+from numpy.typing import ArrayLike
+
+from ludochain.arrays import Array, Floats
+from ludochain.figures.canvas import GREEN, GREY, INK, RED
+from ludochain.figures.marks import HALO
+
+LADDER, CHUTE = GREEN, RED
+TILES = to_rgba_array(["#FBF7EE", "#EEE5D0"])
+
+MOST_COLUMNS_TILED = 110
+MOST_JUMPS_PICTURED = 120
+MOST_JUMPS_DRAWN = 1_000
+SMALLEST_NUMBER = 4.0  # points
+
+
+class Serpentine:
+    """Squares are one unit wide. Square 0 lies off the board, to the left of square 1."""
+
+    def __init__(self, squares: int) -> None:
+        self.squares = squares
+        side = math.isqrt(squares - 1) + 1
+        filling = (n for n in range(side, int(1.4 * side) + 1) if squares % n == 0)
+        self.columns = squares if squares <= 6 else next(filling, side)
+        self.rows = -(-squares // self.columns)
+
+    def centre(self, square: ArrayLike) -> Floats:
+        """x and y, along the last axis."""
+        row, along = np.divmod(np.asarray(square) - 1, self.columns)
+        column = np.where(row % 2, self.columns - 1 - along, along)
+        return np.stack([np.where(row < 0, -1, column), np.maximum(row, 0)], -1).astype(float)
+
+    def height(self, width: float) -> float:
+        return width * self.rows / (self.columns + 1)
+
+    def grid(self, colours: Array) -> Array:
+        """An image with each square's colour in its place, and nothing elsewhere."""
+        image = np.zeros((self.rows, self.columns + 1, 4), colours.dtype)
+        x, y = self.centre(np.arange(self.squares + 1)).astype(int).T
+        image[y, x + 1] = colours
+        return image
+
+    def tiles(self) -> Floats:
+        """The colours of an empty board: chequered, until the squares are too small to see."""
+        chequered = self.columns <= MOST_COLUMNS_TILED
+        return np.asarray(TILES[np.arange(self.squares + 1) % 2 * chequered], np.float32)
+
+    def paint(self, axes: Axes, colours: Array) -> AxesImage:
+        extent = (-1.5, self.columns - 0.5, -0.5, self.rows - 0.5)
+        image = axes.imshow(self.grid(colours), origin="lower", extent=extent, interpolation="none")
+        margin = 0.005 * self.columns
+        axes.set_xlim(extent[0] - margin, extent[1] + margin)
+        axes.set_ylim(extent[2] - margin, extent[3] + margin)
+        axes.set(xticks=[], yticks=[], frame_on=False)
+        edge = self._outline()
+        axes.fill(edge[:, 0], edge[:, 1], fill=False, edgecolor=GREY, linewidth=0.7, zorder=2)
+        return image
+
+    def _outline(self) -> Floats:
+        right, top = self.columns, self.rows
+        last = self.squares - (top - 1) * right
+        a, b = (0, last) if top % 2 else (right - last, right)
+        roof = [(right, top - 1), (b, top - 1), (b, top), (a, top), (a, top - 1), (0, top - 1)]
+        return np.array([(-1, 0), (right, 0), *roof, (0, 1), (-1, 1)]) - 0.5
+
+    def cell(self, width: float) -> float:
+        """A square's side in points, on a board of so many inches."""
+        return 72 * width / (self.columns + 1)
+
+    def number(self, axes: Axes, width: float, dark: Array | None = None) -> None:
+        """Number each square, in white on the `dark` ones; or if they are too small, some rows."""
+        size = min(10.0, self.cell(width) * (0.3 if self.squares <= 150 else 0.36))
+        if size < SMALLEST_NUMBER:
+            rows = np.unique(np.linspace(0, self.rows - 1, 9).astype(int) // 2 * 2)
+            axes.set_yticks(rows, [f"{row * self.columns + 1:,}" for row in rows], size=7)
+            axes.tick_params(length=2)
+            return
+        size = min(size, max(5.0, 0.2 * self.cell(width)))
+        for square, (x, y) in enumerate(self.centre(np.arange(self.squares + 1))):
+            colour = "white" if dark is not None and dark[square] else INK
+            axes.text(
+                x - 0.44, y + 0.43, str(square), size=size, va="top", color=colour, zorder=5
+            ).set_in_layout(False)
+
+    def label(self, axes: Axes, width: float, square: int, text: str, **style: Any) -> None:
+        """A word at the foot of a square, or a ring round it if there is no room."""
+        x, y = self.centre(square)
+        size = min(8.0, 0.19 * self.cell(width))
+        if size >= SMALLEST_NUMBER:
+            look = {"ha": "center", "size": size, "weight": "bold", "path_effects": HALO}
+            axes.text(x, y - 0.4, text, zorder=6, **look | style)
+            axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, lw=1, ec=INK, zorder=2))
+        else:
+            axes.plot(x, y, "o", ms=5, mfc="none", mec=INK, mew=0.9, clip_on=False, zorder=6)
+
+    def draw_jumps(
+        self, axes: Axes, width: float, jumps: Mapping[int, int], faint: bool = False
+    ) -> None:
+        """As pictures; as plain lines if there are many; and only a sample of very many."""
+        pairs = np.array(list(jumps.items()), np.int64).reshape(-1, 2)
+        if len(pairs) > MOST_JUMPS_DRAWN:
+            pairs = pairs[np.linspace(0, len(pairs) - 1, MOST_JUMPS_DRAWN).astype(int)]
+        ends, up = self.centre(pairs), pairs[:, 1] > pairs[:, 0]
+        ladder, chute = ("#555555", "#8C8C8C") if faint else (LADDER, CHUTE)
+        if len(pairs) > MOST_JUMPS_PICTURED:
+            thin: dict[str, Any] = {"lw": 0.5, "alpha": min(0.8, (15 if faint else 200) / len(up))}
+            axes.add_collection(LineCollection(list(ends[up]), color=ladder, **thin))
+            axes.add_collection(LineCollection(list(ends[~up]), color=chute, ls="--", **thin))
+            return
+        # Pictures keep a visible size, however small the squares.
+        girth = max(min(1, self.columns / 6), self.columns / 26) * (0.75 if faint else 1)
+        line = min(2.0, 0.042 * girth * self.cell(width))
+        alpha = 0.6 if faint else 1
+        slides = [_slide(head, end, girth) for head, end in ends[~up]]
+        edge = "none" if faint else "white"
+        axes.add_collection(
+            PolyCollection(slides, fc=chute, ec=edge, lw=0.4 * line, alpha=0.9 * alpha, zorder=3)
+        )
+        timber = [part for foot, top in ends[up] for part in _ladder(foot, top, girth)]
+        layers = [(ladder, line)] if faint else [("white", 1.8 * line), (ladder, line)]
+        for colour, thickness in layers:
+            axes.add_collection(
+                LineCollection(
+                    timber, color=colour, lw=thickness, alpha=alpha, capstyle="round", zorder=4
+                )
+            )
+
+
+def _bearing(start: Floats, end: Floats) -> tuple[float, Floats, Floats]:
+    """The distance, and unit vectors along the way and across it."""
+    length = float(np.hypot(*(end - start)))
+    along = (end - start) / length
+    return length, along, np.array([-along[1], along[0]])
+
+
+def _ladder(foot: Floats, top: Floats, girth: float) -> list[Floats]:
+    """Two rails and their rungs."""
+    length, _, across = _bearing(foot, top)
+    side = 0.11 * girth * across
+    rungs = max(2, round(length / (0.24 * girth)))
+    steps = foot + np.outer((np.arange(rungs) + 0.5) / rungs, top - foot)
+    rails = [np.array([foot, top]) + side, np.array([foot, top]) - side]
+    return rails + [np.array([step - side, step + side]) for step in steps]
+
+
+def _slide(head: Floats, end: Floats, girth: float) -> Floats:
+    """The outline of a winding chute, from a round mouth to an arrow's point."""
+    length, along, across = _bearing(head, end)
+    girth = min(girth, 1.2 * length)
+    point = 0.3 * girth
+    way = np.linspace(0, 1, 80)
+    bends = max(2, round(length / (1.7 * girth)))
+    sway = (
+        min(0.24 * girth, 0.07 * length) * np.sin(bends * np.pi * way) * np.sin(np.pi * way) ** 0.7
+    )
+    spine = head + np.outer(way * (length - point), along) + np.outer(sway, across)
+    heading = np.gradient(spine, axis=0)
+    normal = heading[:, ::-1] * [-1, 1] / np.hypot(*heading.T)[:, None]
+    mouth = 0.17 * girth
+    half = girth * (0.095 - 0.045 * way + 0.075 * np.exp(-((way * length / (1.3 * mouth)) ** 2)))
+    turn = np.linspace(0, np.pi, 14)[1:-1, None]
+    lip = head - mouth * (np.cos(turn) * normal[0] + np.sin(turn) * along)
+    arrow = [spine[-1] + 0.5 * point * across, end, spine[-1] - 0.5 * point * across]
+    edge = half[:, None] * normal
+    return np.vstack([spine + edge, arrow, (spine - edge)[::-1], lip])
