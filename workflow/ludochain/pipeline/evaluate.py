@@ -31,8 +31,10 @@ def record_rules(
     study_seed: int,
     effort: Mapping[str, Any],
     findings: Findings,
+    compared_by: str | None = None,
 ) -> None:
     """The variant's row of the `variants` table, and its cautions as notes."""
+    headline = dict.fromkeys(filter(None, [compared_by, *game.headline()]))
     findings.blocks["variants"].append(
         {
             "kind": game.kind,
@@ -41,7 +43,7 @@ def record_rules(
             "explanation": "\n".join(game.explain()),
             "point": json.dumps(point, ensure_ascii=False),
             "unit": game.unit(),
-            "headline": json.dumps(game.headline()),
+            "headline": json.dumps(list(headline)),
             "study_seed": study_seed,
             "effort": json.dumps(effort),
         }

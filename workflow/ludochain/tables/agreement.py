@@ -95,6 +95,18 @@ def threshold(checks: pd.DataFrame) -> float:
     return FALSE_ALARM_RATE / max(1, int(checks["comparisons"].sum()))
 
 
+def verdict(checks: pd.DataFrame) -> str:
+    """In words, for checks that have passed."""
+    if not (comparisons := int(checks["comparisons"].sum())):
+        return "No value has both an exact answer and a simulated one that can be compared."
+    return (
+        f"Simulation agrees with the exact answers in all {comparisons:,} comparisons. The least "
+        f"p-value is {checks['least_p_value'].min():.1g}; a run fails below "
+        f"{threshold(checks):.1g}, which is a false alarm in under 1 run in "
+        f"{1 / FALSE_ALARM_RATE:,.0f}."
+    )
+
+
 def require_agreement(checks: pd.DataFrame) -> None:
     failed = checks[checks["least_p_value"] < threshold(checks)]
     if len(failed):

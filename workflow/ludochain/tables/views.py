@@ -48,6 +48,11 @@ class Experiment:
         """Indexed by variant and quantity."""
         return self.table("summary").set_index(["variant", "quantity"]).sort_index()
 
+    @cached_property
+    def values(self) -> dict[tuple[str, str], Value]:
+        numbers = self.summary[list(Value._fields)].to_numpy().tolist()
+        return dict(zip(self.summary.index, map(Value._make, numbers), strict=True))
+
 
 class Variant:
     def __init__(self, experiment: Experiment, record: dict[Any, Any]) -> None:
@@ -85,11 +90,7 @@ class Variant:
 
     def value(self, quantity: str) -> Value:
         """A quantity of the summary."""
-        summary = self.experiment.summary
-        if (self.name, quantity) not in summary.index:
-            return Value()
-        row = summary.iloc[summary.index.get_loc((self.name, quantity))]
-        return Value(*(float(row[column]) for column in Value._fields))
+        return self.experiment.values.get((self.name, quantity), Value())
 
     def notes(self, topic: str | None = None) -> list[str]:
         notes = self.table("notes")

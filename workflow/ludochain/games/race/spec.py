@@ -35,7 +35,7 @@ class Race(Game):
     dice: Dice = Field(
         default="d6",
         validate_default=True,
-        description="`d15` or `15`, `2d6`, a list of faces, or totals with weights: `{1: 1, 2: 4}`.",
+        description="`d15` or `15`, `2d6`, a list of faces, or weights by total: `{1: 1, 2: 4}`.",
     )
     overshoot: Annotated[Literal["stay", "win", "bounce"], AnyCase] = Field(
         "stay",

@@ -1,0 +1,26 @@
+# micromamba create -f environment.yml && micromamba activate ludochain && snakemake
+name: ludochain
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - jinja2>=3.1
+  - matplotlib-base>=3.10
+  - numba>=0.61
+  - numpy>=2.2
+  - pandas>=3.0
+  - pillow>=11
+  - pyarrow-core>=20
+  - libparquet
+  - pydantic>=2.11
+  - python-flint>=0.8
+  - pyyaml>=6.0
+  - scipy>=1.16
+  # Snakemake is not on conda-forge, so pip brings it in; it needs this bound.
+  - packaging<26
+  - pip
+  - pip:
+      - snakemake>=9.27,<10
+      - snakemake-executor-plugin-slurm>=2.8
+      - --editable .

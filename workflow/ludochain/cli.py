@@ -1,0 +1,51 @@
+"""The `ludochain` command. Each subcommand is imported only when it is used."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from ludochain.errors import InputError, LudochainError
+
+FILE = "a study, a game file or a bundled game's name"
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="ludochain", description="Exact and Monte Carlo analysis of games of chance."
+    )
+    top.add_argument("--version", action="version", version=f"ludochain {version('ludochain')}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands.add_parser(
+        "run",
+        help="run the pipeline, into ./results",
+        usage="ludochain run [FILE] [TARGET] [snakemake options]",
+        description=f"FILE is {FILE}; without it, the default study. "
+        "TARGET is tables, figures, report, or the path of one result.",
+    )
+    check = commands.add_parser("check", help="validate, and print the rules as understood")
+    check.add_argument("file", metavar="FILE", help=FILE)
+    init = commands.add_parser("init", help="write a starter study that plain snakemake runs")
+    init.add_argument("folder", metavar="DIR", type=Path)
+    tune = commands.add_parser("tune", help="move a board's jumps to reach a mean length")
+    tune.add_argument("board", metavar="BOARD", help="a race's file or bundled name")
+    tune.add_argument("--mean", type=float, required=True, help="the length to reach")
+    tune.add_argument("--seed", type=int, default=1, help="another seed finds another board")
+    tune.add_argument("-o", "--output", type=Path, help="the game file to write")
+    return top
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["run"] and not {"-h", "--help"} & set(words):
+        options = {"command": "run", "words": words[1:]}
+    else:
+        options = vars(parser().parse_args(words))
+    name = options.pop("command")
+    try:
+        getattr(import_module(f"ludochain.commands.{name}"), str(name))(**options)
+    except (LudochainError, OSError) as error:
+        print(error, file=sys.stderr)
+        raise SystemExit(2 if isinstance(error, InputError) else 1) from None

@@ -1,0 +1,34 @@
+"""`ludochain check`: validate a game or a study, and say how it was understood."""
+
+import sys
+
+from ludochain.studies.study import Experiment, read_study
+
+MOST_VARIANTS = 20
+
+
+def check(file: str) -> None:
+    study = read_study(file)
+    for experiment in study.experiments:
+        print(*_described(experiment), sep="\n")
+    for article in study.claims:
+        print(f"{article['article']}: {len(article['claims'])} claims")
+    for warning in study.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+
+
+def _described(experiment: Experiment) -> list[str]:
+    first, *others = experiment.variants
+    rules = first.game.explain()
+    lines = [f"{experiment.name}/{first.name}" if others else experiment.name]
+    lines += [f"  {rule}" for rule in rules]
+    if experiment.seeds:
+        effort = ", ".join(f"{key} {value:,}" for key, value in first.effort.items() if value)
+        lines.append(f"  Simulated with seeds {experiment.seeds}, {effort}.")
+    for variant in others[:MOST_VARIANTS]:
+        own = variant.game.explain()
+        lines.append(f"{experiment.name}/{variant.name}: the same, except")
+        lines += [f"  {rule}" for rule in [r for r in own if r not in rules] or own]
+    if others[MOST_VARIANTS:]:
+        lines.append(f"... and {len(others) - MOST_VARIANTS:,} more variants, all valid.")
+    return lines

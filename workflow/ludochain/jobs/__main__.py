@@ -1,0 +1,27 @@
+"""`python -m ludochain.jobs LOG STAGE ARGUMENTS…`: run a stage, and keep a log of it."""
+
+import sys
+import time
+import traceback
+from importlib import import_module
+from pathlib import Path
+
+from ludochain.errors import LudochainError
+
+
+def main(log: str, stage: str, *arguments: str) -> None:
+    began = time.perf_counter()
+    with Path(log).open("w", encoding="utf-8") as record:
+        print(stage, *arguments, file=record, flush=True)
+        try:
+            import_module(f"ludochain.jobs.{stage}").main(*arguments)
+        except Exception as error:
+            expected = isinstance(error, LudochainError | OSError | MemoryError)
+            message = (str(error) or "Out of memory.") if expected else traceback.format_exc()
+            print(f"\n{message}\n(log: {log})\n", file=sys.stderr)
+            print(message, file=record)
+            raise SystemExit(1) from None
+        print(f"done in {time.perf_counter() - began:.2f} s", file=record)
+
+
+main(*sys.argv[1:])

@@ -1,0 +1,101 @@
+"""What one job leaves for the next: resolved rules, and arrays for each variant of a batch."""
+
+import json
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ludochain.arrays import Array
+from ludochain.chains.chain import Built, Chain, Unlisted
+from ludochain.errors import LudochainError
+from ludochain.games.game import Game
+from ludochain.games.kinds import restore
+from ludochain.pipeline.atomic import atomically
+
+Arrays = dict[str, Array]
+
+CHAIN_ARRAYS = ("first", "target", "chance", "weight", "ends_turn")
+
+
+class Resolved(NamedTuple):
+    experiment: str
+    name: str
+    point: dict[str, Any]
+    game: Game
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Name this variant in any error."""
+        try:
+            yield
+        except LudochainError as error:
+            raise LudochainError(f"{self.experiment}/{self.name}: {error}") from error
+
+
+def read_rules(path: str) -> list[Resolved]:
+    batch = json.loads(Path(path).read_text(encoding="utf-8"))
+    return [
+        Resolved(batch["experiment"], each["name"], each["point"], restore(each["rules"]))
+        for each in batch["variants"]
+    ]
+
+
+def write_arrays(final: str, items: Iterable[Arrays]) -> None:
+    """An .npz file whose names are `item/array`, written an item at a time."""
+    with atomically(final) as path, zipfile.ZipFile(path, "w") as archive:
+        for number, arrays in enumerate(items):
+            for name, array in arrays.items():
+                with archive.open(f"{number}/{name}.npy", "w", force_zip64=True) as file:
+                    np.save(file, array, allow_pickle=False)
+
+
+class StoredArrays:
+    """The items of such a file, each read when it is asked for."""
+
+    def __init__(self, path: str) -> None:
+        self.file = np.load(path)
+        self.names: dict[int, list[str]] = {}
+        for member in self.file.files:
+            number, _, name = member.partition("/")
+            self.names.setdefault(int(number), []).append(name)
+
+    def __getitem__(self, number: int) -> Arrays:
+        return {name: self.file[f"{number}/{name}"] for name in self.names.get(number, ())}
+
+
+def write_chains(final: str, chains: Iterable[Built]) -> None:
+    write_arrays(final, map(_as_arrays, chains))
+
+
+def _as_arrays(chain: Built) -> Arrays:
+    if isinstance(chain, Unlisted):
+        return {"unlisted": np.array(chain.reason)}
+    return (
+        {name: np.asarray(getattr(chain, name)) for name in (*CHAIN_ARRAYS, "start", "rounded")}
+        | {f"events/{name}": rows for name, rows in chain.events.items()}
+        | {f"facts/{name}": values for name, values in chain.facts.items()}
+    )
+
+
+def read_chains(path: str) -> Iterator[Built]:
+    stored = StoredArrays(path)
+    for number in stored.names:
+        arrays = stored[number]
+        if "unlisted" in arrays:
+            yield Unlisted(str(arrays["unlisted"]))
+            continue
+        yield Chain(
+            **{name: arrays[name] for name in CHAIN_ARRAYS},
+            start=int(arrays["start"]),
+            rounded=bool(arrays["rounded"]),
+            events=_under("events/", arrays),
+            facts=_under("facts/", arrays),
+        )
+
+
+def _under(prefix: str, arrays: Arrays) -> Arrays:
+    return {n.removeprefix(prefix): array for n, array in arrays.items() if n.startswith(prefix)}

@@ -1,0 +1,1 @@
+"""A study: experiments, each a game with its variants and sweeps."""
