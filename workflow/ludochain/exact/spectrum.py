@@ -1,7 +1,7 @@
 """The eigenvalues of a chain's one-move matrix, in which a finish leads to itself."""
 
 import numpy as np
-from scipy.linalg import eig
+from scipy.linalg import eig, eigvalsh
 
 from ludochain.arrays import Array, Floats
 from ludochain.chains.classes import Classes
@@ -12,12 +12,12 @@ LISTED = 10
 TOLERANCE = 1e-8
 
 
-def eigenvalues(classes: Classes) -> Array | None:
+def eigenvalues(classes: Classes, everywhere: bool = False) -> Array | None:
     """The leading ones, by modulus, as far as they can be trusted. None past the work limit.
 
     Ordered by class the matrix is block triangular, so each class is solved alone.
     """
-    chain, reachable = classes.chain, classes.reachable
+    chain, reachable = classes.chain, classes.reachable | everywhere
     sizes = np.bincount(classes.label)[classes.label]
     if (sizes[reachable].astype(float) ** 2).sum() > 2.0 * limits.EIGENVALUE_STATES**3:
         return None
@@ -34,20 +34,24 @@ def eigenvalues(classes: Classes) -> Array | None:
 
 def _with_errors(matrix: Floats) -> tuple[Array, Floats]:
     """A chain that drifts one way has eigenvalues that rounding alone can move far."""
+    if not (np.triu(matrix, 2).any() or np.tril(matrix, -2).any()):
+        # Moves between neighbours only: a symmetric matrix has the same ones, and no such trouble.
+        return eigvalsh(np.sqrt(matrix * matrix.T)).astype(complex), np.zeros(len(matrix))
     values, left, right = eig(matrix, left=True, right=True)
     overlap = np.abs((left.conj() * right).sum(axis=0))
     return values, np.finfo(float).eps / np.maximum(overlap, 1e-300)
 
 
-def find_spectrum(classes: Classes, findings: Findings) -> None:
-    values = eigenvalues(classes)
+def find_spectrum(classes: Classes, findings: Findings, everywhere: bool = False) -> None:
+    """Of what the start leads to, or of the whole chain."""
+    values = eigenvalues(classes, everywhere)
     if values is None:
         findings.note(
             "eigenvalues",
             f"Eigenvalues are found for classes of up to {limits.EIGENVALUE_STATES:,} states.",
         )
         values = np.empty(0)
-    elif len(values) < 2 <= classes.reachable.sum():
+    elif len(values) < 2 <= (classes.reachable | everywhere).sum():
         findings.note("eigenvalues", "The second eigenvalue is too sensitive to rounding to give.")
     findings.exact("summary", "second_eigenvalue", abs(values[1]) if len(values) > 1 else np.nan)
     rank = np.arange(len(values)) + 1

@@ -13,9 +13,9 @@ MOST_TRANSITIONS = 200_000
 MOST_CLASSES = 10_000
 
 
-def find_classes(classes: Classes, findings: Findings) -> None:
-    """The size of what the start leads to, and its closed classes."""
-    reachable = classes.reachable
+def find_classes(classes: Classes, findings: Findings, everywhere: bool = False) -> None:
+    """The size of what the start leads to, or of the whole chain, and its closed classes."""
+    reachable = classes.reachable | everywhere
     closed = classes.members(classes.closed & reachable)
     findings.exact("summary", "states", reachable.sum())
     findings.exact("summary", "classes", len(np.unique(classes.label[reachable])))

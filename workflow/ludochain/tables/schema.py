@@ -41,6 +41,13 @@ QUANTITIES = {
     "by_added_jump": Table({"square": int, "to": int}, swept=False),
     "by_transition": Table({"state": int, "name": str, "to": int, "to_name": str}, swept=False),
     "by_turn_and_square": Table({"turn": int, "square": int}, swept=False),
+    "by_turn_and_state": Table({"turn": int, "state": int, "name": str}, swept=False),
+    "by_seed_and_turn": Table({"seed": int, "samples": int, "turn": int}, swept=False),
+    "by_seed_and_square": Table({"seed": int, "square": int, "name": str}, swept=False),
+    "by_holding": Table({"square": int, "name": str, "holding": str}),
+    "by_group": Table({"group": str, "holding": str}),
+    "by_budget": Table({"budget": int}, swept=False),
+    "by_missing_card": Table({"card": str, "square": int, "name": str}, swept=False),
 }
 
 #: The tables that have columns of their own.
