@@ -1,5 +1,7 @@
 """`python -m ludochain.jobs LOG STAGE ARGUMENTS…`: run a stage, and keep a log of it."""
 
+import gc
+import os
 import sys
 import time
 import traceback
@@ -24,4 +26,9 @@ def main(log: str, stage: str, *arguments: str) -> None:
         print(f"done in {time.perf_counter() - began:.2f} s", file=record)
 
 
+# Most jobs last about a second, of which the collector's passes over freshly imported modules, and
+# tearing those modules down, would take a third.
+gc.set_threshold(200_000)
 main(*sys.argv[1:])
+sys.stdout.flush()
+os._exit(0)

@@ -8,7 +8,7 @@ import matplotlib.style
 import pandas as pd
 
 from ludochain.figures.canvas import STYLE, NothingToDraw, Plot, sheet
-from ludochain.pipeline.atomic import atomically
+from ludochain.pipeline.atomic import atomically, read_json
 from ludochain.tables.views import Experiment
 
 # Without a date, the same figure is the same bytes.
@@ -16,7 +16,7 @@ METADATA = {".pdf": {"CreationDate": None}, ".png": None}
 
 
 def main(order: str, figure: str, *outputs: str) -> None:
-    ordered = json.loads(Path(order).read_text(encoding="utf-8"))
+    ordered = read_json(order)
     experiment = Experiment(ordered["experiment"], [Path(part) for part in ordered["parts"]])
     module, _, function = figure.rpartition(".")
     # From the defaults, so that a user's own matplotlibrc changes nothing.

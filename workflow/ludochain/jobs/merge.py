@@ -1,16 +1,15 @@
 """All batches' tables to the study's, once simulation and exact answers are seen to agree."""
 
-import json
 from pathlib import Path
 
-from ludochain.pipeline.atomic import atomically, write_json, write_text
+from ludochain.pipeline.atomic import atomically, read_json, write_json, write_text
 from ludochain.tables.agreement import require_agreement
 from ludochain.tables.headlines import headlines
 from ludochain.tables.storage import concatenate, read_frame
 
 
 def main(order: str, provenance: str, summary: str, *tables: str) -> None:
-    ordered = json.loads(Path(order).read_text(encoding="utf-8"))
+    ordered = read_json(order)
     parts = [Path(part) for part in ordered["parts"]]
     checks = read_frame("checks", parts)
     require_agreement(checks)

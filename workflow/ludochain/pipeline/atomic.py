@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import Any
 
 
 @contextmanager
@@ -35,3 +36,7 @@ def write_text(final: str | Path, text: str) -> None:
 
 def write_json(final: str | Path, data: object) -> None:
     write_text(final, json.dumps(data, ensure_ascii=False, indent=1) + "\n")
+
+
+def read_json(path: str | Path) -> Any:
+    return json.loads(Path(path).read_text(encoding="utf-8"))

@@ -5,14 +5,13 @@ replaces the one before it, so it is always newer than outputs made from any oth
 study is changed back to what it once was.
 """
 
-import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ludochain.fingerprint import digest
-from ludochain.pipeline.atomic import write_json
+from ludochain.pipeline.atomic import read_json, write_json
 
 FIGURES = Path("results/figures")
 
@@ -28,7 +27,7 @@ class Order:
 
     def place(self) -> None:
         for earlier in Path(self.path).parent.glob("*.json"):
-            self._remove_dropped_figures(json.loads(earlier.read_text(encoding="utf-8")))
+            self._remove_dropped_figures(read_json(earlier))
             earlier.unlink()
         write_json(self.path, self.content)
 

@@ -1,10 +1,8 @@
 """What one job leaves for the next: resolved rules, and arrays for each variant of a batch."""
 
-import json
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +12,7 @@ from ludochain.chains.chain import Built, Chain, Unlisted
 from ludochain.errors import LudochainError
 from ludochain.games.game import Game
 from ludochain.games.kinds import restore
-from ludochain.pipeline.atomic import atomically
+from ludochain.pipeline.atomic import atomically, read_json
 
 Arrays = dict[str, Array]
 
@@ -37,7 +35,7 @@ class Resolved(NamedTuple):
 
 
 def read_rules(path: str) -> list[Resolved]:
-    batch = json.loads(Path(path).read_text(encoding="utf-8"))
+    batch = read_json(path)
     return [
         Resolved(batch["experiment"], each["name"], each["point"], restore(each["rules"]))
         for each in batch["variants"]

@@ -210,5 +210,5 @@ def game_total(tally: Tally) -> tuple[Estimate, Estimate] | None:
     variance = max(0, count_variance - 2 * ratio * covariance + ratio**2 * turn_variance)
     return (
         found._replace(value=count, stderr=errors[0]),
-        found._replace(value=ratio, stderr=np.sqrt(variance) / turns),
+        Estimate(ratio, np.sqrt(variance) / turns, found.samples),
     )

@@ -7,6 +7,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
+from ludochain.claims.models import read_articles
 from ludochain.games.effort import Effort
 from ludochain.games.game import Game
 from ludochain.games.loading import Draft, locate, open_game
@@ -71,9 +72,10 @@ def read_study(name: str, overrides: Mapping[str, Any] | None = None) -> Study:
         written = {"experiments": [{"game": name, "name": path.stem.lstrip(".")[:100]}]}
     keys = StudyKeys.read(written | StudyKeys.known_keys(overrides, source.at("--config")), source)
     experiments = list(_experiments(written.get("experiments"), source))
+    claims = [each.model_dump(mode="json") for each in read_articles(written.get("claims"), source)]
     source.refuse_if_faulty()
     assert keys
-    return Study(keys.title, keys.seed, experiments, [], list(dict.fromkeys(source.warnings)))
+    return Study(keys.title, keys.seed, experiments, claims, list(dict.fromkeys(source.warnings)))
 
 
 def _is_study(written: object) -> bool:

@@ -25,10 +25,8 @@ def _lines(experiment: Experiment) -> Iterator[str]:
     yield f"{experiment.name} ({first.unit})"
     shown = [(variant.name, variant) for variant in variants]
     if len(variants) > MOST_VARIANTS:
-        values = [(variant.value(first.headline[0]).best, variant) for variant in variants]
-        known = sorted((pair for pair in values if not math.isnan(pair[0])), key=lambda p: p[0])
-        ends = zip(("least", "most"), known[:1] + known[-1:], strict=False)
-        shown = [(f"{end} of {len(variants):,}: {v.name}", v) for end, (_, v) in ends]
+        ends = experiment.extremes(first.headline[0])
+        shown = [(f"{end} of {len(variants):,}: {v.name}", v) for end, v in ends.items()]
     width = max((len(name) for name, _ in shown), default=0)
     notes = experiment.table("notes")
     notes = notes[notes["topic"].isin(WARNINGS)]

@@ -48,6 +48,12 @@ class Experiment:
         """Indexed by variant and quantity."""
         return self.table("summary").set_index(["variant", "quantity"]).sort_index()
 
+    def extremes(self, quantity: str) -> dict[str, "Variant"]:
+        """The variants with the `least` and the `greatest` value, if any has one."""
+        known = [v for v in self.variants if not math.isnan(v.value(quantity).best)]
+        known.sort(key=lambda variant: variant.value(quantity).best)
+        return {"least": known[0], "greatest": known[-1]} if known else {}
+
     @cached_property
     def values(self) -> dict[tuple[str, str], Value]:
         numbers = self.summary[list(Value._fields)].to_numpy().tolist()

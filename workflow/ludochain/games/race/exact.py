@@ -60,6 +60,14 @@ class LoneToken:
         lone = self.game.finish_probability
         return 1.0 if lone == 1 else float(-np.expm1(players * np.log1p(-lone)))
 
+    def rolls(self) -> tuple[float, float]:
+        """The mean and standard deviation of the number of rolls."""
+        if not self.game.certain:
+            return np.inf, np.inf
+        rolled = self.chain.times("roll")
+        to_come = self.game.to_come(rolled)
+        return float(to_come[self.chain.start]), self.game.deviation(rolled, to_come)
+
     def seats(self, players: int) -> Seats | None:
         return Seats(self.lengths, players) if self.lengths and self.lengths.complete else None
 
@@ -87,11 +95,7 @@ def _find_solo(token: LoneToken, findings: Findings) -> None:
     game = token.game
     find_moments(game, findings)
     find_distribution(token.lengths, game.finish_probability, token.shortest.length(), findings)
-    rolls, spread = np.inf, np.nan
-    if game.certain:
-        rolled = token.chain.times("roll")
-        to_come = game.to_come(rolled)
-        rolls, spread = to_come[token.chain.start], game.deviation(rolled, to_come)
+    rolls, spread = token.rolls()
     findings.exact("summary", "mean_rolls", rolls, spread=spread)
     findings.exact(
         "summary", "rolls_per_turn", rolls / game.mean_length if game.certain else np.nan
@@ -110,7 +114,9 @@ def _find_shared(token: LoneToken, players: int, findings: Findings) -> None:
     findings.exact("summary", "mean_length_if_finished", mean, spread=deviation)
     findings.exact("summary", "sd_length", deviation if certain else np.inf)
     find_distribution(lengths, finishes, token.shortest.length(), findings)
-    findings.exact("summary", "mean_rolls", rolls if certain else np.inf)
+    # For the test of agreement: no token rolls more often than it would alone.
+    spread = players * np.hypot(*token.rolls())
+    findings.exact("summary", "mean_rolls", rolls if certain else np.inf, spread=spread)
     findings.exact("summary", "rolls_per_turn", rolls / turns if certain else np.nan)
 
 

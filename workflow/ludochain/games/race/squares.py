@@ -42,7 +42,8 @@ def find_squares(race: Race, game: Absorbing, shortest: Shortest, findings: Find
     by_square("absorption", np.bincount(chain.facts["square"], game.absorption, places))
     heads = np.array(list(race.jumps), np.int64)
     uses = chain.count("jump", game.taken_ever, places)[heads]
-    findings.exact("by_square", "jump_uses", uses, square=heads, name=name[heads])
+    spread = np.sqrt(variance[heads])
+    findings.exact("by_square", "jump_uses", uses, spread=spread, square=heads, name=name[heads])
 
 
 def standing_on(race: Race, chain: Chain) -> Ints:

@@ -1,0 +1,62 @@
+"""Run the real workflow in a folder, as a user would."""
+
+import hashlib
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import yaml
+
+ROOT = Path(__file__).resolve().parents[1]
+BIN = Path(sys.executable).parent
+BOARD = "squares: 30\njumps: {3: 22, 5: 8, 11: 26, 20: 29, 17: 4, 19: 7, 21: 9, 27: 1}\n"
+BOARD_MEAN = 14.417599876  # from an independent solver
+
+
+def shell(folder, *command, env=None, ok=True, **options):
+    """The finished process, with both its outputs in `stdout`."""
+    done = subprocess.run(
+        [str(part) for part in command],
+        cwd=folder,
+        env=os.environ | (env or {}),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+        **options,
+    )
+    assert (done.returncode == 0) == ok, done.stdout
+    assert "Traceback" not in done.stdout or not ok, done.stdout
+    return done
+
+
+def ludochain(folder, *words, **options):
+    return shell(folder, BIN / "ludochain", *words, **options)
+
+
+def write_study(folder, study):
+    text = yaml.safe_dump(study, sort_keys=False, allow_unicode=True)
+    (folder / "study.yaml").write_text(text, encoding="utf-8")
+
+
+def pending(folder, *words, **options):
+    """What a run would do: how many jobs of each rule, for each `experiment/batch`."""
+    said = ludochain(folder, "run", "study.yaml", *words, "--dry-run", **options).stdout
+    jobs = Counter()
+    for rule, details in re.findall(r"^(?:local)?rule (\w+):\n((?: .*\n)+)", said, re.MULTILINE):
+        wildcards = dict(re.findall(r"(experiment|batch)=([^,\s]+)", details))
+        jobs[rule, "/".join(wildcards.values())] += 1
+    assert jobs or "Nothing to be done" in said, said
+    return jobs
+
+
+def digests(folder, pattern):
+    found = {
+        str(path.relative_to(folder)): hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in (folder / "results").glob(pattern)
+    }
+    assert found
+    return found

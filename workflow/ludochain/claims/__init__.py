@@ -1,0 +1,1 @@
+"""Published claims, as data, and their verdicts from the tables."""

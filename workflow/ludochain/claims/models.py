@@ -1,0 +1,116 @@
+"""The keys of a file of claims."""
+
+import re
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from ludochain.claims.formulas import parse
+from ludochain.home import CLAIMS
+from ludochain.reading.documents import read_document
+from ludochain.reading.models import AnyCase, Listed, Model, Number, Text
+from ludochain.reading.source import Source, unknown
+from ludochain.reading.values import keyed, number, text
+
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+def _formula(written: str) -> str:
+    parse(written)
+    return written
+
+
+def _printed(written: object) -> str | dict[str, str]:
+    """A number, or one for each row, kept as text since its last digit sets the tolerance."""
+    if isinstance(written, Mapping) and written:
+        return {key: _printed_number(value) for key, value in keyed(written, text).items()}
+    return _printed_number(written)
+
+
+def _printed_number(written: object) -> str:
+    if abs(number(written)) > 1e300:
+        raise ValueError("this number is too large.")
+    return text(written)
+
+
+Formula = Annotated[Text, AfterValidator(_formula)]
+Formulas = Annotated[dict[str, Formula], BeforeValidator(lambda written: keyed(written, text))]
+
+
+class _Worded(Model):
+    experiment: Text | None = Field(None, description="Where to look, if not the file's.")
+    variant: Text | None = Field(None, description="By default, the experiment's first.")
+    note: Text = Field("", description="An explanation, in which `{name}` is one of `values`.")
+    values: Formulas = Field({}, description="Names, each with a formula.")
+
+    @model_validator(mode="after")
+    def _placeholders_have_values(self) -> Self:
+        for name in PLACEHOLDER.findall(self.note):
+            if name not in self.values:
+                raise ValueError(f"note: {unknown('value', name, self.values)}")
+        return self
+
+
+class Claim(_Worded):
+    """One published value, and the result that answers it."""
+
+    claim: Text = Field(description="What is claimed.")
+    published: Annotated[str | dict[str, str], BeforeValidator(_printed)] = Field(
+        description="The number as printed, or a mapping from each row's key to its number."
+    )
+    result: Formula = Field(description="The formula that recomputes it.")
+    tolerance: Number | None = Field(
+        None, description="The largest gap that agrees. By default, half of the last digit."
+    )
+    relation: Annotated[Literal["about", "at_least", "at_most"], AnyCase] = Field(
+        "about", description="How the result should stand to the published value."
+    )
+
+    def allowance(self, printed: str) -> float:
+        if self.tolerance is not None:
+            return abs(float(self.tolerance))
+        if self.relation != "about" or "/" in printed:
+            return 0.0
+        digits = Decimal(printed.removesuffix("%").replace("−", "-"))
+        last_place = int(digits.as_tuple().exponent) - 2 * printed.endswith("%")
+        return float(Decimal(5).scaleb(last_place - 1))
+
+
+class Finding(_Worded):
+    """A result to put at the head of the report."""
+
+    title: Text = Field(description="The finding in a few words.")
+
+
+class Article(Model):
+    """A publication's claims."""
+
+    article: Text = Field(description="A short name, such as the author and the year.")
+    source: Text = Field("", description="The full citation.")
+    experiment: Text | None = Field(None, description="By default, the study's first.")
+    claims: Listed[Claim] = Field(description="Its claims.")
+    findings: Listed[Finding] = Field((), description="What checking them brought to light.")
+
+
+def read_articles(written: object, source: Source) -> Iterator[Article]:
+    """Each is a bundled name, a path, or a file's contents."""
+    items = written if isinstance(written, list) else [written] if written else []
+    for item in items:
+        place = source.at(item if isinstance(item, str) else f"{source.label}: claims")
+        with place.reading():
+            contents = (
+                read_document(_locate(item, source.folder)) if isinstance(item, str) else item
+            )
+            if article := Article.read(contents, place):
+                yield article
+
+
+def _locate(name: str, folder: Path) -> Path:
+    return {path.stem: path for path in CLAIMS.glob("*.yaml")}.get(name, folder / name)
+
+
+def restore_articles(dumped: list[dict[str, Any]]) -> list[Article]:
+    return [Article.model_validate(article) for article in dumped]
