@@ -12,13 +12,14 @@ from PIL import Image
 
 from ludochain.arrays import Floats
 from ludochain.figures.canvas import Plot, plain_log_ticks, sheet
-from ludochain.figures.marks import SHADES, counted, percent_ticks, required
+from ludochain.figures.marks import SHADES, percent_ticks, required
 from ludochain.figures.serpentine import (
     MOST_JUMPS_DRAWN,
     MOST_JUMPS_PICTURED,
     Serpentine,
 )
 from ludochain.tables.jumps import jumps_of
+from ludochain.tables.phrases import counted
 from ludochain.tables.views import Experiment, Variant
 from ludochain.tables.wording import percent
 
@@ -98,7 +99,8 @@ class _Occupancy:
 
     def draw(self, axes: Axes, width: float, turn: int, still: bool = True) -> AxesImage:
         image = self.track.paint(axes, self.colours(turn))
-        self.track.number(axes, width, self.depth(turn) > 0.6 if still else None)
+        self.track.number(axes, width, self.depth(turn) > 0.6 if still else None, "white")
+        self.track.rule(axes)
         self.track.draw_jumps(axes, width, self.jumps, faint=True)
         axes.set_title(self.heading(turn))
         return image
@@ -131,8 +133,8 @@ def board_by_turn(experiment: Experiment) -> Plot:
     turns = occupancy.telling_turns()
     last = turns[-1]
     title = (
-        f"A lone token spreads over the board; after {counted(last, 'turns')} it has finished with "
-        f"chance {percent(occupancy.finished(last))}"
+        f"A lone token spreads out, and {percent(occupancy.finished(last))} of its games end "
+        f"within {counted(last, 'turns')}"
     )
     rows = (len(turns) + 1) // 2
     figure = sheet(title, rows * (occupancy.track.height(width) + 0.3) + 1.1)
@@ -177,13 +179,11 @@ def _film(
     heading = axes.set_title("")
     figure.patch.set_alpha(0)
     image.set_visible(False)
-    for numeral in axes.texts:
-        numeral.set_bbox({"fc": "white", "ec": "none", "alpha": 0.7, "pad": 0.6})
     renderer = canvas.get_renderer()  # type: ignore[no-untyped-call]
     figure.draw(renderer)
     overlay = Image.fromarray(np.array(renderer.buffer_rgba()))
     left, bottom, right, top = np.round(image.get_window_extent().extents).astype(int).tolist()
-    pictures = []
+    pictures, palette = [], _palette()
     for turn in turns:
         renderer.clear()
         heading.set_text(occupancy.heading(turn))
@@ -196,7 +196,7 @@ def _film(
         picture.paste(shading, (left, overlay.height - top), shading)
         for layer in overlay, Image.fromarray(np.asarray(renderer.buffer_rgba())):
             picture.paste(layer, mask=layer)
-        pictures.append(picture.quantize(palette=_palette(), dither=Image.Dither.NONE))
+        pictures.append(picture.quantize(palette=palette, dither=Image.Dither.NONE))
     return pictures
 
 

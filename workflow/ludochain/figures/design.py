@@ -5,9 +5,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ludochain.figures.canvas import GREY, INK, NothingToDraw, Plot, sheet
-from ludochain.figures.marks import counted, legend_below, required, signed, tag, whole_ticks
+from ludochain.figures.marks import legend_below, required, tag, whole_ticks
 from ludochain.figures.serpentine import CHUTE, LADDER
 from ludochain.tables.jumps import added_effects, jump_name, lone_mean, present_effects
+from ludochain.tables.phrases import counted, signed
 from ludochain.tables.views import Experiment
 from ludochain.tables.wording import number
 
@@ -36,7 +37,7 @@ def jump_effects(experiment: Experiment) -> Plot:
     legend_below(axes)
     caption = (
         "A lone token's exact mean length, less what it would be without that one jump. "
-        "Hatched: a ladder that lengthens the game, or a chute that shortens it."
+        "A ladder that lengthens the game, or a chute that shortens it, is hatched and labelled."
     )
     if len(shown) < len(jumps):
         caption += f" These are the {len(shown)} strongest of {len(jumps):,} jumps."
@@ -54,8 +55,8 @@ def added_jumps(experiment: Experiment) -> Plot:
         raise NothingToDraw("With any new jump the game might never end.")
     low, high = finite["mean_length"].iloc[[0, -1]]
     figure = sheet(
-        f"One more jump could make the mean length anything from {number(low, 3)} to "
-        f"{number(high, 3)} turns; it is now {number(mean, 3)}",
+        f"One more jump could take the mean from {number(mean, 3)} turns to {number(low, 3)} or "
+        f"to {number(high, 3)}",
         5.6,
     )
     panels = figure.subplot_mosaic([["all", "all"], ["strong", "odd"]], height_ratios=[1.15, 1])
@@ -129,8 +130,11 @@ def _draw_effects(
                 )
     for y, value, length, contrary in zip(row, values, lengths, jumps["contrary"], strict=True):
         text = signed(value) if np.isfinite(value) else "needed to finish"
-        weight = "bold" if contrary and explained else "normal"
-        tag(axes, text, length, y, (3 if length >= 0 else -3, 0), size=7, weight=weight)
+        side = 3 if length >= 0 else -3
+        tag(axes, text, length, y, (side, 0), size=7)
+        if contrary and explained:
+            oddity = "lengthens the game" if length > 0 else "shortens the game"
+            tag(axes, oddity, 0, y, (-side, 0), size=7, style="italic")
     names = [
         f"{head:,} → {end:,} {'▲' if end > head else '▼'}"
         for head, end in zip(jumps["square"], jumps["to"], strict=True)
@@ -139,6 +143,10 @@ def _draw_effects(
     axes.axvline(0, color=INK, linewidth=0.7)
     axes.use_sticky_edges = False
     axes.margins(x=0.3 if len(finite) < len(values) or not explained else 0.1)
+    if explained and jumps["contrary"].any():
+        left, right = axes.get_xlim()
+        room = 0.28 * (right - left)
+        axes.set_xlim(min(left, -room), max(right, room))
     axes.set_ylim(len(jumps) - 0.4, -0.6)
     axes.spines["left"].set_visible(False)
     axes.tick_params(left=False)

@@ -191,21 +191,31 @@ def _lines(
         measure.written(least),
         place[least],
         measure.finite.iloc[least],
-        (0, -8),
+        (0, -9),
     )
     if measure.spans_decades:
         log_ticks(panels[0].yaxis)
-    handles: dict[str, Any] = {}
-    if series:
-        for level, (colour, marker, dashes) in enumerate(SERIES[: len(series)]):
-            look = Line2D([], [], color=colour, marker=marker, ls=dashes if x.numeric else "")
-            handles[series.setting(level)] = look
-    for axes in panels:
-        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
-            if not (series and label == "exact"):
-                handles.setdefault(label, handle)
-    figure.legend(handles.values(), handles, loc="outside lower center", ncols=3)
+    _add_legends(figure, series, x.numeric)
     return figure
+
+
+def _add_legends(figure: Figure, series: Key | None, joined: bool) -> None:
+    """What the colours mean on the right, and what the marks mean below."""
+    if series:
+        looks = [Line2D([], [], c=c, marker=m, ls=dashes * joined) for c, m, dashes in SERIES]
+        labels = [shortened(label, 18) for label in series.labels]
+        title = shortened(series.name, 18)
+        figure.legend(looks[: len(series)], labels, title=title, loc="outside right center")
+    marks: dict[str, Any] = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        marks = dict(zip(labels[::-1], handles[::-1], strict=True)) | marks
+    figure.legend(
+        [marks[label] for label in sorted(marks)],
+        sorted(marks),
+        loc="outside lower center",
+        ncols=3,
+    )
 
 
 def _draw_line(
@@ -226,11 +236,13 @@ def _draw_line(
     if len(exact) and (few or not joined):
         axes.plot(exact["x"], exact["exact"], marker, color=colour, ms=6.5, label="exact")
     if rows["estimate"].notna().any():
-        size = {"ms": 3.2} if few else {"ms": 2.2, "mew": 0.5, "elinewidth": 0.5}
+        size: dict[str, Any] = {"ms": 3.6} if few else {"ms": 2.2, "mew": 0.5, "elinewidth": 0.5}
         dense = (
             {"ms": 0.8, "alpha": 0.3, "zorder": 2, "rasterized": True} if len(rows) > 300 else {}
         )
-        simulated_points(axes, rows["x"], rows["estimate"], rows["stderr"], **size | dense)
+        simulated_points(
+            axes, rows["x"], rows["estimate"], rows["stderr"], color=colour, **size | dense
+        )
     if len(endless := rows["x"][np.isinf(rows["exact"])]):
         top, along = np.full(len(endless), 0.98), axes.get_xaxis_transform()
         axes.plot(endless, top, "x", color=colour, transform=along, label="infinite")

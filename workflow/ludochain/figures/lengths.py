@@ -20,13 +20,13 @@ from ludochain.figures.canvas import (
 )
 from ludochain.figures.marks import (
     SIMULATED_LABEL,
-    counted,
     percent_ticks,
     required,
     simulated_points,
     tag,
     whole_ticks,
 )
+from ludochain.tables.phrases import counted
 from ludochain.tables.views import Experiment, Variant
 from ludochain.tables.wording import best, number, percent
 

@@ -72,16 +72,6 @@ def log_ticks(axis: Axis) -> None:
     plain_log_ticks(axis)
 
 
-def signed(value: float, digits: int = 3) -> str:
-    return ("+" if value > 0 else "") + number(value, digits)
-
-
-def counted(count: float, plural: str, digits: int = 4) -> str:
-    """As in "1 turn" and "39.23 turns"."""
-    shown = number(count, digits)
-    return f"{shown} {plural.removesuffix('s') if shown == '1' else plural}"
-
-
 def shortened(name: str, most: int = 32) -> str:
     """On one line, keeping both ends, since long names tend to differ at one of them."""
     name = " ".join(name.split())

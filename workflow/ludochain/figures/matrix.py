@@ -7,15 +7,8 @@ from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize
 from matplotlib.patches import Circle
 
 from ludochain.figures.canvas import BLUE, GREY, INK, PALE, RED, Plot, sheet
-from ludochain.figures.marks import (
-    SHADES,
-    counted,
-    log_ticks,
-    required,
-    shortened,
-    tag,
-    whole_ticks,
-)
+from ludochain.figures.marks import SHADES, log_ticks, required, shortened, tag, whole_ticks
+from ludochain.tables.phrases import counted
 from ludochain.tables.views import Experiment
 from ludochain.tables.wording import number
 
@@ -38,8 +31,8 @@ def transition_matrix(experiment: Experiment) -> Plot:
     place, by_number = _places(names)
     size = int(place.max()) + 1
     title = (
-        f"{counted(len(names), 'states')} and {counted(len(moves), 'transitions')}: "
-        f"a state leads to {number(len(moves) / len(names), 2)} on average"
+        f"Of {counted(len(names), 'states')}, each leads to "
+        f"{number(len(moves) / len(names), 2)} on average in one move"
     )
     figure = sheet(title, 5.6 if size > MOST_VALUES_WRITTEN else 4.4)
     axes = figure.add_subplot(xlabel="To state", ylabel="From state")
@@ -135,7 +128,8 @@ def eigenvalues(experiment: Experiment) -> Plot:
         ranks.vlines(some["rank"], 0, some["modulus"], color=colour, linewidth=1)
         ranks.plot(some["rank"], some["modulus"], marker, color=colour)
     for rank, value in zip(data["rank"], modulus, strict=True):
-        tag(ranks, f"{value:.3f}" if value < 0.9995 else number(value, 6), rank, value, size=6)
+        if not 0.995 <= value <= 1 - 1e-12:
+            tag(ranks, number(round(value, 2)), rank, value, size=7)
     ticks = [-1, -0.5, 0, 0.5, 1]
     plane.set(xlabel="Real part", ylabel="Imaginary part", aspect=1, xticks=ticks, yticks=ticks)
     plane.set(xlim=(-1.1, 1.1), ylim=(-1.1, 1.1))

@@ -1,5 +1,6 @@
 """The one number by which an experiment's variants are compared."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,8 @@ from ludochain.tables.views import Experiment, Value
 from ludochain.tables.wording import best, number, quantity_name
 
 COLUMNS = list(Value._fields)
+#: The quantities that are counted in a game's unit of time.
+TIMED = re.compile(r"_length$|^length_q|_if_finished$|_time$")
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ def headline(experiment: Experiment, first_only: bool = False) -> Measure:
     for quantity in *experiment.first.headline[:1], "finish_probability":
         values = summarised(experiment, quantity).iloc[: 1 if first_only else None]
         units = dict.fromkeys(variant.unit for variant in experiment.variants[: len(values)])
-        timed = quantity.endswith("_length") or quantity.startswith(("length_", "mean_length"))
+        timed = bool(TIMED.search(quantity))
         measure = Measure(quantity, quantity_name(quantity), " or ".join(units) * timed, values)
         if measure.finite.notna().any():
             return measure
@@ -90,4 +93,8 @@ def first_seat_edge(experiment: Experiment) -> Measure:
     if first["other"].any():
         meaning += f" A game for one is played here by {first['players'][first['other']].min()}."
     values = first.set_index("variant")[COLUMNS].reindex(list(own))
+    exact = values["exact"].notna()
+    if 4 * values["stderr"][exact].median() > values["exact"].max() - values["exact"].min():
+        values.loc[exact, ["estimate", "stderr"]] = np.nan
+        meaning += " Simulated values are left out beside exact ones, whose differences they cannot resolve."
     return Measure("first_seat_edge", "first seat's edge", "percentage points", values, meaning)

@@ -51,12 +51,13 @@ def _title(measure: Measure) -> str:
     low, high = int(measure.finite.argmin()), int(measure.finite.argmax())
     least, most = (shortened(name) for name in measure.values.index[[low, high]])
     unit = f" {measure.unit}" if measure.unit else ""
+    subject = f"{'Where finite, the' if np.isinf(measure.best).any() else 'The'} {measure.name}"
     if measure.finite.count() == 1:
         return f"The {measure.name} is {measure.written(low)}{unit} for {least}"
     if measure.written(low) == measure.written(high):
-        return f"The {measure.name} is {measure.written(low)}{unit} wherever it is finite"
+        return f"{subject} does not change: {measure.written(low)}{unit}"
     return (
-        f"The {measure.name} runs from {measure.written(low)} ({least}) to "
+        f"{subject} runs from {measure.written(low)} ({least}) to "
         f"{measure.written(high)}{unit} ({most})"
     )
 
@@ -73,21 +74,15 @@ def _draw_rows(axes: Axes, measure: Measure, finishes: "pd.Series[float]") -> No
         axes.plot(finite.where(values["exact"].notna()), row, "o", c=BLUE, ms=7, label="exact")
     if values["estimate"].notna().any():
         simulated_points(axes, values["estimate"], row, values["stderr"], across=True)
-    reach = np.fmax(finite, values["estimate"] + 2 * values["stderr"])
-    for y, (value, right) in enumerate(zip(measure.best, np.fmax(reach, first), strict=True)):
-        if np.isfinite(value):
-            edge = reach.iloc[y] if value >= first or np.isnan(first) else right
-            tag(axes, measure.written(y), edge, y, (7, 0))
-        else:
-            ends = finishes.iloc[y]
-            why = f": {percent(ends)} finish" if ends < 1 else ""
-            text = ("∞" if value > 0 else "not known") + why
-            tag(axes, text, 1, y, (-2, 0), xycoords=axes.get_yaxis_transform())
+    for y in np.flatnonzero(finite.isna()).tolist():
+        if finishes.iloc[y] < 1:
+            why = f"only {percent(finishes.iloc[y])} of games finish"
+            tag(axes, why, 1, y, (-2, 0), xycoords=axes.get_yaxis_transform(), color=GREY)
+    column = axes.secondary_yaxis("right")
+    column.set_yticks(row, [measure.written(y) for y in range(len(row))], size=8)
+    column.tick_params(right=False)
+    column.spines["right"].set_visible(False)
     axes.margins(x=0.08)
-    room = 0.2 if values["exact"][finite.notna()].notna().all() else 0.5
-    axes.set_xlim(
-        right=axes.transData.inverted().transform(axes.transAxes.transform((1 + room, 0)))[0]
-    )
     if measure.spans_decades:
         log_ticks(axes.xaxis)
     axes.set_yticks(row, [shortened(name) for name in values.index], size=8)

@@ -5,16 +5,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ludochain.figures.canvas import GREY, SKY, NothingToDraw, Plot, sheet
-from ludochain.figures.marks import (
-    counted,
-    legend_below,
-    required,
-    simulated_points,
-    tag,
-    whole_ticks,
-)
-from ludochain.tables.views import Experiment
-from ludochain.tables.wording import percent, with_error
+from ludochain.figures.marks import legend_below, required, simulated_points, tag, whole_ticks
+from ludochain.tables.phrases import counted, share_in_words
+from ludochain.tables.views import Experiment, Value
+from ludochain.tables.wording import percent
 
 EDGE = "Edge over an equal share\n(percentage points)"
 MOST_SEATS_LABELLED = 8
@@ -59,8 +53,7 @@ def seats(experiment: Experiment) -> Plot:
 
 def _title(table: pd.DataFrame) -> str:
     def chance(row: int) -> str:
-        exact, estimate, stderr = table[["exact", "estimate", "stderr"]].iloc[row]
-        return f"{with_error(100 * estimate, 100 * stderr)}%" if np.isnan(exact) else percent(exact)
+        return share_in_words(Value(*table[list(Value._fields)].iloc[row]))
 
     if len(table) == 1:
         return f"The only player wins {chance(0)} of games"

@@ -6,20 +6,23 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.image import AxesImage
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Polygon, Rectangle
 from numpy.typing import ArrayLike
 
 from ludochain.arrays import Array, Floats
-from ludochain.figures.canvas import GREEN, GREY, INK, RED
+from ludochain.figures.canvas import GREEN, GREY, INK, PALE, RED
 from ludochain.figures.marks import HALO
 
 LADDER, CHUTE = GREEN, RED
 TILES = to_rgba_array(["#FBF7EE", "#EEE5D0"])
 
+BACKING = {"boxstyle": "round,pad=0.1", "ec": "none", "alpha": 0.8}
+
 MOST_COLUMNS_TILED = 110
+MOST_COLUMNS_RULED = 25
 MOST_JUMPS_PICTURED = 120
 MOST_JUMPS_DRAWN = 1_000
 SMALLEST_NUMBER = 4.0  # points
@@ -67,6 +70,13 @@ class Serpentine:
         axes.fill(edge[:, 0], edge[:, 1], fill=False, edgecolor=GREY, linewidth=0.7, zorder=2)
         return image
 
+    def rule(self, axes: Axes) -> None:
+        """Fine lines between the squares, if there is room."""
+        if self.columns <= MOST_COLUMNS_RULED:
+            x, y = self.centre(np.arange(self.squares + 1)).T
+            corners = np.stack([x, y], -1)[:, None] + [(-0.5, 0.5), (-0.5, -0.5), (0.5, -0.5)]
+            axes.add_collection(LineCollection(list(corners), color=PALE, lw=0.4, zorder=1))
+
     def _outline(self) -> Floats:
         right, top = self.columns, self.rows
         last = self.squares - (top - 1) * right
@@ -78,8 +88,13 @@ class Serpentine:
         """A square's side in points, on a board of so many inches."""
         return 72 * width / (self.columns + 1)
 
-    def number(self, axes: Axes, width: float, dark: Array | None = None) -> None:
-        """Number each square, in white on the `dark` ones; or if they are too small, some rows."""
+    def number(
+        self, axes: Axes, width: float, dark: Array | None = None, backing: str | None = None
+    ) -> None:
+        """Number each square, or if they are too small, some rows.
+
+        A number is white on a `dark` square. Where those are not known, it has a patch behind it.
+        """
         size = min(10.0, self.cell(width) * (0.3 if self.squares <= 150 else 0.36))
         if size < SMALLEST_NUMBER:
             rows = np.unique(np.linspace(0, self.rows - 1, 9).astype(int) // 2 * 2)
@@ -89,9 +104,10 @@ class Serpentine:
         size = min(size, max(5.0, 0.2 * self.cell(width)))
         for square, (x, y) in enumerate(self.centre(np.arange(self.squares + 1))):
             colour = "white" if dark is not None and dark[square] else INK
-            axes.text(
-                x - 0.44, y + 0.43, str(square), size=size, va="top", color=colour, zorder=5
-            ).set_in_layout(False)
+            numeral = axes.text(x - 0.44, y + 0.43, str(square), size=size, va="top", color=colour)
+            numeral.set(zorder=5, in_layout=False)
+            if dark is None:
+                numeral.set_bbox(BACKING | {"fc": backing or TILES[square % 2]})
 
     def label(self, axes: Axes, width: float, square: int, text: str, **style: Any) -> None:
         """A word at the foot of a square, or a ring round it if there is no room."""
@@ -122,11 +138,14 @@ class Serpentine:
         girth = max(min(1, self.columns / 6), self.columns / 26) * (0.75 if faint else 1)
         line = min(2.0, 0.042 * girth * self.cell(width))
         alpha = 0.6 if faint else 1
-        slides = [_slide(head, end, girth) for head, end in ends[~up]]
-        edge = "none" if faint else "white"
-        axes.add_collection(
-            PolyCollection(slides, fc=chute, ec=edge, lw=0.4 * line, alpha=0.9 * alpha, zorder=3)
-        )
+        for head, end in ends[~up]:
+            outline, chevrons = _slide(head, end, girth)
+            bed = Polygon(outline, fc=chute, ec="white", lw=0.5 * line, alpha=alpha, zorder=3)
+            axes.add_artist(bed).set_in_layout(False)
+            if not faint:
+                axes.add_collection(
+                    LineCollection(chevrons, color="white", lw=0.5 * line, zorder=3)
+                )
         timber = [part for foot, top in ends[up] for part in _ladder(foot, top, girth)]
         layers = [(ladder, line)] if faint else [("white", 1.8 * line), (ladder, line)]
         for colour, thickness in layers:
@@ -154,23 +173,23 @@ def _ladder(foot: Floats, top: Floats, girth: float) -> list[Floats]:
     return rails + [np.array([step - side, step + side]) for step in steps]
 
 
-def _slide(head: Floats, end: Floats, girth: float) -> Floats:
-    """The outline of a winding chute, from a round mouth to an arrow's point."""
+def _slide(head: Floats, end: Floats, girth: float) -> tuple[Floats, list[Floats]]:
+    """The outline of a winding chute that ends in an arrow, and the chevrons on its bed."""
     length, along, across = _bearing(head, end)
     girth = min(girth, 1.2 * length)
-    point = 0.3 * girth
-    way = np.linspace(0, 1, 80)
-    bends = max(2, round(length / (1.7 * girth)))
-    sway = (
-        min(0.24 * girth, 0.07 * length) * np.sin(bends * np.pi * way) * np.sin(np.pi * way) ** 0.7
-    )
+    point, half = 0.26 * girth, 0.1 * girth
+    way = np.linspace(0, 1, 120)
+    bends = max(2, round(length / (1.9 * girth)))
+    sway = min(0.24 * girth, 0.06 * length) * np.sin(bends * np.pi * way) * np.sin(np.pi * way)
     spine = head + np.outer(way * (length - point), along) + np.outer(sway, across)
     heading = np.gradient(spine, axis=0)
-    normal = heading[:, ::-1] * [-1, 1] / np.hypot(*heading.T)[:, None]
-    mouth = 0.17 * girth
-    half = girth * (0.095 - 0.045 * way + 0.075 * np.exp(-((way * length / (1.3 * mouth)) ** 2)))
-    turn = np.linspace(0, np.pi, 14)[1:-1, None]
-    lip = head - mouth * (np.cos(turn) * normal[0] + np.sin(turn) * along)
-    arrow = [spine[-1] + 0.5 * point * across, end, spine[-1] - 0.5 * point * across]
-    edge = half[:, None] * normal
-    return np.vstack([spine + edge, arrow, (spine - edge)[::-1], lip])
+    heading *= half / np.hypot(*heading.T)[:, None]
+    side = heading[:, ::-1] * [-1, 1]
+    turn = np.linspace(0, np.pi, 12)[1:-1, None]
+    lip = head - np.cos(turn) * side[0] - np.sin(turn) * heading[0]
+    arrow = [spine[-1] + 2 * side[-1], end, spine[-1] - 2 * side[-1]]
+    marks = np.linspace(0, len(way) - 1, max(2, round(length / (0.3 * girth)))).astype(int)[:-1]
+    chevrons = [
+        spine[at] + 0.55 * np.array([side[at], 1.1 * heading[at], -side[at]]) for at in marks
+    ]
+    return np.vstack([spine + side, arrow, (spine - side)[::-1], lip]), chevrons

@@ -5,16 +5,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ludochain.figures.canvas import BLUE, GREY, INK, SKY, NothingToDraw, Plot, chart, sheet
-from ludochain.figures.marks import (
-    counted,
-    legend_below,
-    required,
-    simulated_points,
-    tag,
-    whole_ticks,
-)
+from ludochain.figures.marks import legend_below, required, simulated_points, tag, whole_ticks
 from ludochain.figures.serpentine import CHUTE, LADDER
 from ludochain.tables.jumps import jumps_of
+from ludochain.tables.phrases import counted, signed
 from ludochain.tables.views import Experiment, Variant
 from ludochain.tables.wording import number
 
@@ -88,13 +82,11 @@ def turns_to_finish(experiment: Experiment) -> Plot:
         raise NothingToDraw("From every square the game may never end, so no mean is finite.")
     worst, start = finite.iloc[finite["best"].argmax()], variant.rules["start"]
     at_start = rows["best"].iloc[start]
-    title = (
-        f"The finish is furthest from square {worst['square']:,}: {counted(worst['best'], 'turns')}"
-    )
+    title = f"Square {worst['square']:,} is the worst: {counted(worst['best'], 'turns')} to go"
     if len(finite) < len(rows):
         title = f"From {counted(len(rows) - len(finite), 'squares')} the game may never end"
     elif worst["square"] != start:
-        title += f", against {number(at_start)} from the start"
+        title += f", against {number(at_start)} at the start"
     figure, axes = chart(title, "", "Expected turns to finish")
     caption = (
         "The exact mean number of turns that a lone token still needs. A jump's head on which no "
@@ -107,7 +99,15 @@ def turns_to_finish(experiment: Experiment) -> Plot:
         for heads, colour, marker, label in _heads(finite, variant):
             track = np.interp(heads["square"], plain["square"], left)
             axes.vlines(heads["square"], track, heads["best"], color=colour, linewidth=0.7)
-            axes.plot(heads["square"], heads["best"], marker, color=colour, ms=5, label=label)
+            axes.plot(
+                heads["square"],
+                heads["best"],
+                marker,
+                color=colour,
+                ms=5,
+                label=label,
+                clip_on=False,
+            )
     else:
         caption += _draw_profile(axes, finite["square"], finite["best"])
     if np.isfinite(at_start):
@@ -129,7 +129,7 @@ def first_roll(experiment: Experiment) -> Plot:
 
     def worth(row: int) -> str:
         change = "saves" if saved[row] >= 0 else "costs"
-        return f"{total[row]:,} {change} {counted(abs(saved[row]), 'turns', 3)}"
+        return f"{total[row]:,} {change} {counted(abs(saved[row]), 'turns', 3 if abs(saved[row]) >= 1 else 2)}"
 
     title = f"A first roll of {worth(luckiest)}"
     title += f"; a roll of {worth(poorest)}" if poorest != luckiest else ""
@@ -137,7 +137,7 @@ def first_roll(experiment: Experiment) -> Plot:
     if len(rows) <= MOST_BARS:
         bars = axes.bar(total, saved, 0.7, color=np.where(saved >= 0, SKY, CHUTE))
         if len(rows) <= MOST_TOTALS_LABELLED:
-            axes.bar_label(bars, [number(value, 3) for value in saved], padding=2, size=8)
+            axes.bar_label(bars, [signed(round(value, 2), 4) for value in saved], padding=2, size=8)
     else:
         _draw_profile(axes, total, saved)
     axes.axhline(0, color=GREY, linewidth=0.8)

@@ -1,10 +1,252 @@
-"""A race's section of the report."""
+"""A race's section of the report: plain answers, the board, then a finding for each figure."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 
-from ludochain.report.blocks import Block, Picture
-from ludochain.tables.views import Experiment
+import numpy as np
+import pandas as pd
+
+from ludochain.report.blocks import Block, Heading, Paragraph, Picture, Table
+from ludochain.report.race_answers import amount, answers, value_at
+from ludochain.tables.jumps import added_effects, jump_name, jumps_of, lone_mean, present_effects
+from ludochain.tables.phrases import counted, share_in_words, signed
+from ludochain.tables.views import Experiment, Variant
+from ludochain.tables.wording import MISSING, best, number, percent
+
+MOST_ROWS = 200
+MOST_NAMED = 5
 
 
 def describe(experiment: Experiment) -> Iterator[Block]:
+    variant = experiment.first
+    yield answers(variant)
     yield Picture("board")
+    sections = {
+        "How long a game lasts": _length,
+        "The shortest game": _shortest_game,
+        "The seats": _seats,
+        "What each jump does": _jumps,
+        "One more jump": _added_jumps,
+        "The squares": _squares,
+        "Turn by turn": _spread,
+        "The chain": _chain,
+    }
+    for heading, section in sections.items():
+        if blocks := list(section(variant)):
+            yield Heading(heading)
+            yield from blocks
+
+
+def _paragraph(sentences: Iterable[str]) -> Iterator[Paragraph]:
+    if text := " ".join(sentences):
+        yield Paragraph(text)
+
+
+def _known(variant: Variant, *quantities: str) -> list[str]:
+    """These quantities as text, or none unless all are finite."""
+    values = [variant.value(quantity) for quantity in quantities]
+    return [best(v) for v in values] if all(math.isfinite(v.best) for v in values) else []
+
+
+def _length(variant: Variant) -> Iterator[Block]:
+    unit, sentences = variant.unit, []
+    if found := _known(variant, "mean_length", "sd_length"):
+        sentences.append(
+            f"In {unit}, the mean is {found[0]} and the standard deviation {found[1]}."
+        )
+    if found := _known(variant, "mode_length"):
+        sentences.append(f"The likeliest length is {found[0]}.")
+    levels = [variant.value(f"length_q{level}").best for level in ("25", "75", "025", "975")]
+    if all(map(math.isfinite, levels)):
+        lower, upper, low, high = map(number, levels)
+        sentences.append(
+            f"The middle half of games take from {lower} to {upper} {unit}, and the middle 95% "
+            f"from {low} to {high}."
+        )
+    if found := _known(variant, "mean_rolls"):
+        sentences.append(f"The mean number of rolls in a game, by all who play, is {found[0]}.")
+    yield from _paragraph(sentences)
+    if variant.rows("by_turn", "length_pmf")["best"].any():
+        yield from (Picture("length"), Picture("length_cumulative"))
+
+
+def _shortest_game(variant: Variant) -> Iterator[Block]:
+    steps = variant.table("by_step").pivot(index="step", columns="quantity", values="exact")
+    if steps.empty:
+        return
+    turns, chance = steps["turn"].max(), variant.value("min_length_probability").exact
+    sentences = [f"A lone token needs at least {counted(turns, 'turns')}."]
+    if chance > 0 and variant.value("min_length").exact == turns:
+        odds = f", or 1 in {number(1 / chance)}" if 1e-12 < chance < 0.1 else ""
+        sentences.append(f"The chance that a game is so short is {percent(chance)}{odds}.")
+    if (rolls := steps["total"].dropna()).size <= MOST_ROWS // 4:
+        sentences.append(f"One way is to roll {', '.join(map(number, rolls))}.")
+    yield from _paragraph(sentences)
+    shown = steps[["turn", "total", "landing", "square"]].head(MOST_ROWS).to_numpy()
+    cut = f", its first {MOST_ROWS} moves" if len(steps) > MOST_ROWS else ""
+    yield Table(
+        f"One shortest game{cut}",
+        ["Turn", "Roll", "Lands on", "Rests on"],
+        [[number(value) for value in row] for row in shown],
+    )
+
+
+def _seats(variant: Variant) -> Iterator[Block]:
+    wins = variant.rows("by_seat", "win_probability").dropna(subset="best")
+    if not wins["best"].any():
+        return
+    lengths = variant.rows("by_players", "mean_length")
+    rows = []
+    for players, table in wins.groupby("players"):
+        length = lengths[lengths["players"] == players]
+        mean = value_at(length, 0) if len(length) else variant.value("mean_length")
+        first, last = (share_in_words(value_at(table, row), 4) for row in (0, -1))
+        rows.append([str(players), best(mean), first, last, percent(table["best"].mean(), 4)])
+    yield Paragraph("Seats play in order, and the first token to finish ends the game.")
+    yield Picture("seats")
+    header = ["Players", "Mean rounds", "First seat wins", "Last seat wins", "Equal share"]
+    yield Table("Length and fairness by the number of players", header, rows)
+
+
+def _jumps(variant: Variant) -> Iterator[Block]:
+    uses = variant.rows("by_square", "jump_uses").set_index("square")
+    if uses.empty:
+        return
+    effects = present_effects(variant)
+    yield from _paragraph(_jump_findings(effects, lone_mean(variant)))
+    yield Picture("jump_effects")
+    listed = uses.join(effects.set_index("square")[["mean_without_jump", "effect"]])
+    caption = "Each jump, for a lone token"
+    if len(listed) > MOST_ROWS:
+        caption = f"The {MOST_ROWS} most used of {len(listed):,} jumps, for a lone token"
+        listed = listed.nlargest(MOST_ROWS, "best").sort_index()
+    ends = jumps_of(variant)
+    rows = [
+        [
+            f"{'Ladder' if ends[head] > head else 'Chute'} {head:,} → {ends[head]:,}",
+            best(value_at(listed, row), 3),
+            number(listed["mean_without_jump"].iloc[row]),
+            signed(effect) if math.isfinite(effect := listed["effect"].iloc[row]) else MISSING,
+        ]
+        for row, head in enumerate(listed.index)
+    ]
+    yield Table(caption, ["Jump", "Uses a game", "Mean without it", "Turns it adds"], rows)
+
+
+def _jump_findings(jumps: pd.DataFrame, mean: float) -> Iterator[str]:
+    if jumps.empty:
+        return
+    finite = jumps[np.isfinite(jumps["mean_without_jump"])]
+    if math.isinf(mean):
+        cure = f"without any one of these, every game would: {_named(finite)}"
+        yield f"A lone token may never finish; {cure if len(finite) else 'no one jump is to blame'}."
+        return
+    if len(finite):
+        least, most = (
+            finite.iloc[at] for at in (finite["effect"].argmin(), finite["effect"].argmax())
+        )
+        for jump, applies, does in (
+            (least, least["effect"] < 0, "saves"),
+            (most, most["effect"] > 0, "adds"),
+        ):
+            if applies:
+                turns = counted(abs(jump["effect"]), "turns", 3)
+                yield f"{jump_name(jump).capitalize()} {does} the most, {turns}."
+    if len(needed := jumps.drop(finite.index)):
+        yield f"The game might never end without {_named(needed, 'or')}."
+    for ladder, does in (True, "lengthens"), (False, "shortens"):
+        if len(odd := finite[finite["contrary"] & (finite["ladder"] == ladder)]):
+            each = "each of " * (len(odd) > 1)
+            yield f"Against expectation, {each}{_named(odd)} {does} the game."
+
+
+def _named(jumps: pd.DataFrame, last: str = "and") -> str:
+    names = [jump_name(jump) for _, jump in jumps.head(MOST_NAMED).iterrows()]
+    if len(jumps) > MOST_NAMED:
+        names.append(f"{len(jumps) - MOST_NAMED:,} more")
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if names[1:] else names[0]
+
+
+def _added_jumps(variant: Variant) -> Iterator[Block]:
+    jumps = added_effects(variant)
+    finite = jumps[np.isfinite(jumps["mean_length"])].sort_values("mean_length", kind="stable")
+    if finite.empty:
+        return
+
+    def outcome(rows: pd.DataFrame, at: int) -> str:
+        jump = rows.iloc[at]
+        return f"{jump_name(jump, 'a')} would make it {number(jump['mean_length'])}"
+
+    if math.isinf(mean := lone_mean(variant)):
+        sentences = [
+            f"One new jump can give a lone token a finite mean: {outcome(finite, 0)} turns."
+        ]
+    else:
+        extremes = dict.fromkeys(outcome(finite, at) for at in (0, -1))
+        sentences = [
+            f"A lone token's mean is {counted(mean, 'turns')}.",
+            f"At the extremes, {', and '.join(extremes)}.",
+        ]
+        for ladder, at, way in (True, -1, "help"), (False, 0, "hinder"):
+            if len(odd := finite[finite["contrary"] & (finite["ladder"] == ladder)]):
+                sentences.append(f"Not every {'ladder' if ladder else 'chute'} would {way}:")
+                sentences.append(f"{outcome(odd, at)}.")
+    yield from _paragraph(sentences)
+    yield Picture("added_jumps")
+
+
+def _squares(variant: Variant) -> Iterator[Block]:
+    landings = variant.rows("by_square", "landings").dropna(subset="best")
+    if landings.empty:
+        return
+    start, finish = variant.rules["start"], variant.rules["squares"]
+    between = landings[landings["square"].between(start + 1, finish - 1)]
+    sentences = []
+    if len(seen := between[(between["best"] > 0) & np.isfinite(between["best"])]):
+        least = int(seen["best"].argmin())
+        sentences.append(
+            f"Of the squares that a lone token can land on, {seen['square'].iloc[least]:,} is "
+            f"landed on least: {amount(value_at(seen, least), 'times', 3)} a game."
+        )
+    if len(never := between["square"][between["exact"] == 0]):
+        some = ", ".join(map(str, never.head(2 * MOST_NAMED))) + "…" * (len(never) > 2 * MOST_NAMED)
+        sentences.append(f"No roll ever lands on {counted(len(never), 'squares')} ({some}).")
+    yield from _paragraph(sentences)
+    yield from (Picture("landings"), Picture("turns_to_finish"))
+    rolls = variant.rows("by_roll", "turns_to_finish")
+    if len(rolls) > 1 and np.isfinite(rolls["best"]).all():
+        low, high = (rolls.iloc[at] for at in (rolls["best"].argmin(), rolls["best"].argmax()))
+        yield Paragraph(
+            f"The best first roll is {number(low['total'])}, which leaves "
+            f"{counted(low['best'], 'turns')} to go on average. The worst is "
+            f"{number(high['total'])}, which leaves {number(high['best'])}."
+        )
+    yield Picture("first_roll")
+
+
+def _spread(variant: Variant) -> Iterator[Block]:
+    entropy = variant.rows("by_turn", "entropy").dropna(subset="best")
+    if entropy.empty:
+        return
+    if (peak := entropy.iloc[entropy["best"].argmax()])["best"] > 1e-12:
+        yield Paragraph(
+            f"A lone token's place is hardest to guess after turn {number(peak['turn'])}. Its "
+            f"entropy is then {number(peak['best'])} nats, that of "
+            f"{number(math.exp(peak['best']), 3)} equally likely squares."
+        )
+    yield from map(Picture, ("board_by_turn", "board_animation", "entropy"))
+
+
+def _chain(variant: Variant) -> Iterator[Block]:
+    sentences = []
+    if found := _known(variant, "states"):
+        sentences.append(f"The number of states that can be reached from the start is {found[0]}.")
+    if variant.value("closed_classes").exact == 1 and variant.value("traps").exact == 0:
+        sentences.append("The finish is the only stationary state.")
+    elif (traps := variant.value("traps").exact) > 0:
+        sentences.append(f"The chain has {counted(traps, 'traps')}, which no move leaves.")
+    if (second := variant.value("second_eigenvalue").exact) < 1 - 1e-6:
+        sentences.append(f"The second eigenvalue has modulus {number(second, 6)}.")
+    yield from _paragraph(sentences)
+    if len(variant.table("by_transition")):
+        yield from (Picture("transition_matrix"), Picture("eigenvalues"))

@@ -44,6 +44,6 @@ def _judged(jumps: pd.DataFrame, effect: "pd.Series[float]", mean: float) -> pd.
     return jumps.assign(ladder=ladder, effect=effect, contrary=contrary).reset_index(drop=True)
 
 
-def jump_name(jump: "pd.Series[float]") -> str:
+def jump_name(jump: "pd.Series[float]", article: str = "the") -> str:
     kind = "ladder" if jump["ladder"] else "chute"
-    return f"the {kind} from {jump['square']:,} to {jump['to']:,}"
+    return f"{article} {kind} from {jump['square']:,} to {jump['to']:,}"

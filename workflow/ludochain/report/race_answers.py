@@ -1,0 +1,101 @@
+"""The plain answers with which a race's section opens."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ludochain.report.blocks import Answers
+from ludochain.tables.phrases import counted, share_in_words
+from ludochain.tables.views import Value, Variant
+from ludochain.tables.wording import best, number, percent
+
+
+def answers(variant: Variant) -> Answers:
+    asked = {
+        "How long does a game take?": _length,
+        "How often does it drag?": _dragging,
+        "How fair are the seats?": _fairness,
+        "Where do tokens get stuck?": _sticking,
+    }
+    pairs = [(question, " ".join(answer(variant))) for question, answer in asked.items()]
+    return Answers([pair for pair in pairs if pair[1]])
+
+
+def _length(variant: Variant) -> Iterator[str]:
+    unit, finishes = variant.unit, variant.value("finish_probability")
+    mean, if_finished = variant.value("mean_length"), variant.value("mean_length_if_finished")
+    if finishes.exact == 0:
+        yield "For ever: no game can finish."
+    elif math.isfinite(mean.best):
+        yield f"{amount(mean, unit)} on average."
+    elif math.isfinite(if_finished.best):
+        yield f"The {share_in_words(finishes)} of games that finish take"
+        yield f"{amount(if_finished, unit)} on average."
+    elif mean.exact == math.inf:
+        yield "It may never end."
+    if math.isfinite(median := variant.value("median_length").best):
+        yield f"Half of all games are over within {counted(median, unit)}."
+    if math.isfinite(shortest := variant.value("min_length").best):
+        yield f"The shortest takes {number(shortest)}."
+
+
+def _dragging(variant: Variant) -> Iterator[str]:
+    unit = variant.unit
+    tenth, hundredth = (variant.value(q).best for q in ("length_q90", "length_q99"))
+    if math.isfinite(tenth):
+        longer = f", and 99 in 100 within {number(hundredth)}" if math.isfinite(hundredth) else ""
+        yield f"Nine games in ten end within {counted(tenth, unit)}{longer}."
+    twice = 2 * variant.value("median_length").best
+    ended = variant.rows("by_turn", "length_cdf")
+    for row in ended[ended["turn"] == twice].dropna(subset="best").to_dict("records"):
+        still = Value(1 - row["exact"], 1 - row["estimate"], row["stderr"])
+        if still.best > 1e-6:
+            yield f"After {counted(twice, unit)}, twice the median,"
+            yield f"{share_in_words(still, 2)} are still going."
+    if (finishes := variant.value("finish_probability").exact) < 1:
+        yield f"{percent(1 - finishes)} of games never end."
+    yield from variant.notes("cut_off")
+
+
+def _fairness(variant: Variant) -> Iterator[str]:
+    wins = variant.rows("by_seat", "win_probability").dropna(subset="best")
+    wins, own = wins[wins["players"] > 1], variant.rules["players"]
+    for players in [own] if own > 1 else [2, 4]:
+        if (table := wins[wins["players"] == players])["best"].any():
+            first, last = (share_in_words(value_at(table, row)) for row in (0, -1))
+            yield f"With {players} players, the first wins {first} of games and the last {last}."
+
+
+def _sticking(variant: Variant) -> Iterator[str]:
+    yield from variant.notes("traps")
+    if variant.value("finish_probability").exact == 1:
+        yield "Nowhere for good: every game finishes."
+    landings = variant.rows("by_square", "landings")
+    landings = landings[
+        np.isfinite(landings["best"]) & (landings["square"] < variant.rules["squares"])
+    ]
+    if landings["best"].any():
+        top = int(landings["best"].argmax())
+        times = amount(value_at(landings, top), "times", 3)
+        yield f"A lone token's rolls leave it most often on square {landings['square'].iloc[top]:,},"
+        yield f"{times} a game."
+    uses = variant.rows("by_square", "jump_uses")
+    uses = uses.assign(to=uses["square"].astype(str).map(variant.rules["jumps"]))
+    chutes = uses[(uses["to"] < uses["square"]) & (uses["best"] > 0) & np.isfinite(uses["best"])]
+    if len(chutes):
+        top = int(chutes["best"].argmax())
+        yield f"The busiest chute, {chutes['square'].iloc[top]:,} to {chutes['to'].iloc[top]:,},"
+        yield f"is taken {amount(value_at(chutes, top), 'times', 3)} a game."
+
+
+def value_at(rows: pd.DataFrame, row: int) -> Value:
+    return Value(*rows[list(Value._fields)].iloc[row])
+
+
+def amount(value: Value, unit: str, digits: int = 4) -> str:
+    """With its error if it is only simulated."""
+    return (
+        f"{best(value)} {unit}" if math.isnan(value.exact) else counted(value.exact, unit, digits)
+    )
