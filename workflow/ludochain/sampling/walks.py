@@ -7,9 +7,10 @@ blocks gives standard errors that hold whatever the correlation within a walk.
 """
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from ludochain.arrays import Array, Ints
 from ludochain.chains.chain import Chain
@@ -27,8 +28,9 @@ BLOCK_STEPS = 1 << 26
 PART_STEPS = 1 << 24
 PART_CELLS = 1 << 20
 # A block's walks move in step, so that the processor overlaps their look-ups.
-LANES = 64
+LANES = 128
 
+#: The total variation from the long run at which the start counts as forgotten.
 FORGOTTEN = 1e-8
 # A burn-in this short is always taken. A longer one must fit this many times into the steps.
 SHORT_BURN_IN = 2_000
@@ -36,9 +38,12 @@ FEWEST_BURN_INS = 4
 
 
 def play_walks(
-    chain: Chain, replicate: Replicate, events: Mapping[str, int] | None = None
+    chain: Chain, replicate: Replicate, events: Mapping[str, int | csr_array] | None = None
 ) -> Tally:
-    """Tally the time in each state, the turns, and `events`, each with so many places."""
+    """Tally the time in each state, the turns, and `events`.
+
+    Each is one of the chain's events with its number of places, or any values by move and place.
+    """
     run = LongRun(chain)
     try:
         burn_in = run.settling_time(FORGOTTEN)
@@ -66,48 +71,74 @@ def endless_table(chain: Chain) -> tuple[Alias, Ints]:
     return alias._replace(move=moves[alias.move].astype(np.int32)), target[alias.move]
 
 
+class Tables(NamedTuple):
+    alias: Alias
+    #: Each slot's kind, and each kind's lead.
+    kind: Array
+    onward: Array
+
+
 class _Walker:
     def __init__(
         self,
         chain: Chain,
         replicate: Replicate,
-        events: Mapping[str, int],
+        events: Mapping[str, int | csr_array],
         burn_in: int,
         period: int,
     ) -> None:
         self.start, self.key = chain.start, replicate.key("walks")
         self.burn_in, self.period = burn_in, period
         self.alias, enters = endless_table(chain)
-        slots, move = len(enters), self.alias.move
+        move, slots = self.alias.move, len(enters)
+        counters = {
+            "turns": csr_array(np.append(chain.ends_turn, False)[move, None].astype(np.float64)),
+            "states": csr_array((np.ones(slots), (range(slots), enters)), (slots, chain.size)),
+        }
+        for name, places in events.items():
+            given = isinstance(places, csr_array)
+            counter = csr_array(places, copy=True) if given else counter_of(chain, name, places)
+            counter.resize(len(chain.target) + 1, counter.shape[1])
+            counters[f"event/{name}"] = counter[move]
+        # Slots that count alike are of one kind, so that the kernel's tables stay in the cache.
+        self.kind, typical = _kinds(hstack(list(counters.values()), format="csr"))
+        self.onward = self.alias.lead[typical]
+        self.counters = {name: counter[typical].T.tocsr() for name, counter in counters.items()}
         # Whole periods, so that no phase is counted more often than another.
         self.periods = -(-replicate.steps // period)
         longest = max(BLOCK_STEPS, 16 * burn_in)
         self.blocks = min(self.periods, max(BLOCKS, replicate.steps // longest))
         steps = -(-self.periods // self.blocks) * period
-        self.lanes = max(1, min(LANES, steps // max(16 * burn_in, period)))
-        self.part = max(1, min(PART_STEPS // steps, PART_CELLS // slots))
-        self.turns = np.append(chain.ends_turn, False)[move].astype(np.int64)
-        entered = csr_array((np.ones(slots), (enters, np.arange(slots))), (chain.size, slots))
-        self.counters = {"states": entered}
-        for name, places in events.items():
-            counter = counter_of(chain, name, places)
-            counter.resize(len(chain.target) + 1, places)
-            self.counters[f"event/{name}"] = counter[move].T.tocsr()
+        self.lanes = max(1, min(LANES, steps // max(32 * burn_in, period)))
+        self.part = max(1, min(PART_STEPS // steps, PART_CELLS // len(typical)))
 
     def play(self, first: int) -> Tally:
         blocks = np.arange(first, min(self.blocks, first + self.part))
         periods = self.periods // self.blocks + (blocks < self.periods % self.blocks)
-        taken = np.zeros((len(blocks), len(self.turns)), np.int64)
+        taken = np.zeros((len(blocks), len(self.onward)), np.int64)
+        tables = Tables(self.alias, self.kind, self.onward)
         for block, count, row in zip(blocks.tolist(), periods.tolist(), taken, strict=True):
             walks = block * self.lanes, self.lanes
-            _walk(self.alias, self.start, self.key, *walks, self.burn_in, count, self.period, row)
+            _walk(tables, self.start, self.key, *walks, self.burn_in, count, self.period, row)
         counts = {name: (counter @ taken.T).T for name, counter in self.counters.items()}
-        return walk_sums(counts, taken @ self.turns, periods * self.period)
+        return walk_sums(counts, counts.pop("turns")[:, 0], periods * self.period)
+
+
+def _kinds(rows: csr_array) -> tuple[Array, Ints]:
+    """A number for each row that equal rows share, and one row of each kind."""
+    rows.sort_indices()
+    lengths, kind = np.diff(rows.indptr), np.zeros(rows.shape[0], np.int64)
+    for nth in range(lengths.max()):
+        at = np.minimum(rows.indptr[:-1] + nth, rows.nnz - 1)
+        for part in rows.indices + 1, rows.data:
+            _, value = np.unique(np.where(nth < lengths, part[at], 0), return_inverse=True)
+            _, kind = np.unique(kind * len(kind) + value, return_inverse=True)
+    return kind.astype(np.uint32), np.unique(kind, return_index=True)[1]
 
 
 @compiled
 def _walk(
-    alias: Alias,
+    tables: Tables,
     start: int,
     key: np.uint64,
     first: int,
@@ -117,25 +148,34 @@ def _walk(
     period: int,
     taken: Ints,
 ) -> None:
-    """Share so many periods among the walks numbered from `first`, and count their slots."""
+    """Share so many periods among the walks numbered from `first`, and count their kinds."""
     streams, leads = np.empty(lanes, np.uint64), np.empty(lanes, np.uint64)
+    bits = np.empty(lanes, np.uint64)
     for lane in range(lanes):
-        streams[lane], leads[lane] = draw(key, first + lane), alias.entry[start]
-    _advance(alias, streams, leads, burn_in, taken)
+        streams[lane], leads[lane] = draw(key, first + lane), tables.alias.entry[start]
+    _advance(tables, streams, bits, leads, burn_in, taken)
     taken[:] = 0
-    _advance(alias, streams, leads, periods // lanes * period, taken)
-    _advance(alias, streams[: periods % lanes], leads, period, taken)
+    _advance(tables, streams, bits, leads, periods // lanes * period, taken)
+    _advance(tables, streams[: periods % lanes], bits, leads, period, taken)
 
 
 @hot
-def _advance(alias: Alias, streams: Array, leads: Array, steps: int, taken: Ints) -> None:
-    threshold, remainder, lead_of = alias.threshold, alias.remainder, alias.lead
+def _advance(
+    tables: Tables, streams: Array, bits: Array, leads: Array, steps: int, taken: Ints
+) -> None:
+    threshold, remainder = tables.alias.threshold, tables.alias.remainder
+    kind_of, onward, position = tables.kind, tables.onward, np.uint64(0)
     for _ in range(steps):
+        position += GOLDEN
+        # In a loop of their own, the draws are made several at a time.
         for lane in range(len(streams)):
-            position = streams[lane] + GOLDEN
-            slot = pick(threshold, remainder, leads[lane], mix(position))
-            streams[lane], leads[lane] = position, lead_of[slot]
-            taken[slot] += 1
+            bits[lane] = mix(streams[lane] + position)
+        for lane in range(len(streams)):
+            kind = kind_of[pick(threshold, remainder, leads[lane], bits[lane])]
+            leads[lane] = onward[kind]
+            taken[kind] += 1
+    for lane in range(len(streams)):
+        streams[lane] += position
 
 
 def walk_sums(counts: Mapping[str, Array], turns: Array, steps: Ints) -> Tally:

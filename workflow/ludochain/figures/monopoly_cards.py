@@ -1,0 +1,68 @@
+"""What Monopoly's cards change: when one is missing, and when the decks are real."""
+
+import numpy as np
+from matplotlib.colors import SymLogNorm
+
+from ludochain.figures.canvas import GREY, INK, NothingToDraw, Plot, chart, sheet
+from ludochain.figures.marks import required, shortened, signed, simulated_points, tag, whole_ticks
+from ludochain.tables.views import Experiment
+from ludochain.tables.wording import number, with_error
+
+WRITTEN_FROM = 0.1  # points
+
+
+def missing_cards(experiment: Experiment) -> Plot:
+    variant = experiment.first
+    rows = required(variant, "by_missing_card", "during_turn_change", "missing cards", "cards")
+    cards = variant.table("by_missing_card")["card"].unique()
+    grid = 100 * rows.pivot(index="card", columns="square", values="exact").loc[cards]
+    most = rows.loc[rows["exact"].abs().idxmax()]
+    title = (
+        f"Without {shortened(most['card'], 40)}, {shortened(most['name'])} changes most: "
+        f"{signed(100 * most['exact'])} points"
+    )
+    figure = sheet(title, 2 + 0.22 * len(grid))
+    axes = figure.add_subplot(xlabel="Square")
+    reach = max(0.02, 100 * abs(most["exact"]))
+    norm = SymLogNorm(0.02, vmin=-reach, vmax=reach)
+    picture = axes.imshow(grid, cmap="RdBu", norm=norm, aspect="auto")
+    for (row, column), change in np.ndenumerate(grid):
+        if abs(change) >= 0.02:
+            look = {"ha": "center", "va": "center", "size": 6}
+            colour = "white" if abs(change) >= WRITTEN_FROM else INK
+            axes.text(column, row, "+" if change > 0 else "−", color=colour, **look)
+    axes.set_yticks(range(len(grid)), [shortened(card, 40) for card in grid.index], size=7)
+    whole_ticks(axes.xaxis)
+    ticks = [tick for tick in (-1, -0.1, -0.02, 0, 0.02, 0.1, 1) if abs(tick) <= reach]
+    bar = figure.colorbar(picture, location="bottom", aspect=40, ticks=ticks)
+    bar.set_ticklabels([signed(tick) for tick in ticks])
+    bar.set_label("Change in visits per 100 turns (points)")
+    caption = (
+        "The change in each square's visits in a turn when one card is out of its deck, lost or "
+        "held by a player. Changes of 0.02 points or more carry their sign."
+    )
+    return Plot(figure, rows[["card", "square", "name", "exact"]], caption)
+
+
+def real_decks(experiment: Experiment) -> Plot:
+    variant = next((v for v in experiment.variants if v.rules.get("decks") == "physical"), None)
+    if variant is None or (rows := variant.rows("by_square", "end_of_roll_gap")).empty:
+        raise NothingToDraw("Physical decks have no exact answer, and were not simulated.")
+    gap, error = 100 * rows["estimate"], 100 * rows["stderr"]
+    title = f"Real decks move no square's share by more than {number((gap.abs() + 2 * error).max(), 2)} points"
+    figure, axes = chart(title, "Square", "Real minus memoryless (points)")
+    axes.axhline(0, color=GREY, linewidth=0.8)
+    simulated_points(axes, rows["square"], gap, error)
+    widest = int(gap.abs().to_numpy().argmax())
+    side = -6 if widest > len(rows) / 2 else 6
+    label = f"{shortened(rows['name'][widest])}: {with_error(gap[widest], error[widest])}"
+    tag(axes, label, widest, gap[widest], (side, 0))
+    whole_ticks(axes.xaxis)
+    axes.legend(loc="best")
+    caption = (
+        "The share of rolls that end on each square when a drawn card goes to the bottom of its "
+        f"deck, less the exact memoryless share: {variant.value('steps').estimate:,.0f} rolls over "
+        f"{variant.value('shuffles').estimate:,.0f} shuffles. The title's bound includes two "
+        "standard errors."
+    )
+    return Plot(figure, rows.drop(columns=["best", "exact"]), caption)

@@ -1,0 +1,1 @@
+"""A Markov chain given by its matrix."""

@@ -1,0 +1,69 @@
+"""A matrix's entries, and whether a row of them may stand for chances."""
+
+import re
+from collections.abc import Collection
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from math import lcm
+
+from ludochain.reading.source import shown
+from ludochain.reading.values import number
+
+#: A decimal may have been rounded, and remembers its places. A fraction, or a whole number, is exact.
+Entry = Decimal | Fraction
+
+ZEROS = {"", "-", "–", "—"}
+LARGEST_GAP = Fraction(1, 100)
+SMALLEST = Fraction(1, 10**300)
+DENOMINATOR_BITS = 4_000
+
+
+@lru_cache(maxsize=1 << 16)
+def entry(cell: str) -> Entry:
+    if cell in ZEROS:
+        return Fraction(0)
+    written = re.sub(r"^([-+]?\d*),(\d[^,.]*)$", r"\1.\2", cell).replace("−", "-")
+    value = number(written)
+    if 0 < value < SMALLEST:
+        raise ValueError(f"{shown(cell)} is under the limit of 1e-300.")
+    if "/" in written or value.denominator == 1:
+        return value
+    return Decimal(written.rstrip("% ")).scaleb(-2) if "%" in written else Decimal(written)
+
+
+def is_entry(cell: str) -> bool:
+    try:
+        entry(cell)
+    except ValueError:
+        return False
+    return True
+
+
+def total(row: Collection[Entry]) -> Fraction:
+    ratios, shared = [value.as_integer_ratio() for value in row], 1
+    for denominator in {denominator for _, denominator in ratios}:
+        if (shared := lcm(shared, denominator)).bit_length() > DENOMINATOR_BITS:
+            raise ValueError("a row's common denominator is over the limit of 1,200 digits.")
+    return Fraction(sum(above * (shared // below) for above, below in ratios), shared)
+
+
+def sums_to_one(row: Collection[Entry]) -> bool:
+    """Exactly, or within the rounding of its decimals and under 0.01."""
+    gap = abs(total(row) - 1)
+    return not gap or (gap < LARGEST_GAP and gap <= _rounding(row))
+
+
+def _rounding(row: Collection[Entry]) -> Fraction:
+    """The most that rounding can have moved a row's sum.
+
+    Trailing zeros are often dropped, so 0.5 beside 0.495 is taken to be 0.500: every decimal is as
+    precise as the row's finest, in places or in significant digits, whichever allows more.
+    """
+    decimals = [value for value in row if isinstance(value, Decimal)]
+    finest = min((int(value.as_tuple().exponent) for value in decimals), default=0)
+    digits = max((len(value.as_tuple().digits) for value in decimals), default=0)
+    places = (max(finest, value.adjusted() + 1 - digits) for value in decimals)
+    # A computed float prints up to 17 digits, of which the last few are noise.
+    noise = Fraction(len(decimals), 10**15) if digits >= 15 else 0
+    return sum((Fraction(10) ** place / 2 for place in places), Fraction(noise))

@@ -1,0 +1,1 @@
+"""Monopoly: one token going round a board for ever."""

@@ -1,0 +1,29 @@
+"""The three measures of how often a square is visited, alike for exact and simulated answers."""
+
+import numpy as np
+
+from ludochain.arrays import Array, Floats
+from ludochain.chains.chain import Chain
+from ludochain.exact.long_run import LongRun
+from ludochain.games.monopoly.spec import Monopoly
+
+#: The event that each counts, and whether per turn or per roll.
+MEASURES = {
+    "end_of_roll": ("rest", False),
+    "end_of_turn": ("turn_end", True),
+    "during_turn": ("rest", True),
+}
+
+
+def square_keys(game: Monopoly) -> dict[str, Array]:
+    return {"square": np.arange(len(game.places)), "name": np.array(game.places, object)}
+
+
+def exact_measures(game: Monopoly, chain: Chain) -> dict[str, Floats]:
+    """Their values alone, without spreads."""
+    taken = LongRun(chain).taken
+    return {
+        measure: chain.count(event, taken, len(game.places))
+        / (taken @ chain.ends_turn if per_turn else 1)
+        for measure, (event, per_turn) in MEASURES.items()
+    }

@@ -1,0 +1,1 @@
+"""A queue with one server and limited room."""
