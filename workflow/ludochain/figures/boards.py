@@ -57,7 +57,8 @@ def board(experiment: Experiment) -> Plot:
     if len(jumps) > MOST_JUMPS_DRAWN:
         caption += f"Only {MOST_JUMPS_DRAWN:,} jumps are drawn, taken evenly along the track. "
     if len(axes.get_yticks()):
-        caption += f"A row has {track.columns:,} squares; some rows' first are numbered."
+        caption += f"A row has {track.columns:,} squares; the first of some is numbered. "
+        caption += "Rings mark the start, the finish, and any square that holds a token up."
     data = pd.DataFrame({"square": list(jumps), "to": list(jumps.values())})
     return Plot(figure, data, caption.strip())
 

@@ -71,7 +71,9 @@ class NothingToDraw(Exception):
 def sheet(title: str, height: float = 3.6) -> Figure:
     """An empty figure, whose title gives the answer that it shows."""
     figure = Figure(figsize=(WIDTH, height))
-    figure.suptitle(textwrap.fill(title, 72), x=0.01, ha="left", size=10, weight="bold")
+    # An estimate and its error stay on one line.
+    wrapped = textwrap.fill(title.replace(" ± ", "~±~"), 72).replace("~±~", " ± ")
+    figure.suptitle(wrapped, x=0.01, ha="left", size=10, weight="bold")
     return figure
 
 

@@ -52,8 +52,8 @@ def convergence(experiment: Experiment) -> Plot:
     samples = "games" if "games" in variant.effort else "steps"
     few, many = pooled.iloc[0], pooled.iloc[-1]
     title = (
-        f"From {number(few['samples'])} to {number(many['samples'])} {samples}, the error goes from "
-        f"{number(few['error'], 2)} to {measure.amount(many['error'], 2)}; 1/√N predicts "
+        f"From {number(few['samples'])} to {number(many['samples'])} {samples}, the error goes "
+        f"from {number(few['error'], 2)} to {measure.amount(many['error'], 2)}; 1/√N predicts "
         f"{number(few['expected'], 2)} and {number(many['expected'], 2)}"
     )
     figure = sheet(title, 3.7)
@@ -64,9 +64,10 @@ def convergence(experiment: Experiment) -> Plot:
     unit = f" ({measure.unit})" if measure.unit else ""
     falling.set(xlabel=f"{samples.capitalize()} pooled, N", ylabel=f"Root-mean-square error{unit}")
     caption = (
-        f"{len(seeds):,} independent seeds of {shortened(variant.name)}. Left: the estimate as seeds "
-        "are added. Right: its distance from the exact value when the seeds are pooled in groups of "
-        "1, 2, 4 and so on, with 68% intervals. The line is the reported standard error, not a fit."
+        f"{len(seeds):,} independent seeds of {shortened(variant.name)}. Left: the estimate as "
+        "seeds are added. Right: its distance from the exact value when the seeds are pooled in "
+        "groups of 1, 2, 4 and so on, with 68% intervals. The dashed line is the standard error "
+        "that the simulation reports, not a fit."
     )
     return Plot(figure, pooled, caption)
 

@@ -1,5 +1,7 @@
 """What a race's jumps do to its length, and what one more would do."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -72,6 +74,7 @@ def added_jumps(experiment: Experiment) -> Plot:
         panels[key].set(title=title if len(listed) else "", xlabel="Turns added")
         if len(listed):
             _draw_effects(panels[key], listed, listed["effect"], explained=False)
+            panels[key].set_ylim(2 * ADDED_LISTED - 0.4, -0.6)
         else:
             panels[key].set_axis_off()
     caption = (
@@ -86,7 +89,7 @@ def added_jumps(experiment: Experiment) -> Plot:
 
 
 def _draw_reach(axes: Axes, jumps: pd.DataFrame) -> None:
-    width = float(np.clip(130 / jumps["square"].max(), 0.3, 6))
+    width = float(np.clip(130 / jumps["square"].max(), 0.3, 2.2))
     for up, colour, marker, label in (
         (True, LADDER, "^", "new ladder"),
         (False, CHUTE, "v", "new chute"),
@@ -106,7 +109,11 @@ def _draw_reach(axes: Axes, jumps: pd.DataFrame) -> None:
 
 
 def _draw_effects(
-    axes: Axes, jumps: pd.DataFrame, values: "pd.Series[float]", explained: bool = True
+    axes: Axes,
+    jumps: pd.DataFrame,
+    values: "pd.Series[float]",
+    explained: bool = True,
+    written: Callable[[float, int], str] = signed,
 ) -> None:
     """A labelled bar for each jump. One without end runs to the edge."""
     finite = values[np.isfinite(values)]
@@ -128,8 +135,10 @@ def _draw_effects(
                     hatch=hatch,
                     label=name,
                 )
-    for y, value, length, contrary in zip(row, values, lengths, jumps["contrary"], strict=True):
-        text = signed(value) if np.isfinite(value) else "needed to finish"
+    for y, value, length, contrary in zip(
+        row.tolist(), values, lengths.tolist(), jumps["contrary"], strict=True
+    ):
+        text = written(value, 3) if np.isfinite(value) else "needed to finish"
         side = 3 if length >= 0 else -3
         tag(axes, text, length, y, (side, 0), size=7)
         if contrary and explained:
@@ -158,10 +167,11 @@ def _rescues(jumps: pd.DataFrame, column: str, doing: str) -> Plot:
     cures = jumps[np.isfinite(jumps[column])].nsmallest(MOST_JUMPS // 2, column)
     if cures.empty:
         raise NothingToDraw(f"The game may never end. {doing} one jump does not change that.")
-    title = f"{doing} {jump_name(cures.iloc[0])} would make every game finish"
+    jump = jump_name(cures.iloc[0], "the" if doing == "Removing" else "a")
+    title = f"{doing} {jump} would make every game finish"
     figure = sheet(title, 1.4 + 0.19 * len(cures))
     axes = figure.add_subplot(xlabel="Mean length after the change (turns)")
-    _draw_effects(axes, cures.assign(contrary=False), cures[column])
+    _draw_effects(axes, cures.assign(contrary=False), cures[column], written=number)
     axes.set_xlim(left=0)
     legend_below(axes)
     caption = f"As it is, a lone token may never finish. {doing} any one of these jumps cures that."

@@ -15,6 +15,7 @@ from ludochain.arrays import Flags, Floats
 from ludochain.figures.canvas import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SKY, Plot, sheet
 from ludochain.figures.marks import (
     SHADES,
+    Style,
     log_ticks,
     shortened,
     simulated_points,
@@ -236,8 +237,8 @@ def _draw_line(
     if len(exact) and (few or not joined):
         axes.plot(exact["x"], exact["exact"], marker, color=colour, ms=6.5, label="exact")
     if rows["estimate"].notna().any():
-        size: dict[str, Any] = {"ms": 3.6} if few else {"ms": 2.2, "mew": 0.5, "elinewidth": 0.5}
-        dense = (
+        size: Style = {"ms": 3.6} if few else {"ms": 2.2, "mew": 0.5, "elinewidth": 0.5}
+        dense: Style = (
             {"ms": 0.8, "alpha": 0.3, "zorder": 2, "rasterized": True} if len(rows) > 300 else {}
         )
         simulated_points(

@@ -26,9 +26,9 @@ from ludochain.figures.marks import (
     tag,
     whole_ticks,
 )
-from ludochain.tables.phrases import counted
+from ludochain.tables.phrases import amount, counted, share_in_words
 from ludochain.tables.views import Experiment, Variant
-from ludochain.tables.wording import best, number, percent
+from ludochain.tables.wording import number, percent
 
 SHOWN = 0.995  # of the games that finish
 MOST_BARS = 200
@@ -40,7 +40,7 @@ def length(experiment: Experiment) -> Plot:
     unit, games = variant.unit, variant.value("games").estimate
     bars, width = _binned(_shown(variant, "length_pmf"), games)
     exact, simulated = (bars[column].notna().any() for column in ("exact", "estimate"))
-    compared = exact and simulated and games > 0
+    compared = bool(exact and simulated and games > 0)
     figure = sheet(_length_title(variant), 4.2 if compared else 3.6)
     panels = figure.subplots(1 + compared, sharex=True, height_ratios=[4, 1][: 1 + compared])
     axes, lowest = np.ravel(panels)[[0, -1]]
@@ -50,11 +50,13 @@ def length(experiment: Experiment) -> Plot:
         axes.bar(middle, bars["estimate"], width, color=SIMULATED, ec="white", lw=0.2, label=label)
         errors = 2 * bars["stderr"]
         axes.errorbar(middle, bars["estimate"], errors, fmt="none", color=BLUE, elinewidth=0.6)
+    else:
+        axes.bar(middle, bars["exact"], width, color=PALE, ec="white", lw=0.2)
     if exact:
-        axes.plot(middle, bars["exact"], "o-" if len(bars) < 40 else "-", c=EXACT, label="exact")
-        if not simulated:
-            axes.fill_between(middle, bars["exact"], color=PALE, linewidth=0)
-    axes.set_ylim(0, 1.2 * np.nanmax(bars[["exact", "estimate"]]))
+        style = "o" if len(bars) < 15 else "o-" if len(bars) < 40 else "-"
+        axes.plot(middle, bars["exact"], style, color=EXACT, label="exact")
+    highest = np.fmax(bars["exact"], bars["estimate"] + 2 * bars["stderr"]).max()
+    axes.set_ylim(0, 1.22 * highest)
     axes.set_xlim(bars["turn"].iloc[0] - 0.5, bars["turn"].iloc[-1] + width)
     _mark_averages(axes, variant)
     axes.set_ylabel(f"Chance of ending, per {unit.removesuffix('s')}")
@@ -78,10 +80,10 @@ def length_cumulative(experiment: Experiment) -> Plot:
     unit, rows = variant.unit, _shown(variant, "length_cdf")
     rows = rows.iloc[np.unique(np.linspace(0, len(rows) - 1, 2_000).astype(int))]
     turn, last = rows["turn"], rows.iloc[-1]
-    most = variant.value("length_q90").best
+    most = variant.value("length_q90")
     title = f"{percent(last['best'])} of games end within {counted(last['turn'], unit)}"
-    if math.isfinite(most):
-        title = f"90% of games end within {counted(most, unit)}"
+    if math.isfinite(most.best):
+        title = f"90% of games end within {amount(most, unit)}"
     figure, axes = chart(title, f"Length of the game ({unit})", "Games that have ended")
     if rows["exact"].notna().any():
         axes.step(turn, rows["exact"], where="post", color=EXACT, linewidth=1.1, label="exact")
@@ -122,7 +124,7 @@ def _shown(variant: Variant, quantity: str) -> pd.DataFrame:
 
 def _binned(rows: pd.DataFrame, games: float) -> tuple[pd.DataFrame, int]:
     """Chances per turn, averaged over bars that hold enough games; and the bars' width."""
-    most = int(np.clip(2 * games**0.5, 30, MOST_BARS)) if games > 0 else MOST_BARS
+    most = int(np.clip(games**0.5, 30, MOST_BARS)) if games > 0 else MOST_BARS
     width = -(-len(rows) // most)
     rows = rows.iloc[: len(rows) // width * width]
     groups = rows.assign(variance=rows["stderr"] ** 2).groupby(np.arange(len(rows)) // width)
@@ -136,14 +138,14 @@ def _binned(rows: pd.DataFrame, games: float) -> tuple[pd.DataFrame, int]:
 
 
 def _length_title(variant: Variant) -> str:
-    mean, median = variant.value("mean_length"), variant.value("median_length").best
+    mean, median = variant.value("mean_length"), variant.value("median_length").exact
     half = f"; half end within {number(median)}" if math.isfinite(median) else ""
     if math.isfinite(mean.best):
-        return f"A game lasts {best(mean)} {variant.unit} on average{half}"
+        return f"A game lasts {amount(mean, variant.unit)} on average{half}"
     finished = variant.value("mean_length_if_finished")
     if math.isfinite(finished.best):
-        share = percent(variant.value("finish_probability").best)
-        return f"{share} of games finish, after {best(finished)} {variant.unit} on average"
+        share = share_in_words(variant.value("finish_probability"))
+        return f"{share} of games finish, after {amount(finished, variant.unit)} on average"
     return "The chance of each length, as far as it is known"
 
 

@@ -15,6 +15,8 @@ from ludochain.figures.canvas import BLUE, INK, SKY, NothingToDraw, plain_log_ti
 from ludochain.tables.views import Variant
 from ludochain.tables.wording import number, percent
 
+Style = dict[str, Any]
+
 #: From light to dark without a turn, so that it survives greyscale.
 SHADES = LinearSegmentedColormap.from_list("shades", ["#EAF4FB", SKY, BLUE, "#08306B"])
 HALO = [withStroke(linewidth=2.2, foreground="white")]
@@ -33,9 +35,17 @@ def simulated_points(
     axes: Axes, x: ArrayLike, y: ArrayLike, stderr: ArrayLike, across: bool = False, **style: Any
 ) -> None:
     """Open circles with bars of two standard errors, which lie along x if `across`."""
-    usual = {"color": INK, "mfc": "white", "ms": 3.5, "mew": 0.8, "elinewidth": 0.8, "zorder": 4}
-    bars: dict[str, Any] = {"xerr" if across else "yerr": 2 * np.nan_to_num(np.asarray(stderr))}
-    axes.errorbar(x, y, **{"fmt": "o", "label": SIMULATED_LABEL} | bars | usual | style)
+    usual: Style = {
+        "color": INK,
+        "mfc": "white",
+        "ms": 3.5,
+        "mew": 0.8,
+        "elinewidth": 0.8,
+        "zorder": 4,
+    }
+    bars: Style = {"fmt": "o", "label": SIMULATED_LABEL}
+    bars |= {"xerr" if across else "yerr": 2 * np.nan_to_num(np.asarray(stderr))}
+    axes.errorbar(x, y, **bars | usual | style)
 
 
 def tag(
@@ -43,16 +53,18 @@ def tag(
 ) -> None:
     """A few words beside a point, on the side to which the offset, in points, leads."""
     right, up = (int(np.sign(part)) for part in offset)
-    usual = {"ha": ("center", "left", "right")[right], "va": ("center", "bottom", "top")[up]}
-    usual_look = {"size": 8, "path_effects": HALO, "zorder": 6}
-    axes.annotate(text, (x, y), offset, textcoords="offset points", **usual | usual_look | style)
+    usual: Style = {"ha": ("center", "left", "right")[right], "va": ("center", "bottom", "top")[up]}
+    usual |= {"size": 8, "path_effects": HALO, "zorder": 6}
+    axes.annotate(text, (x, y), offset, textcoords="offset points", **usual | style)
 
 
-def legend_below(axes: Axes, columns: int = 4) -> None:
+def legend_below(axes: Axes) -> None:
     """The key to these axes, under the whole figure, where it can hide nothing."""
     handles, labels = axes.get_legend_handles_labels()
     if handles:
-        axes.figure.legend(handles, labels, loc="outside lower center", ncols=columns)
+        axes.figure.legend(
+            handles, labels, loc="outside lower center", ncols=4 if len(labels) <= 4 else 3
+        )
 
 
 def whole_ticks(axis: Axis) -> None:

@@ -56,7 +56,7 @@ def transition_matrix(experiment: Experiment) -> Plot:
     axes.spines[:].set_visible(True)
     _name_states(axes, names, place, by_number)
     if size <= MOST_VALUES_WRITTEN:
-        for row, column, chance in zip(rows, columns, moves["best"], strict=True):
+        for row, column, chance in zip(rows.tolist(), columns.tolist(), moves["best"], strict=True):
             colour = "white" if norm(chance) > 0.35 else INK
             axes.text(column, row, number(chance, 2), ha="center", va="center", size=7, c=colour)
     caption = "The chance of going from each state to each other in one move. Rows sum to one."

@@ -96,5 +96,5 @@ def first_seat_edge(experiment: Experiment) -> Measure:
     exact = values["exact"].notna()
     if 4 * values["stderr"][exact].median() > values["exact"].max() - values["exact"].min():
         values.loc[exact, ["estimate", "stderr"]] = np.nan
-        meaning += " Simulated values are left out beside exact ones, whose differences they cannot resolve."
+        meaning += " Where it is known exactly, simulated values too noisy to help are left out."
     return Measure("first_seat_edge", "first seat's edge", "percentage points", values, meaning)

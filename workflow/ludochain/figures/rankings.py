@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from ludochain.figures.canvas import BLUE, GREY, INK, PALE, RED, SKY, Plot, chart, sheet
 from ludochain.figures.marks import (
+    Style,
     legend_below,
     log_ticks,
     shortened,
@@ -77,7 +78,7 @@ def _draw_rows(axes: Axes, measure: Measure, finishes: "pd.Series[float]") -> No
     for y in np.flatnonzero(finite.isna()).tolist():
         if finishes.iloc[y] < 1:
             why = f"only {percent(finishes.iloc[y])} of games finish"
-            tag(axes, why, 1, y, (-2, 0), xycoords=axes.get_yaxis_transform(), color=GREY)
+            tag(axes, why, 0.99, y, (-1, 0), xycoords=("axes fraction", "data"), color=GREY)
     column = axes.secondary_yaxis("right")
     column.set_yticks(row, [measure.written(y) for y in range(len(row))], size=8)
     column.tick_params(right=False)
@@ -118,7 +119,7 @@ def _ranking(measure: Measure) -> Figure:
     if ranked["exact"].notna().any():
         axes.plot(ranked["rank"], ranked["exact"], ".", color=BLUE, zorder=5, label="exact")
     if ranked["estimate"].notna().any():
-        faint = {"ms": 1.5, "color": GREY, "elinewidth": 0.4, "mew": 0.4}
+        faint: Style = {"ms": 1.5, "color": GREY, "elinewidth": 0.4, "mew": 0.4}
         simulated_points(axes, ranked["rank"], ranked["estimate"], ranked["stderr"], **faint)
     named = {measure.values.index[0]: 9, ranked.index[0]: -7, ranked.index[-1]: 7}
     for name, up in named.items():

@@ -15,7 +15,7 @@ MOST_SEATS_LABELLED = 8
 
 
 def edges(wins: pd.DataFrame) -> pd.DataFrame:
-    """Each seat's chance of winning less an equal share of the games that someone wins, in points."""
+    """Each seat's chance of winning, less an equal share of the games won, in points."""
     table = [key for key in ("variant", "players") if key in wins]
     won = wins.groupby(table)[["exact", "estimate"]].transform("sum")
     players, share = wins["players"], wins["estimate"]
@@ -74,7 +74,7 @@ def _draw_table(axes: Axes, rows: pd.DataFrame, size: int) -> None:
     axes.axhline(0, color=GREY, linewidth=0.8)
     title = counted(len(rows), "players")
     if (undecided := 1 - rows["best"].sum()) > 1e-6:
-        title += f"\n{percent(undecided, 2)} no winner"
+        title += f"\n{percent(undecided, 2)} no win"
     axes.set_title(title, loc="center", size=size + 1 if size and "\n" in title else 8)
     axes.set_xlim(0.3, len(rows) + 0.7)
     axes.use_sticky_edges = False

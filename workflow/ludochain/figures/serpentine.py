@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ludochain.arrays import Array, Floats
 from ludochain.figures.canvas import GREEN, GREY, INK, PALE, RED
-from ludochain.figures.marks import HALO
+from ludochain.figures.marks import HALO, Style
 
 LADDER, CHUTE = GREEN, RED
 TILES = to_rgba_array(["#FBF7EE", "#EEE5D0"])
@@ -82,7 +81,7 @@ class Serpentine:
         last = self.squares - (top - 1) * right
         a, b = (0, last) if top % 2 else (right - last, right)
         roof = [(right, top - 1), (b, top - 1), (b, top), (a, top), (a, top - 1), (0, top - 1)]
-        return np.array([(-1, 0), (right, 0), *roof, (0, 1), (-1, 1)]) - 0.5
+        return np.asarray(np.array([(-1, 0), (right, 0), *roof, (0, 1), (-1, 1)]) - 0.5)
 
     def cell(self, width: float) -> float:
         """A square's side in points, on a board of so many inches."""
@@ -97,7 +96,7 @@ class Serpentine:
         """
         size = min(10.0, self.cell(width) * (0.3 if self.squares <= 150 else 0.36))
         if size < SMALLEST_NUMBER:
-            rows = np.unique(np.linspace(0, self.rows - 1, 9).astype(int) // 2 * 2)
+            rows = np.arange(0, self.rows, 2 * -(-self.rows // 20))
             axes.set_yticks(rows, [f"{row * self.columns + 1:,}" for row in rows], size=7)
             axes.tick_params(length=2)
             return
@@ -109,13 +108,13 @@ class Serpentine:
             if dark is None:
                 numeral.set_bbox(BACKING | {"fc": backing or TILES[square % 2]})
 
-    def label(self, axes: Axes, width: float, square: int, text: str, **style: Any) -> None:
+    def label(self, axes: Axes, width: float, square: int, text: str) -> None:
         """A word at the foot of a square, or a ring round it if there is no room."""
         x, y = self.centre(square)
         size = min(8.0, 0.19 * self.cell(width))
         if size >= SMALLEST_NUMBER:
-            look = {"ha": "center", "size": size, "weight": "bold", "path_effects": HALO}
-            axes.text(x, y - 0.4, text, zorder=6, **look | style)
+            look: Style = {"ha": "center", "size": size, "weight": "bold", "path_effects": HALO}
+            axes.text(x, y - 0.4, text, zorder=6, **look)
             axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, lw=1, ec=INK, zorder=2))
         else:
             axes.plot(x, y, "o", ms=5, mfc="none", mec=INK, mew=0.9, clip_on=False, zorder=6)
@@ -130,12 +129,12 @@ class Serpentine:
         ends, up = self.centre(pairs), pairs[:, 1] > pairs[:, 0]
         ladder, chute = ("#555555", "#8C8C8C") if faint else (LADDER, CHUTE)
         if len(pairs) > MOST_JUMPS_PICTURED:
-            thin: dict[str, Any] = {"lw": 0.5, "alpha": min(0.8, (15 if faint else 200) / len(up))}
+            thin: Style = {"lw": 0.5, "alpha": min(0.8, (15 if faint else 200) / len(up))}
             axes.add_collection(LineCollection(list(ends[up]), color=ladder, **thin))
             axes.add_collection(LineCollection(list(ends[~up]), color=chute, ls="--", **thin))
             return
         # Pictures keep a visible size, however small the squares.
-        girth = max(min(1, self.columns / 6), self.columns / 26) * (0.75 if faint else 1)
+        girth = max(min(1, self.columns / 6), self.columns / 21) * (0.75 if faint else 1)
         line = min(2.0, 0.042 * girth * self.cell(width))
         alpha = 0.6 if faint else 1
         for head, end in ends[~up]:

@@ -25,7 +25,8 @@ def entropy(experiment: Experiment) -> Plot:
     figure, axes = chart(title, "Turn", "Entropy (nats)", 3.3)
     axes.plot(rows["turn"], rows["best"], "o-" if len(rows) < 40 else "-", color=EXACT)
     axes.plot(turn, nats[peak], "o", color=RED, markersize=6)
-    like = f"{number(nats[peak])} nats, as if {number(np.exp(nats[peak]), 3)} squares were equally likely"
+    squares = number(np.exp(nats[peak]), 3)
+    like = f"{number(nats[peak])} nats, as if {squares} squares were equally likely"
     side = 1 if peak < len(rows) / 2 else -1
     tag(axes, like, turn, nats[peak], (4 * side, 5))
     axes.set(xlim=(0, None), ylim=(0, 1.15 * nats[peak]))

@@ -28,7 +28,8 @@ def landings(experiment: Experiment) -> Plot:
         raise NothingToDraw("The token lands only on squares that it never stops landing on.")
     top = finite.iloc[finite["best"].argmax()]
     aside = ", traps aside" if len(finite) < len(rows) else ""
-    title = f"Square {top['square']:,} is landed on most{aside}: {counted(top['best'], 'times', 3)} a game"
+    title = f"Square {top['square']:,} is landed on most{aside}: "
+        f"{counted(top['best'], 'times', 3)} a game"
     spread = bool(np.isfinite(finite["deviation"]).any())
     figure = sheet(title, 4.3 if spread else 3.6)
     panels = figure.subplots(1 + spread, sharex=True, height_ratios=[3, 1][: 1 + spread])
@@ -42,7 +43,7 @@ def landings(experiment: Experiment) -> Plot:
     else:
         caption += _draw_profile(axes, finite["square"], finite["best"], "exact")
         if len(rows) <= MOST_POINTS and finite["estimate"].notna().any():
-            look = {"ms": 1, "elinewidth": 0.3, "zorder": 1, "color": GREY}
+            look: Style = {"ms": 1, "elinewidth": 0.3, "zorder": 1, "color": GREY}
             simulated_points(axes, finite["square"], finite["estimate"], finite["stderr"], **look)
     _mark_endless(axes, rows, "without end")
     axes.set(ylabel="Landings per game", ylim=(0, 1.12 * top["best"]))
@@ -56,7 +57,7 @@ def landings(experiment: Experiment) -> Plot:
     for panel in axes, lowest:
         panel.grid(visible=True, axis="y")
     _square_axis(lowest, len(rows))
-    legend_below(axes, 5)
+    legend_below(axes)
     return Plot(figure, rows.drop(columns=["name", "best"]), caption)
 
 
@@ -110,12 +111,14 @@ def turns_to_finish(experiment: Experiment) -> Plot:
             )
     else:
         caption += _draw_profile(axes, finite["square"], finite["best"])
+        for heads, colour, marker, label in _heads(finite, variant) * (len(rows) <= MOST_POINTS):
+            axes.plot(heads["square"], heads["best"], marker, color=colour, ms=3, label=label)
     if np.isfinite(at_start):
         axes.axhline(at_start, color=GREY, linestyle="--", linewidth=0.8, label="from the start")
     _mark_endless(axes, rows, "may never end")
     axes.set_ylim(0, 1.1 * worst["best"])
     _square_axis(axes, len(rows))
-    legend_below(axes, 5)
+    legend_below(axes)
     return Plot(figure, rows[["square", "exact"]], caption)
 
 

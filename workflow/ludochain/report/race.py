@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ludochain.report.blocks import Block, Heading, Paragraph, Picture, Table
-from ludochain.report.race_answers import amount, answers, value_at
+from ludochain.report.race_answers import answers, value_at
 from ludochain.tables.jumps import added_effects, jump_name, jumps_of, lone_mean, present_effects
-from ludochain.tables.phrases import counted, share_in_words, signed
+from ludochain.tables.phrases import amount, counted, share_in_words, signed
 from ludochain.tables.views import Experiment, Variant
 from ludochain.tables.wording import MISSING, best, number, percent
 
@@ -56,15 +56,16 @@ def _length(variant: Variant) -> Iterator[Block]:
         )
     if found := _known(variant, "mode_length"):
         sentences.append(f"The likeliest length is {found[0]}.")
-    levels = [variant.value(f"length_q{level}").best for level in ("25", "75", "025", "975")]
-    if all(map(math.isfinite, levels)):
-        lower, upper, low, high = map(number, levels)
+    if found := _known(variant, "length_q25", "length_q75", "length_q025", "length_q975"):
+        lower, upper, low, high = found
         sentences.append(
             f"The middle half of games take from {lower} to {upper} {unit}, and the middle 95% "
             f"from {low} to {high}."
         )
+    if found := _known(variant, "mean_bumps"):
+        sentences.append(f"The mean number of bumps in a game is {found[0]}.")
     if found := _known(variant, "mean_rolls"):
-        sentences.append(f"The mean number of rolls in a game, by all who play, is {found[0]}.")
+        sentences.append(f"All told, a game has {found[0]} rolls on average.")
     yield from _paragraph(sentences)
     if variant.rows("by_turn", "length_pmf")["best"].any():
         yield from (Picture("length"), Picture("length_cumulative"))
@@ -138,8 +139,8 @@ def _jump_findings(jumps: pd.DataFrame, mean: float) -> Iterator[str]:
         return
     finite = jumps[np.isfinite(jumps["mean_without_jump"])]
     if math.isinf(mean):
-        cure = f"without any one of these, every game would: {_named(finite)}"
-        yield f"A lone token may never finish; {cure if len(finite) else 'no one jump is to blame'}."
+        cure = _named(finite, "or") if len(finite) else "no single jump"
+        yield f"A lone token may never finish. Removing {cure} would cure that."
         return
     if len(finite):
         least, most = (
@@ -246,7 +247,7 @@ def _chain(variant: Variant) -> Iterator[Block]:
     elif (traps := variant.value("traps").exact) > 0:
         sentences.append(f"The chain has {counted(traps, 'traps')}, which no move leaves.")
     if (second := variant.value("second_eigenvalue").exact) < 1 - 1e-6:
-        sentences.append(f"The second eigenvalue has modulus {number(second, 6)}.")
+        sentences.append(f"A lone token's second eigenvalue has modulus {number(second, 6)}.")
     yield from _paragraph(sentences)
     if len(variant.table("by_transition")):
         yield from (Picture("transition_matrix"), Picture("eigenvalues"))

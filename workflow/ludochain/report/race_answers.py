@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ludochain.report.blocks import Answers
-from ludochain.tables.phrases import counted, share_in_words
+from ludochain.tables.jumps import jumps_of
+from ludochain.tables.phrases import amount, counted, share_in_words
 from ludochain.tables.views import Value, Variant
 from ludochain.tables.wording import best, number, percent
 
@@ -35,18 +36,18 @@ def _length(variant: Variant) -> Iterator[str]:
         yield f"{amount(if_finished, unit)} on average."
     elif mean.exact == math.inf:
         yield "It may never end."
-    if math.isfinite(median := variant.value("median_length").best):
-        yield f"Half of all games are over within {counted(median, unit)}."
+    if math.isfinite((median := variant.value("median_length")).best):
+        yield f"Half of all games are over within {amount(median, unit)}."
     if math.isfinite(shortest := variant.value("min_length").best):
         yield f"The shortest takes {number(shortest)}."
 
 
 def _dragging(variant: Variant) -> Iterator[str]:
     unit = variant.unit
-    tenth, hundredth = (variant.value(q).best for q in ("length_q90", "length_q99"))
-    if math.isfinite(tenth):
-        longer = f", and 99 in 100 within {number(hundredth)}" if math.isfinite(hundredth) else ""
-        yield f"Nine games in ten end within {counted(tenth, unit)}{longer}."
+    tenth, hundredth = (variant.value(quantity) for quantity in ("length_q90", "length_q99"))
+    if math.isfinite(tenth.best):
+        longer = f", and 99 in 100 within {best(hundredth)}" * math.isfinite(hundredth.best)
+        yield f"Nine games in ten end within {amount(tenth, unit)}{longer}."
     twice = 2 * variant.value("median_length").best
     ended = variant.rows("by_turn", "length_cdf")
     for row in ended[ended["turn"] == twice].dropna(subset="best").to_dict("records"):
@@ -79,10 +80,11 @@ def _sticking(variant: Variant) -> Iterator[str]:
     if landings["best"].any():
         top = int(landings["best"].argmax())
         times = amount(value_at(landings, top), "times", 3)
-        yield f"A lone token's rolls leave it most often on square {landings['square'].iloc[top]:,},"
+        square = landings["square"].iloc[top]
+        yield f"A lone token's rolls leave it most often on square {square:,},"
         yield f"{times} a game."
     uses = variant.rows("by_square", "jump_uses")
-    uses = uses.assign(to=uses["square"].astype(str).map(variant.rules["jumps"]))
+    uses = uses.assign(to=uses["square"].map(jumps_of(variant)))
     chutes = uses[(uses["to"] < uses["square"]) & (uses["best"] > 0) & np.isfinite(uses["best"])]
     if len(chutes):
         top = int(chutes["best"].argmax())
@@ -92,10 +94,3 @@ def _sticking(variant: Variant) -> Iterator[str]:
 
 def value_at(rows: pd.DataFrame, row: int) -> Value:
     return Value(*rows[list(Value._fields)].iloc[row])
-
-
-def amount(value: Value, unit: str, digits: int = 4) -> str:
-    """With its error if it is only simulated."""
-    return (
-        f"{best(value)} {unit}" if math.isnan(value.exact) else counted(value.exact, unit, digits)
-    )

@@ -3,7 +3,7 @@
 import math
 
 from ludochain.tables.views import Value
-from ludochain.tables.wording import number, percent, with_error
+from ludochain.tables.wording import best, number, percent, with_error
 
 
 def signed(value: float, digits: int = 3) -> str:
@@ -21,3 +21,10 @@ def share_in_words(share: Value, digits: int = 3) -> str:
     if math.isnan(share.exact):
         return f"{with_error(100 * share.estimate, 100 * share.stderr)}%"
     return percent(share.exact, digits)
+
+
+def amount(value: Value, unit: str, digits: int = 4) -> str:
+    """With its error if it is only simulated."""
+    return (
+        f"{best(value)} {unit}" if math.isnan(value.exact) else counted(value.exact, unit, digits)
+    )

@@ -73,7 +73,7 @@ class Track:
         return lost, self.ends_turn[landing]
 
     def leading_to(self, goal: Flags, rest: Ints) -> Flags:
-        """The squares from which a token can come to rest on a goal, which may lie past the last."""
+        """The squares from which a token can come to rest on a goal, even one off the board."""
         if not goal.any():
             return goal
         square, _, landing = self.rolls

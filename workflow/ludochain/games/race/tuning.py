@@ -108,7 +108,7 @@ class _Search:
         return layout
 
     def _rescaled(self, layout: Layout, factor: float) -> Layout:
-        """Scale a lone token's mean, giving one jump after another the best of all its free ends."""
+        """Scale a lone token's mean, giving one jump after another its best free end."""
         layouts, board = self.layouts, Board(self.track, self.layouts.resting(layout))
         start, squares = self.race.start, list(layout)
         goal, jumps = factor * board.turns[start], len(layout) // 2
