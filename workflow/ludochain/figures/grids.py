@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
 from ludochain.arrays import Flags, Floats
 from ludochain.figures.canvas import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SKY, Plot, sheet
@@ -62,8 +63,11 @@ class Key:
         return label if self.name == "variant" else f"{self.name} = {label}"
 
     def ticks(self, places: Floats, most: int = MOST_TICKS) -> tuple[Floats, list[str]]:
-        step = -(-len(self) // most)
-        return places[::step], [shortened(label, 18) for label in self.labels[::step]]
+        step, first = -(-len(self) // most), 0
+        if self.numeric and step > 1 and (np.diff(self.places) == 1).all():
+            step = int(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(0, len(self))[1])
+            first = int(-self.places[0] % step)
+        return places[first::step], [shortened(label, 18) for label in self.labels[first::step]]
 
     def label_x(self, axes: Axes, room: int = 70) -> None:
         """`room` is the number of characters that fit along the axis."""
@@ -135,6 +139,7 @@ def draw_grid(points: Sequence[Mapping[str, Any]], measure: Measure) -> Plot:
     elif len(keys) == 2:
         figure = _heat_map(title, measure, x, others[0])
         caption = f"The {measure.name} at each point: exact where known, or else simulated."
+        caption += " A white cell has no finite value." * bool(measure.finite.isna().any())
         if (error := measure.values["stderr"][measure.values["exact"].isna()].max()) > 0:
             caption += f" Standard errors are at most {measure.amount(error, 2)}."
     else:

@@ -42,7 +42,8 @@ class Measure:
     @property
     def spans_decades(self) -> bool:
         """Whether a linear scale would flatten all but the largest values."""
-        return bool(0 < 20 * self.finite.min() < self.finite.max())
+        low, middle, high = self.finite.quantile([0, 0.5, 1])
+        return bool(0 < 20 * low < high and middle < 0.2 * high)
 
     def amount(self, value: float, digits: int = 4) -> str:
         return f"{number(value, digits)} {self.unit}".strip()

@@ -5,7 +5,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ludochain.figures.canvas import BLUE, GREY, INK, SKY, NothingToDraw, Plot, chart, sheet
-from ludochain.figures.marks import legend_below, required, simulated_points, tag, whole_ticks
+from ludochain.figures.marks import (
+    Style,
+    legend_below,
+    required,
+    simulated_points,
+    tag,
+    whole_ticks,
+)
 from ludochain.figures.serpentine import CHUTE, LADDER
 from ludochain.tables.jumps import jumps_of
 from ludochain.tables.phrases import counted, signed
@@ -29,7 +36,7 @@ def landings(experiment: Experiment) -> Plot:
     top = finite.iloc[finite["best"].argmax()]
     aside = ", traps aside" if len(finite) < len(rows) else ""
     title = f"Square {top['square']:,} is landed on most{aside}: "
-        f"{counted(top['best'], 'times', 3)} a game"
+    title += f"{counted(top['best'], 'times', 3)} a game"
     spread = bool(np.isfinite(finite["deviation"]).any())
     figure = sheet(title, 4.3 if spread else 3.6)
     panels = figure.subplots(1 + spread, sharex=True, height_ratios=[3, 1][: 1 + spread])
@@ -132,7 +139,7 @@ def first_roll(experiment: Experiment) -> Plot:
 
     def worth(row: int) -> str:
         change = "saves" if saved[row] >= 0 else "costs"
-        return f"{total[row]:,} {change} {counted(abs(saved[row]), 'turns', 3 if abs(saved[row]) >= 1 else 2)}"
+        return f"{total[row]:,} {change} {counted(round(abs(saved[row]), 2), 'turns')}"
 
     title = f"A first roll of {worth(luckiest)}"
     title += f"; a roll of {worth(poorest)}" if poorest != luckiest else ""

@@ -9,7 +9,7 @@ import pandas as pd
 from ludochain.report.blocks import Block, Heading, Paragraph, Picture, Table
 from ludochain.report.race_answers import answers, value_at
 from ludochain.tables.jumps import added_effects, jump_name, jumps_of, lone_mean, present_effects
-from ludochain.tables.phrases import amount, counted, share_in_words, signed
+from ludochain.tables.phrases import amount, counted, share_in_words, signed, stated
 from ludochain.tables.views import Experiment, Variant
 from ludochain.tables.wording import MISSING, best, number, percent
 
@@ -45,7 +45,7 @@ def _paragraph(sentences: Iterable[str]) -> Iterator[Paragraph]:
 def _known(variant: Variant, *quantities: str) -> list[str]:
     """These quantities as text, or none unless all are finite."""
     values = [variant.value(quantity) for quantity in quantities]
-    return [best(v) for v in values] if all(math.isfinite(v.best) for v in values) else []
+    return [stated(v) for v in values] if all(math.isfinite(v.best) for v in values) else []
 
 
 def _length(variant: Variant) -> Iterator[Block]:
@@ -139,8 +139,8 @@ def _jump_findings(jumps: pd.DataFrame, mean: float) -> Iterator[str]:
         return
     finite = jumps[np.isfinite(jumps["mean_without_jump"])]
     if math.isinf(mean):
-        cure = _named(finite, "or") if len(finite) else "no single jump"
-        yield f"A lone token may never finish. Removing {cure} would cure that."
+        cure = f"Removing {_named(finite, 'or')}" if len(finite) else "No one jump's removal"
+        yield f"A lone token may never finish. {cure} would cure that."
         return
     if len(finite):
         least, most = (

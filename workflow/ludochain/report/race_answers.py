@@ -8,9 +8,9 @@ import pandas as pd
 
 from ludochain.report.blocks import Answers
 from ludochain.tables.jumps import jumps_of
-from ludochain.tables.phrases import amount, counted, share_in_words
+from ludochain.tables.phrases import amount, counted, share_in_words, stated
 from ludochain.tables.views import Value, Variant
-from ludochain.tables.wording import best, number, percent
+from ludochain.tables.wording import number, percent
 
 
 def answers(variant: Variant) -> Answers:
@@ -46,7 +46,7 @@ def _dragging(variant: Variant) -> Iterator[str]:
     unit = variant.unit
     tenth, hundredth = (variant.value(quantity) for quantity in ("length_q90", "length_q99"))
     if math.isfinite(tenth.best):
-        longer = f", and 99 in 100 within {best(hundredth)}" * math.isfinite(hundredth.best)
+        longer = f", and 99 in 100 within {stated(hundredth)}" * math.isfinite(hundredth.best)
         yield f"Nine games in ten end within {amount(tenth, unit)}{longer}."
     twice = 2 * variant.value("median_length").best
     ended = variant.rows("by_turn", "length_cdf")

@@ -23,8 +23,14 @@ def share_in_words(share: Value, digits: int = 3) -> str:
     return percent(share.exact, digits)
 
 
+def stated(value: Value) -> str:
+    """A simulated quantile can show no error at all, and is still not exact."""
+    steady = math.isnan(value.exact) and value.stderr == 0
+    return f"about {number(value.estimate)}" if steady else best(value)
+
+
 def amount(value: Value, unit: str, digits: int = 4) -> str:
     """With its error if it is only simulated."""
     return (
-        f"{best(value)} {unit}" if math.isnan(value.exact) else counted(value.exact, unit, digits)
+        f"{stated(value)} {unit}" if math.isnan(value.exact) else counted(value.exact, unit, digits)
     )
