@@ -1,0 +1,48 @@
+"""A Rummikub variant's rows of the tables, as figures and the report read them."""
+
+import math
+
+import pandas as pd
+
+from ludochain.tables.views import Experiment, Value, Variant
+from ludochain.tables.wording import MISSING, percent, with_error
+
+TABLE_KEYED_BY = {"turn": "by_turn", "seat": "by_seat", "count": "by_count", "event": "by_event"}
+
+
+def value_at(variant: Variant, quantity: str, **place: int | str) -> Value:
+    """A quantity at one `turn`, `seat`, `count` or `event`."""
+    ((key, where),) = place.items()
+    rows = variant.rows(TABLE_KEYED_BY[key], quantity)
+    found = rows.loc[rows[key] == where, list(Value._fields)].to_numpy()
+    return Value(*map(float, found[0])) if len(found) else Value()
+
+
+def policies(variant: Variant) -> list[str]:
+    """Each seat's policy."""
+    named: list[str] = variant.rules["policy"]
+    return named * (int(variant.rules["players"]) // len(named))
+
+
+def first_published(experiment: Experiment) -> Variant | None:
+    return next((v for v in experiment.variants if v.rules["rules"] == "as_published"), None)
+
+
+def switch_effects(variant: Variant) -> pd.DataFrame:
+    """Each other setting of the switches, and how it changes the mean length of finished games."""
+    rows = variant.rows("by_event", "mean_length_if_finished")[["event", "estimate", "stderr"]]
+    usual = variant.value("mean_length_if_finished")
+    effects = rows.assign(
+        change=rows["estimate"] - usual.estimate,
+        change_stderr=(rows["stderr"] ** 2 + usual.stderr**2) ** 0.5,
+    )
+    return effects.dropna().sort_values("change", ignore_index=True)
+
+
+def share_in_words(share: Value) -> str:
+    """In percent: exact if it is known, or else with its error."""
+    if math.isnan(share.best):
+        return MISSING
+    if math.isnan(share.exact) and share.stderr:
+        return f"{with_error(100 * share.estimate, 100 * share.stderr)}%"
+    return percent(share.best, 4)
