@@ -6,9 +6,20 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ludochain.api import analyse, simulate
     from ludochain.errors import InputError, LudochainError
+    from ludochain.games.python.outcomes import Again, Draw, Win
     from ludochain.tables.results import Results, read_results
 
-__all__ = ["InputError", "LudochainError", "Results", "analyse", "read_results", "simulate"]
+__all__ = [
+    "Again",
+    "Draw",
+    "InputError",
+    "LudochainError",
+    "Results",
+    "Win",
+    "analyse",
+    "read_results",
+    "simulate",
+]
 
 # Imported on first use, since every job imports this package and few need pandas.
 _HOMES = {
@@ -16,6 +27,9 @@ _HOMES = {
     "simulate": "api",
     "InputError": "errors",
     "LudochainError": "errors",
+    "Again": "games.python.outcomes",
+    "Draw": "games.python.outcomes",
+    "Win": "games.python.outcomes",
     "Results": "tables.results",
     "read_results": "tables.results",
 }

@@ -28,6 +28,7 @@ def explore(
     step: Callable[[State], Iterable[Outcome[State]]],
     roots: Iterable[State],
     most_states: int | None = None,
+    most_moves: int = 2**31 - 1,
 ) -> tuple[Chain, list[State]]:
     """The chain of all that the roots lead to, and its states in order, the roots first.
 
@@ -58,7 +59,7 @@ def explore(
             rounded |= inexact
         weights.extend(row)
         first.append(move)
-        if most_states is not None and len(states) > most_states:
+        if move > most_moves or (most_states is not None and len(states) > most_states):
             raise TooManyStates
     chain = Chain(
         first=np.asarray(first),

@@ -13,6 +13,9 @@ from ludochain.exact.solve import Solver
 
 
 class Absorbing:
+    #: The turns to one unit of length.
+    players = 1
+
     def __init__(self, chain: Chain) -> None:
         self.chain = chain
         self.classes = Classes(chain)
@@ -61,6 +64,8 @@ class Absorbing:
     def taken_ever(self) -> Floats:
         """The same, and infinity for the moves within a trap that can be reached."""
         endless = self.classes.trapped & self.classes.reachable
+        if not endless.any():
+            return self.taken
         return np.where(endless[self.chain.origin], np.inf, self.taken)
 
     @cached_property
@@ -76,8 +81,13 @@ class Absorbing:
         return 1.0 if self.certain else float(self.absorption[self.chain.finish].sum())
 
     @cached_property
+    def turn_ends(self) -> Floats:
+        """The chance that each state's move ends the turn."""
+        return self.chain.per_state(self.chain.ends_turn)
+
+    @cached_property
     def turns_to_come(self) -> Floats:
-        return self.to_come(self.chain.ends_turn)
+        return self.totals(self.turn_ends)
 
     @cached_property
     def turns_to_finish(self) -> Floats:
@@ -87,11 +97,23 @@ class Absorbing:
     def mean_length(self) -> float:
         return float(self.turns_to_finish[self.chain.start])
 
+    @property
+    def sd_length(self) -> float:
+        return self.deviation(self.chain.ends_turn, self.turns_to_come) if self.certain else np.inf
+
     def deviation(self, values: Array, to_come: Floats) -> float:
         """The standard deviation of a value's sum over a game."""
         chain = self.chain
         moves = [(self.taken, values, to_come[chain.origin], to_come[chain.target])]
         return deviation(to_come[chain.start], moves)
+
+    def total(self, counts: Array, with_deviation: bool = True) -> tuple[float, float]:
+        """The mean of a count on moves over a game, and its deviation if it is sure to finish."""
+        moves = np.flatnonzero(counts)
+        mean = float((self.taken_ever[moves] * counts[moves]).sum())
+        if not (with_deviation and self.certain):
+            return mean, np.nan
+        return mean, self.deviation(counts, self.to_come(counts))
 
     @cached_property
     def finishes(self) -> Floats:

@@ -29,15 +29,8 @@ class Elimination:
         self.order, size = order, system.size
         system = system if order is None else system.reordered(order)
         most = min(most_entries, size * size)
-        # Pages that the factors do not reach are never touched, and so cost no memory.
         self.lower, self.upper = (
-            Triangle(
-                np.zeros(size + 1, np.uint32),
-                np.empty(most + size, np.uint32),
-                np.empty(most + size),
-                lower,
-            )
-            for lower in (True, False)
+            Triangle.empty(size, most + 2 * size, system.leak, lower) for lower in (True, False)
         )
         self.pivots, leak = np.empty(size), system.leak.copy()
         scratch = np.zeros(size), np.full(size, -1, np.int32)
@@ -111,7 +104,7 @@ def _eliminate(
             row[upper.column[entry]] = 0
         pivots[state], leak[state] = pivot, leak[state] / pivot
         lower.first[state + 1], upper.first[state + 1] = below, above
-        allowed = most_entries * min(1, 0.005 + state / size)
+        allowed = size + most_entries * min(1, 0.002 + state / size)
         if below + above > allowed or work > WORK_AN_ENTRY * allowed or not pivot > LEAST_PIVOT:
             return False
     return True

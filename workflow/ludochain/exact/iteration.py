@@ -6,7 +6,7 @@ from ludochain.arrays import Array, Floats
 from ludochain.compiled import hot
 from ludochain.exact.elimination import Elimination
 from ludochain.exact.system import EPSILON, System, Unsuited, norm
-from ludochain.exact.triangles import Triangle
+from ludochain.exact.triangles import Triangle, real_and_complex
 
 RESTARTS = 6
 
@@ -19,7 +19,7 @@ class Iteration:
     def __init__(self, system: System, patience: int) -> None:
         self.system, self.patience = system, patience
         # The usual shadow, the first residual, breaks down when that is a single state.
-        self.shadow = np.random.default_rng(0).random(system.size) - 0.5
+        self.shadow = np.random.default_rng(0).random(system.leak.nbytes // 8) - 0.5
 
     def enter(self, residual: Floats, transposed: bool) -> Floats:
         """The right-hand side of the preconditioned system."""
@@ -35,7 +35,7 @@ class Iteration:
 
     def solve(self, given: Floats, transposed: bool, slack: float) -> Floats:
         """Restarts from the true residual, from which the recurrence's own drifts away."""
-        answer, residual = np.zeros(len(given)), given.copy()
+        answer, residual = np.zeros_like(self.system.leak), given.copy()
         left = size = norm(given, transposed)
         for _ in range(RESTARTS):
             wanted = max(slack * size, 4 * EPSILON * norm(answer, transposed))
@@ -52,7 +52,11 @@ class Iteration:
         return answer
 
     def _reduce(self, residual: Floats, factor: float, transposed: bool) -> Floats:
-        """Cut the residual, which is overwritten, by this factor."""
+        """Cut the residual, which is overwritten, by this factor.
+
+        A complex vector is taken for a real one of twice the length.
+        """
+        kind, residual = residual.dtype, residual.view(np.float64)
         found, direction, along, across = np.zeros((4, len(residual)))
         rho = alpha = omega = np.float64(1)
         square = mark = _dot(residual, residual)
@@ -60,17 +64,17 @@ class Iteration:
         while square > goal:
             previous, rho = rho, np.float64(_dot(self.shadow, residual))
             _redirect(direction, residual, along, rho / previous * alpha / omega, omega)
-            self.apply(direction, along, transposed)
+            self.apply(direction.view(kind), along.view(kind), transposed)
             alpha = rho / _dot(self.shadow, along)
             if _advance(found, direction, residual, along, alpha) <= goal:
                 break
-            self.apply(residual, across, transposed)
+            self.apply(residual.view(kind), across.view(kind), transposed)
             omega = np.float64(_dot(across, residual)) / _dot(across, across)
             square = _advance(found, residual, residual, across, omega)
             mark, idle = (square, 0) if square < mark / 16 else (mark, idle + 1)
             if idle > self.patience or not np.isfinite(square):
                 raise Unsuited
-        return found
+        return found.view(kind)
 
 
 class Sweeps(Iteration):
@@ -84,18 +88,12 @@ class Sweeps(Iteration):
 
     def __init__(self, system: System, patience: int) -> None:
         super().__init__(system, patience)
-        entries = system.between.nnz
         self.lower, self.upper = (
-            Triangle(
-                np.zeros(system.size + 1, np.uint32),
-                np.empty(entries, np.uint32),
-                np.empty(entries),
-                lower,
-            )
+            Triangle.empty(system.size, system.between.nnz, system.leak, lower)
             for lower in (True, False)
         )
-        _split(*system.rows(), system.diagonal, self.lower, self.upper)
-        self.scratch = np.empty(system.size)
+        self.scratch = np.empty_like(system.leak)
+        _split[system.leak.dtype.kind](*system.rows(), system.diagonal, self.lower, self.upper)
 
     def enter(self, residual: Floats, transposed: bool) -> Floats:
         if transposed:
@@ -130,14 +128,15 @@ class NearMoves(Iteration):
         return self.near.solve(vector, transposed)
 
 
-@hot
+@real_and_complex
 def _split(
     first: Array, column: Array, chance: Floats, diagonal: Floats, lower: Triangle, upper: Triangle
 ) -> None:
     below = above = 0
     for state in range(len(diagonal)):
+        scale = 1 / diagonal[state]
         for entry in range(first[state], first[state + 1]):
-            to, value = column[entry], chance[entry] / diagonal[state]
+            to, value = column[entry], chance[entry] * scale
             if to < state:
                 lower.column[below], lower.value[below] = to, value
                 below += 1
@@ -150,10 +149,11 @@ def _split(
 @hot
 def _dot(left: Floats, right: Floats) -> float:
     """Not BLAS's, whose last digits depend on its number of threads."""
-    total = 0.0
-    for i in range(len(left)):
-        total += left[i] * right[i]
-    return total
+    even = odd = 0.0
+    for i in range(len(left) // 2):
+        even += left[2 * i] * right[2 * i]
+        odd += left[2 * i + 1] * right[2 * i + 1]
+    return even + odd + (left[-1] * right[-1] if len(left) % 2 else 0.0)
 
 
 @hot

@@ -29,8 +29,8 @@ def find_moments(game: Absorbing, findings: Findings) -> None:
             "have denominators of up to about 17 digits.",
         )
     chance = Fraction(1) if game.certain else fraction(chain.finish[chain.target])
-    mean = fraction(chain.ends_turn) if game.certain else None
-    deviation = game.deviation(chain.ends_turn, game.turns_to_come) if game.certain else np.inf
+    mean = fraction(chain.ends_turn) if game.certain and game.players == 1 else None
+    deviation = game.sd_length
     finishes = game.finish_probability if chance is None else float(chance)
     length = game.mean_length if mean is None else float(mean)
     findings.exact("summary", "finish_probability", finishes, fraction=chance)

@@ -12,9 +12,10 @@ class Shortest:
         self.chain = chain
         # A turn costs more than any number of moves, so that ties go to the fewest moves.
         self.turn_cost = chain.size + 1.0
-        possible = chain.matrix_of(np.ones(len(chain.target))).sign()
-        within_turn = chain.matrix_of(1.0 - chain.ends_turn).sign()
-        costs = possible * (self.turn_cost + 1) - within_turn * self.turn_cost
+        costs = chain.matrix_of(np.ones(len(chain.target)))
+        costs.data[:] = self.turn_cost + 1
+        if not chain.ends_turn.all():
+            costs -= chain.matrix_of(1.0 - chain.ends_turn).sign() * self.turn_cost
         self.cost, self.previous = dijkstra(costs, indices=chain.start, return_predecessors=True)
 
     def turns(self) -> Floats:

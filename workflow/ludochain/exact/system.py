@@ -16,12 +16,18 @@ class Unsuited(Exception):
 
 
 class System:
-    """Kept as chances between different states and of leaking out, so that nothing is 1 − p."""
+    """Kept as chances between different states and of leaking out, so that nothing is 1 − p.
+
+    They may be complex, for `Sweeps` alone.
+    """
 
     def __init__(self, inside: csr_array, leak: Floats) -> None:
-        loops = inside.diagonal()
-        self.between = csr_array(inside - diags_array(loops) if loops.any() else inside)
-        self.leak = np.asarray(leak, np.float64)
+        self.between = csr_array(inside)
+        if inside.diagonal().any():
+            between = self.between = self.between.copy()
+            rows = np.repeat(np.arange(len(leak), dtype=np.int32), np.diff(between.indptr))
+            between.data[between.indices == rows] = 0
+        self.leak = np.asarray(leak, np.result_type(leak, np.float64))
         self.size = len(leak)
         self.diagonal: Floats = self.between @ np.ones(self.size) + leak
 
@@ -36,7 +42,7 @@ class System:
             part.astype(np.int32, copy=False).view(np.uint32)
             for part in (between.indptr, between.indices)
         )
-        return first, column, between.data.astype(np.float64, copy=False)
+        return first, column, between.data.astype(self.leak.dtype, copy=False)
 
     def reordered(self, order: Ints) -> "System":
         return System(self.between[order][:, order], self.leak[order])

@@ -1,6 +1,8 @@
-"""Substitution with I − T, for a strictly triangular T that has no negative entry."""
+"""Substitution with I − T, for a strictly triangular T."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,14 +18,27 @@ class Triangle(NamedTuple):
     value: Floats
     lower: bool
 
+    @classmethod
+    def empty(cls, size: int, entries: int, like: Array, lower: bool) -> "Triangle":
+        """Pages that are never filled are never touched, and so cost no memory."""
+        first, column = np.zeros(size + 1, np.uint32), np.empty(entries, np.uint32)
+        return cls(first, column, np.empty(entries, like.dtype), lower)
+
     def substitute(self, vector: Floats, transposed: bool) -> Floats:
         """Solve in place."""
-        kernel = _scatter if transposed else _gather
+        kernel = (_scatter if transposed else _gather)[vector.dtype.kind]
         kernel(self.first, self.column, self.value, vector, self.lower != transposed)
         return vector
 
 
-@hot
+def real_and_complex(function: Any) -> dict[str, Callable[..., None]]:
+    """A kernel for each kind of number. Two signatures of one function could race in the cache."""
+    twin = FunctionType(function.__code__, function.__globals__, f"{function.__name__}_complex")
+    twin.__qualname__ = twin.__name__
+    return {"f": hot(function), "c": hot(twin)}
+
+
+@real_and_complex
 def _gather(first: Array, column: Array, value: Floats, vector: Floats, forward: bool) -> None:
     for count in range(len(vector)):
         row = np.uint32(count if forward else len(vector) - 1 - count)
@@ -33,7 +48,7 @@ def _gather(first: Array, column: Array, value: Floats, vector: Floats, forward:
         vector[row] = total
 
 
-@hot
+@real_and_complex
 def _scatter(first: Array, column: Array, value: Floats, vector: Floats, forward: bool) -> None:
     for count in range(len(vector)):
         row = np.uint32(count if forward else len(vector) - 1 - count)

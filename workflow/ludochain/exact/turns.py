@@ -21,8 +21,8 @@ BLOCK_CELLS = 1 << 20
 class Turns:
     """The chain seen only at the ends of turns. A game that finishes is seen once, then leaves."""
 
-    def __init__(self, classes: Classes) -> None:
-        self.classes = classes
+    def __init__(self, classes: Classes, players: int = 1) -> None:
+        self.classes, self.players = classes, players
         chain = self.chain = classes.chain
         self.ending, self.within = chain.matrix, None
         if not chain.ends_turn.all():
@@ -58,9 +58,9 @@ class Turns:
 
     @property
     def affordable(self) -> int:
-        """How many turns the work limits allow."""
+        """How many turns the work limits allow. They hold for each player."""
         work = max(1, len(self.chain.target)) * (10 if self.within else 1)
-        return min(limits.DISTRIBUTION_TURNS, limits.DISTRIBUTION_WORK // work)
+        return self.players * min(limits.DISTRIBUTION_TURNS, limits.DISTRIBUTION_WORK // work)
 
     def lengths(
         self, most: int | None = None, watch: Callable[[Floats], None] | None = None
@@ -106,6 +106,12 @@ class Lengths:
     @property
     def turn(self) -> Array:
         return np.arange(len(self.pmf))
+
+    def in_rounds(self, players: int) -> "Lengths":
+        """From single players' turns. A last round that is not all there joins the tail."""
+        end = len(self.pmf) - (len(self.pmf) - 1) % players
+        pmf = np.append(self.pmf[0], self.pmf[1:end].reshape(-1, players).sum(axis=1))
+        return Lengths(pmf, self.survival[:end:players], self.tail + self.pmf[end:].sum())
 
     def quantile(self, level: float, finish_probability: float) -> float:
         # Rounding must not push a quantile that is met exactly to the next turn.

@@ -1,0 +1,1 @@
+"""Games whose rules a user writes as a Python step function."""

@@ -1,0 +1,140 @@
+"""A user's Python, run from the text kept in the game, with its failures told in its own lines."""
+
+import builtins
+import inspect
+import os
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ludochain.errors import InputError
+from ludochain.games.python.parameters import can_be_written
+
+NO_DEFAULT = inspect.Parameter.empty
+
+_watching = ContextVar("watching", default=False)
+
+
+class Script:
+    """Each has modules of its own, so that nothing which one variant remembers reaches another."""
+
+    def __init__(self, file: str, source: str, beside: Mapping[str, str]) -> None:
+        self.file, self.beside = file, beside
+        self.sources = {f"{name}.py": text for name, text in beside.items()} | {file: source}
+        self.modules: dict[str, ModuleType] = {}
+        try:
+            with watched(True):
+                module = self._run(Path(file).stem, file)
+        except (Exception, SystemExit) as error:
+            raise self.failure(error, "") from error
+        self.start, self.step = (self._function(module, name) for name in ("start", "step"))
+        given = list(inspect.signature(self.step).parameters.values())
+        if not given or given[0].kind > inspect.Parameter.POSITIONAL_OR_KEYWORD:
+            raise self.fault(self.place_of(self.step), "", "step must take the state first.")
+        #: What each function asks for besides the state.
+        self.asks = {
+            self.start: list(inspect.signature(self.start).parameters.values()),
+            self.step: given[1:],
+        }
+
+    def _run(self, name: str, file: str) -> ModuleType:
+        module = self.modules[name] = ModuleType(f"ludochain_rules_{name}")
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
+        sys.modules[module.__name__] = module  # where dataclasses look for it
+        exec(compile(self.sources[file], file, "exec", dont_inherit=True), vars(module))
+        return module
+
+    def _import(self, name: str, *details: Any, **named: Any) -> ModuleType:
+        if name in self.beside:
+            return self.modules.get(name) or self._run(name, f"{name}.py")
+        with watched(False):
+            return builtins.__import__(name, *details, **named)
+
+    def _function(self, module: ModuleType, name: str) -> Callable[..., Any]:
+        found: Callable[..., Any] | None = getattr(module, name, None)
+        if found is None or not inspect.isfunction(inspect.unwrap(found)):
+            raise InputError(
+                f'{self.file} has no function "{name}". Rules define start() and step(state).'
+            )
+        return found
+
+    def defaults(self) -> dict[str, Any]:
+        """The parameters. Either function may declare one, and the other need only name it."""
+        found: dict[str, Any] = {}
+        asked = [(self.place_of(f), each) for f, every in self.asks.items() for each in every]
+        for place, each in asked:
+            if each.kind not in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
+                raise self.fault(place, "", f"write {each} as plain parameters, such as goal=10.")
+            if each.default is NO_DEFAULT:
+                continue
+            if not can_be_written(each.default):
+                raise self.fault(
+                    place,
+                    "",
+                    f"the default of {each.name} could not be written in a game file. Use a "
+                    "number, text, True or False, or a tuple or dict of one kind of those.",
+                )
+            if repr(found.setdefault(each.name, each.default)) != repr(each.default):
+                raise self.fault(place, "", f"start and step give {each.name} different defaults.")
+        for place, each in asked:
+            if each.name not in found:
+                raise self.fault(place, "", f"the parameter {each.name} needs a default.")
+        return found
+
+    def place_of(self, function: Callable[..., Any]) -> tuple[str, int]:
+        code = inspect.unwrap(function).__code__
+        return code.co_filename, code.co_firstlineno
+
+    def fault(self, place: tuple[str, int], when: str, what: str) -> InputError:
+        file, line = place
+        quoted = self.sources.get(file, "").split("\n")[line - 1 : line]
+        return InputError(
+            f"{file}, line {line}{when}: {what}" + "".join(f"\n    {q.strip()}" for q in quoted)
+        )
+
+    def failure(self, error: BaseException, when: str) -> InputError:
+        """An exception, at the last of the user's own lines on the way to it."""
+        frames = traceback.walk_tb(error.__traceback__)
+        places = [(frame.f_code.co_filename, line) for frame, line in frames]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno or 1))
+        own = [place for place in places if place[0] in self.sources]
+        what = f"{type(error).__name__}: {error}".removesuffix(": ")
+        return self.fault(own[-1], when, what) if own else InputError(f"{self.file}{when}: {what}")
+
+
+class UntrackedFile(Exception):
+    """Not an OSError, which rules might catch and take for a missing file."""
+
+
+@contextmanager
+def watched(on: bool) -> Iterator[None]:
+    """Stop rules from reading files, whose edits the cache would not notice."""
+    _listen()
+    token = _watching.set(on)
+    try:
+        yield
+    finally:
+        _watching.reset(token)
+
+
+@cache
+def _listen() -> None:
+    def hear(event: str, details: tuple[Any, ...]) -> None:
+        if event != "open" or not _watching.get() or isinstance(details[0], int):
+            return
+        path, flags = Path(os.fsdecode(details[0])).absolute(), details[2]
+        installed = "site-packages" in path.parts or path.is_relative_to(Path(os.__file__).parent)
+        if not installed and not flags & os.O_WRONLY:
+            raise UntrackedFile(
+                f"an edit to {path.name} would go unnoticed, and leave stale results. Put its "
+                "data in a parameter, or in a Python file beside the rules."
+            )
+
+    sys.addaudithook(hear)

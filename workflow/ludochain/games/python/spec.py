@@ -1,0 +1,154 @@
+"""The keys of `kind: python`."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator, model_validator
+
+from ludochain.games.game import Game, Stages
+from ludochain.games.python.imports import libraries, neighbours
+from ludochain.games.python.parameters import converted, plain
+from ludochain.games.python.script import Script
+from ludochain.reading import limits
+from ludochain.reading.models import AnyCase, Text, Whole
+from ludochain.reading.source import Source, read_text, shown, unknown
+from ludochain.reading.values import text, word
+
+UNNAMED = "rules.py"
+
+
+class PythonGame(Game):
+    """Rules written as two Python functions, `start` and `step`. Their parameters are keys too."""
+
+    model_config = ConfigDict(extra="allow")
+
+    kind: Annotated[Literal["python"], AnyCase] = "python"
+    file: Text = Field(UNNAMED, description="The Python file, relative to the game file.")
+    source: str = Field("", description="The Python itself, in place of a file.")
+    imports: dict[str, str] = Field(
+        {}, description="Filled in: the text of each file beside the rules that they import."
+    )
+    libraries: dict[str, str] = Field(
+        {},
+        validate_default=True,
+        description="Filled in: the version of each library that the rules import.",
+    )
+    max_states: Whole = Field(
+        200_000,
+        ge=1,
+        le=limits.STATES,
+        description="Past this many states, the game is simulated only.",
+    )
+
+    @classmethod
+    def tidy(cls, layer: dict[str, Any], source: Source) -> dict[str, Any]:
+        file, written = layer.get("file"), layer.get("source")
+        if (file is None and written is None) or (written and "imports" in layer):
+            return layer
+        read: dict[str, Any] = {"source": _UNREAD, "imports": {}}
+        with source.reading("source" if file is None else "file"):
+            path = source.folder / Path(text(UNNAMED if file is None else file)).expanduser()
+            if not isinstance(written, str | None):
+                raise ValueError(f"expected Python, not {shown(written)}.")
+            code = read_text(path) if written is None else written
+            beside = neighbours(path.name, code, path.parent)
+            read = {"file": path.name, "source": code, "imports": beside}
+        return layer | read
+
+    @field_validator("libraries", mode="before")
+    @classmethod
+    def _as_installed_now(cls, _: Any, info: ValidationInfo) -> dict[str, str]:
+        given = info.data
+        return libraries(given.get("file", ""), given.get("source", ""), given.get("imports", {}))
+
+    @model_validator(mode="after")
+    def _convert_parameters(self) -> Self:
+        if self.source == _UNREAD:
+            return self
+        if not self.source:
+            raise ValueError('name the Python file that holds the rules, as in "file: rules.py".')
+        given, defaults, faults = dict(self.parameters), self.defaults(), []
+        self.parameters.clear()
+        for name, default in defaults.items():
+            key = word(name)
+            try:
+                if key in self.keys() or key in self.parameters:
+                    raise ValueError(f"this key is taken. Rename the parameter in {self.file}.")
+                self.parameters[key] = plain(converted(given.pop(key, plain(default)), default))
+            except ValueError as error:
+                faults.append(f"{key}: {error}")
+        known = [*map(word, defaults), "title", "file", "max_states"]
+        faults += [unknown("key", key, known) for key in given]
+        if type(self.players) is not int or not 1 <= self.players <= limits.PLAYERS:
+            faults.append(f"players: {shown(self.players)} is not between 1 and {limits.PLAYERS}.")
+        if faults:
+            raise ValueError("\n".join(faults))
+        return self
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """By their keys, as JSON data."""
+        assert self.model_extra is not None
+        return self.model_extra
+
+    @property
+    def players(self) -> int:
+        players: int = self.parameters.get("players", 1)
+        return players
+
+    def defaults(self) -> dict[str, Any]:
+        return _defaults(self.file, self.source, tuple(self.imports.items()))
+
+    def arguments(self) -> dict[str, Any]:
+        """The parameters as the rules take them."""
+        return {
+            name: converted(self.parameters[word(name)], default)
+            for name, default in self.defaults().items()
+        }
+
+    def stages(self) -> Stages:
+        here = "ludochain.games.python"
+        return Stages(
+            f"{here}.rules", f"{here}.exact", f"{here}.sampled", "ludochain.report.python"
+        )
+
+    def figures(self, others: Sequence[Game]) -> list[str]:
+        return [
+            "outcomes.outcomes",
+            "lengths.length",
+            "lengths.length_cumulative",
+            "outcomes.events",
+        ]
+
+    def headline(self) -> list[str]:
+        ending = "finish_probability" if self.players == 1 else "draw_probability"
+        return ["mean_length", "median_length", ending]
+
+    def unit(self) -> str:
+        return "turns" if self.players == 1 else "rounds"
+
+    def default_effort(self) -> Mapping[str, int]:
+        return {"games": 10_000, "cap": 10_000, "steps": 1_000_000}
+
+    def size(self) -> int:
+        return 10 * self.max_states
+
+    def explain(self) -> list[str]:
+        files = " and ".join([self.file, *(f"{name}.py" for name in self.imports)])
+        lines = [f"The rules are the Python in {files}."]
+        if self.players > 1:
+            lines.append(f"Turns go round a table of {self.players} players.")
+        values = [f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in self.parameters.items()]
+        return lines + [f"Parameters: {', '.join(values)}."] * bool(values)
+
+
+#: Stands for rules that could not be read, so that only that fault is reported.
+_UNREAD = "# unread"
+
+
+@lru_cache(maxsize=16)
+def _defaults(file: str, source: str, beside: tuple[tuple[str, str], ...]) -> dict[str, Any]:
+    return Script(file, source, dict(beside)).defaults()
