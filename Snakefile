@@ -1,4 +1,4 @@
-"""ludochain: game file → chain → exact analysis and Monte Carlo → tables → figures → report."""
+# ludochain: game file → chain → exact analysis and Monte Carlo → tables → figures → report.
 
 import sys
 
@@ -24,10 +24,10 @@ wildcard_constraints:
 
 
 rule all:
+    default_target: True
     input:
         REPORT,
         MACROS,
-    default_target: True
 
 
 rule tables:
@@ -49,6 +49,7 @@ rule report:
         REPORT,
 
 
+include: "workflow/rules/orders.smk"
 include: "workflow/rules/resolve.smk"
 include: "workflow/rules/chains.smk"
 include: "workflow/rules/exact.smk"

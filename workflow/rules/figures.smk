@@ -2,7 +2,7 @@ rule draw_figure:
     """Draw one figure from an experiment's tables, and save its data and caption beside it."""
     input:
         lambda wildcards: PLAN.tables_of(wildcards.experiment),
-        order=lambda wildcards: PLAN.orders[f"figures-{wildcards.experiment}"].path,
+        unpack(lambda wildcards: ordered(f"figures-{wildcards.experiment}")),
     output:
         report("results/figures/{experiment}/{figure}.png", category="{experiment}"),
         multiext("results/figures/{experiment}/{figure}", ".pdf", ".csv", ".json"),
@@ -33,8 +33,8 @@ use rule draw_figure as draw_animation with:
 rule write_macros:
     """Write the headline numbers as LaTeX macros."""
     input:
-        PLAN.orders["macros"].path,
         "results/tables/by_seat.parquet",
+        **ordered("macros"),
         summary="results/tables/summary.parquet",
     output:
         MACROS,

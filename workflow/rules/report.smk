@@ -6,7 +6,7 @@ rule write_report:
         PLAN.parts,
         PLAN.figures,
         "results/provenance.json",
-        order=PLAN.orders["report"].path,
+        **ordered("report"),
     output:
         report(REPORT, category="Report"),
     log:

@@ -27,7 +27,7 @@ rule merge_tables:
     """Test the simulation against the exact answers, then join all batches' tables."""
     input:
         PLAN.parts,
-        order=PLAN.orders["tables"].path,
+        **ordered("tables"),
     output:
         tables=MERGED,
         provenance="results/provenance.json",
@@ -48,7 +48,7 @@ rule check_claims:
     """Recompute each published value, and derive its verdict."""
     input:
         MERGED,
-        order=PLAN.orders["claims"].path,
+        **ordered("claims"),
     output:
         CLAIMS,
     log:

@@ -22,7 +22,7 @@ def read_dice(written: object) -> dict[int, int]:
         weights = {total: number(weight) for total, weight in keyed(written, whole).items()}
     elif isinstance(written, list | tuple):
         weights = {face: number(n) for face, n in Counter(map(whole, listed(written))).items()}
-    elif match := NOTATION.fullmatch(str(written).strip().lower()):
+    elif match := NOTATION.fullmatch(str(written).strip().lower().removesuffix(".0")):
         return _sum_of(int(match[1] or 1), int(match[2]))
     else:
         raise ValueError(

@@ -5,14 +5,17 @@ replaces the one before it, so it is always newer than outputs made from any oth
 study is changed back to what it once was.
 """
 
+import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ludochain.fingerprint import digest
-from ludochain.pipeline.atomic import read_json, write_json
+from ludochain.pipeline.atomic import read_json, write_json, write_text
 
+NOW = ".snakemake/ludochain/now"
 FIGURES = Path("results/figures")
 
 
@@ -24,6 +27,11 @@ class Order:
     @cached_property
     def path(self) -> str:
         return f"results/orders/{self.slot}/{digest(self.content)}.json"
+
+    @cached_property
+    def is_placed(self) -> bool:
+        """As the run begins."""
+        return Path(self.path).exists()
 
     def place(self) -> None:
         for earlier in Path(self.path).parent.glob("*.json"):
@@ -42,3 +50,10 @@ class Order:
     def is_met_by(self, output: str) -> bool:
         paths = Path(self.path), Path(output)
         return all(map(Path.exists, paths)) and paths[0].stat().st_mtime <= paths[1].stat().st_mtime
+
+
+def mark_the_time(orders: Iterable[Order]) -> str:
+    """A file that is newer than every output, if any order is still to be placed."""
+    if not (all(order.is_placed for order in orders) and Path(NOW).exists()):
+        write_text(NOW, str(time.time_ns()))
+    return NOW

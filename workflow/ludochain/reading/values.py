@@ -18,14 +18,14 @@ def number(value: object) -> Fraction:
     """Exactly what was written: `0.1`, `1e6`, `1/6` or `25%`. A float is read as it prints."""
     written = str(value).strip().replace("−", "-")
     if len(written) > limits.DIGITS:
-        raise ValueError(f"{shown(value)} is too long to be a number.")
+        raise ValueError(f"{shown(value)} is over the limit of {limits.DIGITS} digits.")
     parts = [part.strip() for part in written.removesuffix("%").split("/", 1)]
     for part in parts:
         if not (match := NUMBER.fullmatch(part)):
             hint = " Use a point for decimals, and no commas." if "," in written[1:-1] else ""
             raise ValueError(f"{shown(value)} is not a number.{hint * isinstance(value, str)}")
         if abs(int(match["exponent"] or 0)) > limits.DIGITS:
-            raise ValueError(f"{shown(value)} has too large an exponent.")
+            raise ValueError(f"{shown(value)} has an exponent over the limit of {limits.DIGITS}.")
     divisor = (Fraction(parts[1]) if parts[1:] else 1) * (100 if written.endswith("%") else 1)
     if not divisor:
         raise ValueError(f"{shown(value)} divides by zero.")

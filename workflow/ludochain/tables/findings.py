@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
@@ -74,6 +75,5 @@ class Findings:
 
 
 def _ratio(fraction: Fraction) -> str:
-    from flint import fmpz  # prints any number of digits, where Python's int refuses
-
-    return f"{fmpz(fraction.numerator)}/{fmpz(fraction.denominator)}"
+    # A Decimal prints any number of digits, where an int refuses.
+    return f"{Decimal(fraction.numerator)}/{Decimal(fraction.denominator)}"

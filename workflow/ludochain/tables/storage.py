@@ -58,4 +58,6 @@ def read_frame(table: str, folders: Sequence[Path], **equal: str) -> pd.DataFram
 
 
 def _parts(table: str, folders: Sequence[Path]) -> list[Path]:
+    for folder in folders:
+        folder.stat()  # A batch need not fill every table, but it must be there.
     return [path for folder in folders if (path := folder / f"{table}.parquet").exists()]

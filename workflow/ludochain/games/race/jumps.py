@@ -1,10 +1,12 @@
 """A board's jumps, in each of the forms in which people list them."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ludochain.reading.documents import parse
 from ludochain.reading.sheets import read_sheet
 from ludochain.reading.source import Source, shown
 from ludochain.reading.values import entries, keyed, listed, whole, word
@@ -42,13 +44,17 @@ def read_jumps(layer: Mapping[str, Any], source: Source) -> dict[int, End | None
 def _add(jumps: dict[int, End | None], key: str, start: int, end: int | None) -> None:
     if start in jumps:
         raise ValueError(f"two jumps start on {start}: to {jumps[start]} and to {end}.")
-    if end is not None and key != "jumps" and end != start and (end > start) != (key == "ladders"):
-        way = "up" if end > start else "down"
-        raise ValueError(f"the {key[:-1]} from {start} goes {way}, to {end}. Write it from: to.")
     jumps[start] = None
     if end is not None:
         jumps[start] = marked = End(end)
         marked.key = key
+        _check_direction(key, start, end)
+
+
+def _check_direction(key: str, start: int, end: int) -> None:
+    if key != "jumps" and end != start and (end > start) != (key == "ladders"):
+        way = "up" if end > start else "down"
+        raise ValueError(f"the {key[:-1]} from {start} goes {way}, to {end}. Write it from: to.")
 
 
 def _pairs(written: object, key: str, folder: Path) -> Iterator[tuple[Any, Any]]:
@@ -57,15 +63,21 @@ def _pairs(written: object, key: str, folder: Path) -> Iterator[tuple[Any, Any]]
     elif isinstance(written, Mapping | str):
         yield from entries(written)
     else:
-        for item in listed(written):
+        items = listed(written)
+        if items and all(isinstance(item, str) for item in items) and items[0].startswith("("):
+            # Python's tuples, which YAML has split at every comma.
+            items = parse("[" + ",".join(items).replace("(", "[").replace(")", "]") + "]")
+        for item in items:
             yield _pair(item, key)
 
 
 def _pair(item: object, key: str) -> tuple[Any, Any]:
     if isinstance(item, Mapping) and len(item) > 1:
         record = keyed(item)
-        start, end = _end_names(list(record), key)
-        return record[start], record[end]
+        if not (columns := _end_columns(list(record), key)):
+            raise _unclear(list(record))
+        values = list(record.values())
+        return _labelled(values[columns[0]], values[columns[1]], values)
     if isinstance(item, Mapping) or (isinstance(item, str) and ":" in item):
         if len(found := entries(item)) == 1:
             return found[0]
@@ -74,35 +86,55 @@ def _pair(item: object, key: str) -> tuple[Any, Any]:
     raise ValueError(f"{shown(item)} is not a jump. Write [from, to], or from: to.")
 
 
-def _end_names(names: list[str], key: str) -> tuple[str, str]:
-    for start, end in END_NAMES:
-        if start in names and end in names:
-            if start == "bottom" and key == "jumps":
-                raise ValueError(
-                    "bottom and top do not say which way a jump goes: use from and to."
-                )
-            return (end, start) if start == "bottom" and key != "ladders" else (start, end)
-    raise ValueError(f"cannot tell a jump's ends among {shown(', '.join(names))}: use from and to.")
+def _end_columns(names: list[str], key: str) -> list[int] | None:
+    """Which two of a record's or a header's names are a jump's start and end, if that is clear."""
+    found = []
+    for ends in END_NAMES:
+        columns = [[i for i, name in enumerate(names) if end in name.split("_")] for end in ends]
+        if all(len(matches) == 1 for matches in columns) and columns[0] != columns[1]:
+            if ends[0] == "bottom" and key == "jumps":
+                raise ValueError("bottom and top do not say which way it goes: use from and to.")
+            downwards = ends[0] == "bottom" and key != "ladders"
+            found.append([matches[0] for matches in columns][:: -1 if downwards else 1])
+    return found[0] if len(found) == 1 else None
+
+
+def _unclear(names: list[str]) -> ValueError:
+    among = shown(", ".join(names))
+    return ValueError(f"cannot tell a jump's ends among {among}: use from and to.")
+
+
+def _labelled(start: Any, end: Any, others: Iterable[object]) -> tuple[Any, Any]:
+    """A row or a record may say which kind of jump it is, and must then go that way."""
+    for other in others:
+        if (key := f"{str(other).strip().lower().removesuffix('s')}s") in JUMP_KEYS[1:]:
+            _check_direction(key, whole(start), whole(end))
+    return start, end
 
 
 def _sheet_pairs(path: Path, key: str) -> Iterator[tuple[int, int]]:
     rows = read_sheet(path)
-    first = next((i for i, (_, cells) in enumerate(rows) if len(_numbered(cells)) >= 2), None)
+    # Titles and headers come first. From the first row with a number on, every row must be a jump.
+    first = next((i for i, (_, cells) in enumerate(rows) if _numbered(cells) and cells[1:]), None)
     if first is None:
         raise ValueError(f"{path.name} has no row with two squares.")
-    columns = _numbered(rows[first][1])
     header = [word(cell) for cell in rows[first - 1][1]] if first else []
+    columns = _numbered(rows[first][1])
     if sum(map(bool, header)) > 1:
-        columns = [header.index(name) for name in _end_names(header, key)]
+        if not (named := _end_columns(header, key)):
+            raise _unclear(header)
+        columns = named
     elif len(columns) > 2:
         raise ValueError(f"{path.name} has several columns of numbers: head two with from and to.")
     for line, cells in rows[first:]:
         try:
-            start, end = (whole(cells[i] if i < len(cells) else "") for i in columns)
+            if len(columns) < 2 or max(columns) >= len(cells):
+                raise ValueError("a jump needs two squares.")
+            start, end = (whole(re.sub(r",0{1,2}$", "", cells[i])) for i in columns)
+            yield _labelled(start, end, cells)
         except ValueError as error:
             raise ValueError(f"{path.name}, line {line}: {error}") from None
-        yield start, end
 
 
 def _numbered(cells: list[str]) -> list[int]:
-    return [i for i, cell in enumerate(cells) if cell.replace(".", "").replace(",", "").isdecimal()]
+    return [i for i, cell in enumerate(cells) if re.fullmatch(r"[-+]?\d+([.,]\d+)?", cell)]

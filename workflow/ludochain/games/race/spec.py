@@ -96,7 +96,12 @@ class Race(Game):
     @classmethod
     def _jumps_on_the_board(cls, written: Any, info: ValidationInfo) -> dict[int, int]:
         jumps = {whole(head): end for head, end in written.items() if end is not None}
-        faults = list(_misplaced(jumps, info.data.get("squares", limits.SQUARES)))
+        faults = [
+            f"{head} has no end, and no jump starts on {head} that a null could remove."
+            for head, end in written.items()
+            if end is None
+        ]
+        faults += list(_misplaced(jumps, info.data.get("squares", limits.SQUARES)))
         if info.data.get("chained_jumps") and not faults:
             faults += _loops(jumps)
         _refuse(faults)
