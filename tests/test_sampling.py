@@ -38,7 +38,7 @@ def test_an_alias_table_holds_each_chance_exactly(moves, largest):
     table = alias_table(
         np.array([0, moves, moves]), ones, np.array(weights), ones, np.array([False, True])
     )
-    columns = len(table.threshold) - 1
+    columns = int(table.entry[1]) % 2**32
     chances = [Fraction(0)] * moves
     for column in range(columns):
         own = (int(table.threshold[column]) + Fraction(*table.remainder[column].tolist())) / 2**32

@@ -33,14 +33,21 @@ class Alias(NamedTuple):
 
 
 def alias_table(first: Ints, target: Ints, weight: Ints, turns: Array, stop: Flags) -> Alias:
-    """For a chain's moves, the turns that each takes, and the states at which to stop."""
+    """For a chain's moves, the turns that each takes, and the states at which to stop.
+
+    The slots of such a state are no move, -1, and lead back to it. So do those of one more column
+    at the end, where a token that has run out of turns can wait.
+    """
     moves = np.maximum(1, np.diff(first))
     widths = np.left_shift(1, np.ceil(np.log2(moves)).astype(np.int64))
     columns = np.append(0, np.cumsum(widths))
     threshold, remainder, move = _fill(first.astype(np.int64), weight, columns)
     entry = columns[:-1].astype(np.uint64) | (widths - 1).astype(np.uint64) << HALF
     entry |= stop.astype(np.uint64) << STOP_AT
-    lead = np.append(entry[target] | turns.astype(np.uint64) << TURNS_AT, np.uint64(0))[move]
+    move[:-2][np.repeat(stop, 2 * widths)] = -1
+    onward = entry[target] | turns.astype(np.uint64) << TURNS_AT
+    lead = np.append(np.repeat(entry, 2 * widths), np.full(2, columns[-1], np.uint64))
+    lead[move >= 0] = onward[move[move >= 0]]
     return Alias(threshold, remainder, lead, move, entry)
 
 
@@ -82,9 +89,9 @@ def break_tie(numerator: int, denominator: int, key: np.uint64) -> np.uint64:
 
 @compiled
 def _fill(first: Ints, weight: Ints, columns: Ints) -> tuple[Array, Array, Ints]:
-    threshold = np.zeros(columns[-1], np.uint32)
-    remainder = np.ones((columns[-1], 2), np.int64)
-    move = np.full(2 * columns[-1], -1, np.int32)
+    threshold = np.zeros(columns[-1] + 1, np.uint32)
+    remainder = np.ones((len(threshold), 2), np.int64)
+    move = np.full(2 * len(threshold), -1, np.int32)
     widest = np.diff(columns).max()
     mass, light, heavy = np.empty((3, widest), np.int64)
     for state in range(len(first) - 1):

@@ -10,24 +10,22 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from ludochain.arrays import Flags, Ints
+from ludochain.arrays import Ints
 from ludochain.chains.chain import Chain
 from ludochain.chains.classes import Classes
-from ludochain.compiled import compiled
-from ludochain.sampling.alias import STOP_AT, alias_table, state_of
+from ludochain.compiled import hot
+from ludochain.sampling.alias import alias_table
 from ludochain.sampling.estimates import block_mean, block_sums, estimate_lengths, mean, share
 from ludochain.sampling.leaps import leaping_table
 from ludochain.sampling.replicate import Replicate, Tally
-from ludochain.sampling.tokens import play_tokens
+from ludochain.sampling.tokens import CAPPED, STUCK, Course, play_tokens
 from ludochain.tables.findings import Estimate, Findings
 
 BLOCKS = 128
 BLOCK_TOKENS = 2_048
 PART_CELLS = 1 << 22
-
-# In place of a length. Both are larger than any, and a capped token may still win.
-CAPPED = np.iinfo(np.int64).max - 1
-STUCK = CAPPED + 1
+STRIDE = 4
+SEAT_BITS = np.uint64(16)
 
 
 def play_games(
@@ -64,10 +62,12 @@ class _Sampler:
         self.events = {} if brief else events
         self.totalled = None if brief else totalled
         self.table_sizes = () if brief else table_sizes
-        self.key = replicate.key("lengths" if brief else "games")
-        self.alias = (leaping_table(chain, stop) if brief else None) or alias_table(
+        leaping = leaping_table(chain, stop) if brief else None
+        self.alias = leaping or alias_table(
             chain.first, chain.target, chain.weight, chain.ends_turn, stop
         )
+        key = replicate.key("lengths" if brief else "games")
+        self.course = Course(self.alias, chain.start, chain.finish, key, 1 if leaping else STRIDE)
         self.slots = 0 if brief else len(self.alias.move)
         self.block = min(-(-replicate.games // BLOCKS), max(1, BLOCK_TOKENS // players))
         self.part = self.block * max(1, min(BLOCKS, PART_CELLS // max(1, self.slots)))
@@ -93,19 +93,17 @@ class _Sampler:
         }
 
     def run(self, first_game: int, turns: Ints) -> tuple[Ints, Ints]:
-        """Play tokens block by block. Gives their last leads, and each block's count of slots."""
-        size, first = self.block * self.players, first_game * self.players
-        leads = np.empty(len(turns), np.uint64)
+        """Turn the turns allowed into lengths. Gives where tokens ended, and each block's slots."""
+        size, ends = self.block * self.players, np.zeros(self.chain.size, np.int64)
         taken = np.zeros((-(-len(turns) // size), self.slots), np.int64)
-        play_tokens(self.alias, self.chain.start, self.key, first, size, turns, leads, taken)
-        return leads, taken
+        play_tokens(self.course, first_game * self.players, size, turns, ends, taken)
+        return ends, taken
 
     def play(self, first_game: int) -> Tally:
-        games, cap = min(self.part, self.replicate.games - first_game), self.replicate.cap
+        games = min(self.part, self.replicate.games - first_game)
         sizes = np.diff(np.append(np.arange(0, games, self.block), games))
-        turns = np.full(games * self.players, cap)
-        leads, taken = self.run(first_game, turns)
-        lone, ends = _outcomes(turns, leads, self.alias.entry, self.chain.finish, cap)
+        turns = lone = np.full(games * self.players, self.replicate.cap, np.int32)
+        ends, taken = self.run(first_game, lone)
         tally = _table("game", lone, self.players)
         tally |= {"ends": ends, "tokens": np.array([len(lone), len(lone) - ends.sum()])}
         for players in self.table_sizes:
@@ -115,50 +113,38 @@ class _Sampler:
         if self.totalled and not tally["game/unfinished"].any():
             if self.players > 1:
                 turns = _turns_played(lone.reshape(games, self.players))
-                _, taken = self.run(first_game, turns)
+                _, taken = self.run(first_game, turns.copy())
             counted = taken @ self.totals
-            played = np.add.reduceat(turns, np.arange(0, len(turns), self.block * self.players))
+            starts = np.arange(0, len(turns), self.block * self.players)
+            played = np.add.reduceat(turns, starts, dtype=np.int64)
             tally |= block_sums("total", np.stack([counted, played, counted + played], 1), sizes)
         return tally
 
 
-@compiled
-def _outcomes(turns: Ints, leads: Ints, entry: Ints, finish: Flags, cap: int) -> tuple[Ints, Ints]:
-    """Each token's length, and how many stopped in each state."""
-    lengths, ends = np.empty_like(turns), np.zeros(len(entry), np.int64)
-    state = 0
-    for token in range(len(turns)):
-        lengths[token] = CAPPED
-        if leads[token] >> STOP_AT and turns[token] <= cap:
-            state = state_of(entry, leads[token], state)
-            ends[state] += 1
-            lengths[token] = turns[token] if finish[state] else STUCK
-    return lengths, ends
-
-
 def _table(name: str, lone: Ints, players: int) -> Tally:
-    lengths, wins, unfinished = _seat(lone, players)
+    """Seat tokens in order at tables of one size."""
+    longest = lone.max()
+    longest = lone.max(where=lone < CAPPED, initial=0) if longest >= CAPPED else longest
+    lengths, wins, unfinished = (np.zeros(size, np.int64) for size in (longest + 1, players, 2))
+    _seat(lone, lengths, wins, unfinished)
     return {f"{name}/lengths": lengths, f"{name}/wins": wins, f"{name}/unfinished": unfinished}
 
 
-@compiled
-def _seat(lone: Ints, players: int) -> tuple[Ints, Ints, Ints]:
-    """Tokens in order as games: their lengths, wins by seat, and the counts stuck and capped."""
-    lengths, wins = np.zeros(1024, np.int64), np.zeros(players, np.int64)
-    unfinished = np.zeros(2, np.int64)
-    for first in range(0, len(lone) - players + 1, players):
-        length, winner = lone[first], 0
-        for seat in range(1, players):
-            winner = seat if lone[first + seat] < length else winner
-            length = min(length, lone[first + seat])
-        if length >= CAPPED:
-            unfinished[STUCK - length] += 1
-            continue
-        if length >= len(lengths):
-            lengths = np.append(lengths, np.zeros(length, np.int64))
-        lengths[length] += 1
-        wins[winner] += 1
-    return lengths, wins, unfinished
+@hot
+def _seat(lone: Ints, lengths: Ints, wins: Ints, unfinished: Ints) -> None:
+    """Count games by length and by winner, and those that are stuck and capped."""
+    players = np.uint64(len(wins))
+    for game in range(np.uint64(len(lone)) // players):
+        # With the seat in the low bits, the least number is the earliest seat's of the fastest.
+        best = np.uint64(STUCK + 1) << SEAT_BITS
+        for seat in range(players):
+            best = min(best, np.uint64(lone[game * players + seat]) << SEAT_BITS | seat)
+        length = best >> SEAT_BITS
+        if length >= np.uint64(CAPPED):
+            unfinished[np.uint64(STUCK) - length] += 1
+        else:
+            lengths[length] += 1
+            wins[best - (length << SEAT_BITS)] += 1
 
 
 def _turns_played(lone: Ints) -> Ints:

@@ -1,67 +1,121 @@
-"""The kernel that plays any chain from its start until it stops."""
+"""The kernel that plays any chain from its start until it stops.
+
+Many tokens move side by side in *lanes*, each part of a step in a loop of its own, which lets the
+processor vectorise the draws and overlap the look-ups. A token that stops hands its lane on.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from ludochain.arrays import Array, Ints
-from ludochain.compiled import compiled
-from ludochain.sampling.alias import ONE, STOP_AT, TURNS, TURNS_AT, Alias, pick
+from ludochain.arrays import Array, Flags, Ints
+from ludochain.compiled import compiled, hot
+from ludochain.sampling.alias import ONE, STOP_AT, TURNS, TURNS_AT, Alias, pick, state_of
 from ludochain.sampling.streams import GOLDEN, draw, mix
 
-# Tokens move in step, so that the processor overlaps their look-ups; this many fit its first cache.
-FLIGHT = 512
+LANES = 120
 
-# A turn can go on for ever, so moves are capped too, at this many for each turn allowed.
-MOVES_A_TURN = 1_000
+# A turn can go on for ever. Tokens are cut off if none stops in this many moves for each turn allowed.
+MOVES_A_TURN = 100
+
+# In place of a length. Both are larger than any, and a capped token may still win.
+CAPPED = np.iinfo(np.int32).max - 1
+STUCK = CAPPED + 1
+
+
+class Course(NamedTuple):
+    alias: Alias
+    start: int
+    finish: Flags
+    key: np.uint64
+    #: The steps between two sweeps for tokens that have stopped.
+    stride: int
+
+
+class Lanes(NamedTuple):
+    token: Array
+    stream: Array
+    lead: Array
+    turns_left: Ints
+    #: Room for the values of one step, and for the list of lanes whose tokens have stopped.
+    bits: Array
+    slot: Array
 
 
 @compiled
 def play_tokens(
-    alias: Alias,
-    start: int,
-    key: np.uint64,
-    first: int,
-    block: int,
-    turns: Ints,
-    leads: Array,
-    taken: Ints,
+    course: Course, first: int, block: int, turns: Ints, ends: Ints, taken: Ints
 ) -> None:
     """Play the tokens numbered from `first`, each for at most its entry in `turns`.
 
-    Leaves the turns played in `turns`, and each token's last lead in `leads`. Each block of tokens
+    Leaves their lengths in `turns`, and counts where they stopped in `ends`. Each block of tokens
     counts the slots that it chose in a row of `taken`, unless the rows are empty.
     """
-    leads[:] = alias.entry[start]
+    words = np.empty((5, LANES), np.uint64)
+    lanes = Lanes(words[0], words[1], words[2], np.empty(LANES, np.int64), words[3], words[4])
+    patience = np.int64(turns.max()) * MOVES_A_TURN
     for row in range(len(taken)):
-        end = min(len(turns), (row + 1) * block)
-        for low in range(row * block, end, FLIGHT):
-            high = min(end, low + FLIGHT)
-            _fly(alias, key, first + low, turns[low:high], leads[low:high], taken[row])
+        allowed = turns[row * block : (row + 1) * block]
+        _play_block(course, lanes, first + row * block, allowed, patience, ends, taken[row])
 
 
-@compiled
-def _fly(alias: Alias, key: np.uint64, first: int, turns: Ints, leads: Array, taken: Ints) -> None:
-    threshold, remainder, lead_of = alias.threshold, alias.remainder, alias.lead
-    keys, left = np.empty(len(turns), np.uint64), turns.copy()
-    flying, live = np.empty(len(turns), np.uint32), np.uint64(0)
-    for i in range(len(turns)):
-        keys[i] = draw(key, first + i)
-        flying[live] = i
-        live += np.uint64(left[i] > 0) & (leads[i] >> STOP_AT ^ ONE)
-    position, moves_left = np.uint64(0), turns.max() * MOVES_A_TURN
-    while live and moves_left:
-        position += GOLDEN
-        moves_left -= 1
-        still = np.uint64(0)
-        for place in range(live):
-            token = flying[place]
-            slot = pick(threshold, remainder, leads[token], mix(keys[token] + position))
-            if len(taken):
-                taken[slot] += 1
-            lead = lead_of[slot]
-            remaining = left[token] - np.int64(lead >> TURNS_AT & TURNS)
-            leads[token], left[token] = lead, remaining
-            # Kept, or overwritten by the next: no branch for the processor to guess wrong.
-            flying[still] = token
-            still += np.uint64(remaining > 0) & (lead >> STOP_AT ^ ONE)
-        live = still
-    turns -= left
+@hot
+def _play_block(
+    course: Course, lanes: Lanes, first: int, turns: Ints, patience: int, ends: Ints, taken: Ints
+) -> None:
+    token, stream, lead, left, _, stopped = lanes
+    entry, halted = course.alias.entry, course.alias.lead[-1]
+    live = entered = min(LANES, len(turns))
+    for lane in range(live):
+        _enter(course, lanes, np.uint64(lane), first, lane, turns[lane])
+    idle = state = 0
+    while live:
+        _advance(course, lanes, live, taken)
+        count = np.uint64(0)
+        for lane in range(live):
+            stopped[count] = lane
+            count += (lead[lane] >> STOP_AT) | np.uint64((lead[lane] == halted) | (idle > patience))
+        idle = 0 if count else idle + course.stride
+        while count:
+            count -= ONE
+            free = stopped[count]
+            length = CAPPED
+            if lead[free] >> STOP_AT and left[free] >= 0:
+                state = state_of(entry, lead[free], state)
+                ends[state] += 1
+                length = turns[token[free]] - left[free] if course.finish[state] else STUCK
+            turns[token[free]] = length
+            if entered < len(turns):
+                _enter(course, lanes, free, first, entered, turns[entered])
+                entered += 1
+            else:
+                live -= 1
+                token[free], stream[free] = token[live], stream[live]
+                lead[free], left[free] = lead[live], left[live]
+
+
+@hot
+def _enter(
+    course: Course, lanes: Lanes, lane: np.uint64, first: int, token: int, turns: int
+) -> None:
+    lanes.token[lane], lanes.turns_left[lane] = token, turns
+    lanes.stream[lane] = draw(course.key, first + token)
+    lanes.lead[lane] = course.alias.entry[course.start] if turns else course.alias.lead[-1]
+
+
+@hot
+def _advance(course: Course, lanes: Lanes, live: int, taken: Ints) -> None:
+    _, stream, lead, left, bits, slot = lanes
+    alias, halted = course.alias, course.alias.lead[-1]
+    for _step in range(course.stride):
+        for i in range(live):
+            stream[i] += GOLDEN
+            bits[i] = mix(stream[i])
+        for i in range(live):
+            slot[i] = chosen = pick(alias.threshold, alias.remainder, lead[i], bits[i])
+            lead[i] = alias.lead[chosen]
+        for i in range(live if len(taken) else 0):
+            taken[slot[i]] += 1
+        for i in range(live):
+            left[i] -= np.int64(lead[i] >> TURNS_AT & TURNS)
+            lead[i] = lead[i] if (left[i] > 0) | (lead[i] >> STOP_AT == ONE) else halted
