@@ -30,7 +30,7 @@ def find_course(run: LongRun, horizon: int, findings: Findings) -> tuple[Ints, F
     if stride > 1 or affordable < horizon:
         findings.note(
             "course",
-            f"The distribution over time is listed every {stride:,} steps up to step {steps[-1]:,}: "
+            f"The distribution over time is listed every {stride:,} steps to step {steps[-1]:,}: "
             f"its limits are {MOST_CELLS:,} rows and {limits.DISTRIBUTION_WORK:,} moves × steps.",
         )
     rows = np.array(list(islice(run.course(), 0, steps[-1] + 1, stride))).clip(0, 1)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
+from typing import Any
 
 import numpy as np
 from scipy.sparse import block_array, csr_array, diags_array
@@ -65,7 +66,7 @@ class LongRun:
     def absorption(self) -> Floats:
         """The chance of entering each state's closed class."""
         if len(self.reached) == 1:
-            return (self.number == self.number[self.reached[0][0]]).astype(np.float64)
+            return np.where(self.number == self.number[self.reached[0][0]], 1.0, 0.0)
         # Begin again after each absorption, and the visits are a stationary vector too.
         rows, closed = self.matrix[self.transient], self.classes.closed
         leak = csr_array((rows @ closed.astype(np.float64))[:, None])
@@ -192,7 +193,7 @@ def find_long_run(run: LongRun, findings: Findings) -> bool:
     except PrecisionError as error:
         findings.note("long_run", f"The long run is not given: {error}")
         return False
-    keys = {"state": every, "name": np.array(chain.names(every), object)}
+    keys: dict[str, Any] = {"state": every, "name": np.array(chain.names(every), object)}
     within, entered = _fractions(run, findings)
     sizes = np.bincount(run.number)[run.number]
     alone = (run.number > 0) & (sizes == 1)
@@ -203,10 +204,8 @@ def find_long_run(run: LongRun, findings: Findings) -> bool:
         findings.exact("by_state", quantity, values, fraction=fraction, spread=spread, **keys)
 
     unknown = np.full(chain.size, np.nan)
-    known = within is not None and entered is not None
-    by_state(
-        "long_run", shares, within * entered if known else None, run.rates(counter_of(chain))[1]
-    )
+    overall = None if within is None or entered is None else within * entered
+    by_state("long_run", shares, overall, run.rates(counter_of(chain))[1])
     by_state("stationary", run.stationary, within, unknown)
     ends = None if entered is None else np.where(alone, entered, np.array(Fraction(0)))
     by_state("absorption", run.absorption * alone, ends, unknown)
@@ -244,7 +243,7 @@ def _fractions(run: LongRun, findings: Findings) -> tuple[Array | None, Array | 
     return within, entered
 
 
-def _find_methods(run: LongRun, keys: dict[str, Array], findings: Findings) -> None:
+def _find_methods(run: LongRun, keys: dict[str, Any], findings: Findings) -> None:
     """Power iteration, the eigenvector and the null space, beside the elimination."""
     groups = [group for group in run.groups if len(group) > 1]
     if sum(len(group) for group in groups) > METHOD_STATES:
@@ -255,7 +254,7 @@ def _find_methods(run: LongRun, keys: dict[str, Array], findings: Findings) -> N
         for method, vector in textbook_methods(run.matrix[group][:, group].toarray()).items():
             found.setdefault(method, run.stationary.copy())[group] = vector
     for method, vector in found.items():
-        findings.exact("by_state", f"stationary_by_{method}", vector, fraction=None, **keys)
+        findings.exact("by_state", f"stationary_by_{method}", vector, **keys)
     if found:
         gap = max(np.abs(vector - run.stationary).max() for vector in found.values())
         findings.exact("summary", "method_gap", gap)

@@ -1,12 +1,12 @@
 """Where any chain spends its time: in the long run, and on the way there."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from ludochain.figures.canvas import BLUE, GREY, SKY, Plot, chart
 from ludochain.figures.marks import (
-    counted,
     legend_below,
     percent_ticks,
     required,
@@ -14,6 +14,7 @@ from ludochain.figures.marks import (
     simulated_points,
     whole_ticks,
 )
+from ludochain.tables.phrases import counted
 from ludochain.tables.views import Experiment, Variant
 from ludochain.tables.wording import percent
 
@@ -29,9 +30,13 @@ def state_label(variant: Variant) -> str:
 def long_run(experiment: Experiment) -> Plot:
     variant = experiment.first
     rows = required(variant, "by_state", "long_run", "the long run", "long_run")
-    top = rows.loc[rows["best"].idxmax()]
+    top = rows.iloc[int(rows["best"].argmax())]
     ties = int((rows["best"] > top["best"] - 1e-12).sum())
-    who = f"at length {top['name']}" if variant.kind == "queue" else f"in {shortened(top['name'])}"
+    who = (
+        f"at length {top['name']}"
+        if variant.kind == "queue"
+        else f"in state {shortened(top['name'])}"
+    )
     who = f"in each of {ties:,} states" if ties > 1 else who
     title = f"In the long run, {percent(top['best'])} of the time is spent {who}"
     figure, axes = chart(title, state_label(variant), "Share of steps")
@@ -77,7 +82,7 @@ def distribution_over_time(experiment: Experiment) -> Plot:
         style = DASHES[number % len(DASHES)] + "o" * (last <= 40)
         (line,) = axes.plot(curve["turn"], curve["best"], style, ms=2.5, label=label)
         if len(some := curve.iloc[:: max(1, len(curve) // 24)].dropna(subset="estimate")):
-            look = {"color": line.get_color(), "label": "", "ms": 2.5}
+            look: dict[str, Any] = {"color": line.get_color(), "label": "", "ms": 2.5}
             simulated_points(axes, some["turn"], some["estimate"], some["stderr"], **look)
     if 0 < settled <= last:
         axes.axvline(settled, color=GREY, linewidth=0.8, zorder=0)

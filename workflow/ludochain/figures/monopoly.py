@@ -1,5 +1,7 @@
 """How often a Monopoly token visits each square."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -41,8 +43,8 @@ def shares_by_square(experiment: Experiment) -> Plot:
     ranked = shares["end_of_roll"].sort_values("best", ascending=False)
     first, second = ranked.iloc[0], ranked.iloc[1]
     title = (
-        f"{percent(first['best'])} of rolls end on {shortened(first['name'])}, and "
-        f"{percent(second['best'])} on {shortened(second['name'])}"
+        f"{shortened(first['name'])} takes {first['best']:.2%} of rolls, and "
+        f"{shortened(second['name'])} {second['best']:.2%}"
     )
     return _bars(experiment.first, shares, title, "in the order of the board")
 
@@ -91,13 +93,17 @@ def _bars(variant: Variant, shares: dict[str, pd.DataFrame], title: str, order: 
 def name_squares(axes: Axes, variant: Variant, squares: pd.DataFrame) -> None:
     """Label the rows, from the top, with these squares' names and colours."""
     board, place = variant.rules["board"], np.arange(len(squares))
-    labels = [f"{shortened(row.name, 24)} {row.square:>2}" for row in squares.itertuples()]
+    labels = [f"{shortened(str(row.name), 24)} {row.square:>2}" for row in squares.itertuples()]
     axes.set_yticks(place, labels, size=7)
     axes.set_ylim(len(squares) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0, pad=10)
     for y, square in enumerate(squares["square"]):
         if square < len(board) and (group := board[square].get("group")):
-            look = {"color": COLOURS.get(group.lower(), GREY), "clip_on": False, "ms": 4.5}
+            look: dict[str, Any] = {
+                "color": COLOURS.get(group.lower(), GREY),
+                "clip_on": False,
+                "ms": 4.5,
+            }
             axes.plot(0, y, "s", transform=_beside(axes), **look)
 
 
@@ -108,7 +114,7 @@ def _beside(axes: Axes) -> Transform:
 def runs(experiment: Experiment) -> Plot:
     variant = experiment.first
     rows = required(variant, "by_square", "end_of_roll", "the shares by square", "physical")
-    top = rows.loc[rows["best"].idxmax()]
+    top = rows.iloc[int(rows["best"].argmax())]
     title = f"Square {top['square']} gets the most rolls: {percent(top['best'])}"
     figure, axes = chart(title, "Square", "Share of rolls that end there")
     axes.bar(rows["square"], rows["best"], 0.85, color=SKY, label="exact")
@@ -117,7 +123,7 @@ def runs(experiment: Experiment) -> Plot:
     if count := seeds["seed"].nunique():
         x = seeds["square"] + 0.7 * ((seeds["seed"] - 0.5) / count - 0.5)
         label = f"{count} runs of {variant.effort['steps']:,} rolls, ± 2 standard errors"
-        look = {"ms": 1.2, "mfc": BLUE, "elinewidth": 0.5, "label": label}
+        look: dict[str, Any] = {"ms": 1.2, "mfc": BLUE, "elinewidth": 0.5, "label": label}
         simulated_points(axes, x, seeds["estimate"], seeds["stderr"], **look)
         caption += " Each run has its own seed."
     axes.set_xlim(-0.8, len(rows) - 0.2)

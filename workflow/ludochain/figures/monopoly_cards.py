@@ -1,10 +1,20 @@
 """What Monopoly's cards change: when one is missing, and when the decks are real."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.colors import SymLogNorm
 
 from ludochain.figures.canvas import GREY, INK, NothingToDraw, Plot, chart, sheet
-from ludochain.figures.marks import required, shortened, signed, simulated_points, tag, whole_ticks
+from ludochain.figures.marks import (
+    legend_below,
+    required,
+    shortened,
+    simulated_points,
+    tag,
+    whole_ticks,
+)
+from ludochain.tables.phrases import signed
 from ludochain.tables.views import Experiment
 from ludochain.tables.wording import number, with_error
 
@@ -16,7 +26,7 @@ def missing_cards(experiment: Experiment) -> Plot:
     rows = required(variant, "by_missing_card", "during_turn_change", "missing cards", "cards")
     cards = variant.table("by_missing_card")["card"].unique()
     grid = 100 * rows.pivot(index="card", columns="square", values="exact").loc[cards]
-    most = rows.loc[rows["exact"].abs().idxmax()]
+    most = rows.iloc[int(rows["exact"].abs().argmax())]
     title = (
         f"Without {shortened(most['card'], 40)}, {shortened(most['name'])} changes most: "
         f"{signed(100 * most['exact'])} points"
@@ -28,7 +38,7 @@ def missing_cards(experiment: Experiment) -> Plot:
     picture = axes.imshow(grid, cmap="RdBu", norm=norm, aspect="auto")
     for (row, column), change in np.ndenumerate(grid):
         if abs(change) >= 0.02:
-            look = {"ha": "center", "va": "center", "size": 6}
+            look: dict[str, Any] = {"ha": "center", "va": "center", "size": 6}
             colour = "white" if abs(change) >= WRITTEN_FROM else INK
             axes.text(column, row, "+" if change > 0 else "−", color=colour, **look)
     axes.set_yticks(range(len(grid)), [shortened(card, 40) for card in grid.index], size=7)
@@ -49,16 +59,19 @@ def real_decks(experiment: Experiment) -> Plot:
     if variant is None or (rows := variant.rows("by_square", "end_of_roll_gap")).empty:
         raise NothingToDraw("Physical decks have no exact answer, and were not simulated.")
     gap, error = 100 * rows["estimate"], 100 * rows["stderr"]
-    title = f"Real decks move no square's share by more than {number((gap.abs() + 2 * error).max(), 2)} points"
+    bound = number((gap.abs() + 2 * error).max(), 2)
+    title = f"Real decks move no square's share by more than {bound} points"
     figure, axes = chart(title, "Square", "Real minus memoryless (points)")
     axes.axhline(0, color=GREY, linewidth=0.8)
     simulated_points(axes, rows["square"], gap, error)
     widest = int(gap.abs().to_numpy().argmax())
-    side = -6 if widest > len(rows) / 2 else 6
+    side = -1 if widest > len(rows) / 2 else 1
     label = f"{shortened(rows['name'][widest])}: {with_error(gap[widest], error[widest])}"
-    tag(axes, label, widest, gap[widest], (side, 0))
+    tip = gap[widest] + np.copysign(2 * error[widest], gap[widest])
+    tag(axes, label, widest, tip, (side, np.copysign(2, gap[widest])))
+    axes.margins(y=0.1)
     whole_ticks(axes.xaxis)
-    axes.legend(loc="best")
+    legend_below(axes)
     caption = (
         "The share of rolls that end on each square when a drawn card goes to the bottom of its "
         f"deck, less the exact memoryless share: {variant.value('steps').estimate:,.0f} rolls over "

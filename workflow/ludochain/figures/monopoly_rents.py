@@ -18,7 +18,7 @@ def payback(experiment: Experiment) -> Plot:
         h for h in variant.table("by_holding")["holding"].unique() if h in set(streets["holding"])
     ]
     grid = streets.pivot(index=["square", "name"], columns="holding", values="exact")[levels]
-    quickest = streets.loc[streets["exact"].idxmin()]
+    quickest = streets.iloc[int(streets["exact"].argmin())]
     title = (
         f"The quickest payback is {number(quickest['exact'], 3)} opponent turns: "
         f"{shortened(quickest['name'])}, {quickest['holding']}"

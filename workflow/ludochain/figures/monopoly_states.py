@@ -30,12 +30,11 @@ def state_shares(experiment: Experiment) -> Plot:
     figure = sheet(title, 1.3 + 0.14 * len(grid))
     axes = figure.add_subplot(xlabel="Doubles rolled this turn (in jail: tries that have failed)")
     norm = LogNorm(states["long_run"][states["long_run"] > 0].min(), states["long_run"].max())
-    axes.imshow(grid.where(grid > 0), cmap=SHADES, norm=norm, aspect="auto")
+    axes.imshow(grid.where(grid > 0), cmap=SHADES, norm=norm, alpha=0.5, aspect="auto")
     for (row, column), share in np.ndenumerate(grid):
         if not np.isnan(share):
-            colour = "white" if share and norm(share) > 0.55 else INK
             text = f"{100 * share:.4f}%" if grid.shape[1] <= 8 else ""
-            axes.text(column, row, text, ha="center", va="center", size=7, color=colour)
+            axes.text(column, row, text, ha="center", va="center", size=7, color=INK)
     axes.set_xticks(grid.columns)
     axes.spines[:].set_visible(False)
     name_squares(axes, variant, square_names(variant)[grid.index].reset_index())

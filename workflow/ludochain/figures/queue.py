@@ -44,10 +44,8 @@ def bands(experiment: Experiment) -> Plot:
     }
     means = [run[run["quantity"] == "mean_queue"] for run in runs]
     errors = {int(mean["samples"].iloc[0]): 3 * mean["stderr"].iloc[-1] for mean in means}
-    known = " and ".join(f"± {number(error, 2)} from {n:,}" for n, error in errors.items())
-    figure = sheet(
-        f"At the last step, trials give the mean length to {known}", 1.2 + 1.6 * len(runs)
-    )
+    known = " and ".join(f"± {number(error, 2)} with {n:,} trials" for n, error in errors.items())
+    figure = sheet(f"The final mean length is known to {known}", 1.2 + 1.6 * len(runs))
     panels = np.ravel(figure.subplots(len(runs), sharex=True, sharey=True))
     for axes, run in zip(panels, runs, strict=True):
         seen = run.pivot(index="turn", columns="quantity", values="estimate")
@@ -65,7 +63,7 @@ def bands(experiment: Experiment) -> Plot:
     panels[-1].set(xlabel="Steps from the start", ylim=(0, None))
     whole_ticks(panels[-1].xaxis)
     figure.supylabel("Length of the queue", size=9)
-    legend_below(panels[0], 3)
+    legend_below(panels[0])
     caption = (
         "The length of the queue over time, across trials. The margins in the title are three "
         "standard errors. More trials smooth the curves, and make the seed matter less."

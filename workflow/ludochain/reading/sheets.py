@@ -11,8 +11,8 @@ Row = tuple[int, list[str]]
 
 FIGURE = re.compile(r"[-+−]?[.,]?\d[\d.,/eE+-]*\s*%?")
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
-# Comments, and the rule under the head of a Markdown table.
-NOT_DATA = re.compile(r"^(?:# .*|[ |:]*-{3,}[-|: ]*)$", re.MULTILINE)
+# Comments, and the fences and rules of a table pasted from Markdown.
+NOT_DATA = re.compile(r"^(?:# .*|```\w*|[ |:]*-{3,}[-|: ]*)$", re.MULTILINE)
 
 
 def read_sheet(path: Path) -> list[Row]:

@@ -38,7 +38,7 @@ def _length_answers(variant: Variant) -> Iterator[tuple[str, str]]:
 def long_run_answers(variant: Variant) -> Iterator[tuple[str, str]]:
     shares = variant.rows("by_state", "long_run").dropna(subset="best")
     if len(shares):
-        top = shares.loc[shares["best"].idxmax()]
+        top = shares.iloc[int(shares["best"].argmax())]
         yield "Likeliest state in the long run", f"{top['name']}, {percent(top['best'])}"
     if math.isfinite(settled := variant.value("settling_time").exact):
         yield "Steps to settle within 1%", number(settled)

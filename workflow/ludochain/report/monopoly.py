@@ -51,7 +51,7 @@ def _answers(variant: Variant) -> Iterator[tuple[str, str]]:
         yield label, f"{row['name']}, {percent(row['best'])}"
     yield "Rolls in a turn", best(variant.value("rolls_per_turn"))
     if len(payback := variant.rows("by_holding", "payback_turns")):
-        first = payback.loc[payback["exact"].idxmin()]
+        first = payback.iloc[int(payback["exact"].argmin())]
         turns = number(first["exact"], 3)
         yield "Quickest payback", f"{first['name']}, {first['holding']}: {turns} opponent turns"
     if (fines := variant.value("fines_per_turn").exact) > 0:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from ludochain.games.matrix.entries import Entry, entry, sums_to_one, total
 from ludochain.games.matrix.layouts import Layout
 from ludochain.reading.source import Source, shown, unknown
+from ludochain.reading.values import word
 
 Rows = dict[str, dict[str, Entry]]
 
@@ -61,9 +62,9 @@ def checked_rows(
             source.fault(f"row {called(row)}, column {called(column)}: {error}", "matrix")
             spoilt.add(column if by_columns else row)
     rows = _transposed(written) if by_columns else written
-    for label, row in rows.items():
-        if names[label] in finish and not any(row.values()):
-            row[label] = Fraction(1)
+    for label in rows:
+        if names[label] in finish and not any(rows[label].values()):
+            rows[label][label] = Fraction(1)
     wrong = [label for label, row in rows.items() if not sums_to_one(row.values())]
     line, other = ("column", "row") if by_columns else ("row", "column")
     if wrong and not layout.directed and _all_sum_to_one(_transposed(rows)):
@@ -75,9 +76,13 @@ def checked_rows(
             "matrix",
         )
         return {}
+    few = len(wrong) * len(rows) < 100_000
     for label in wrong:
         if label not in spoilt:
-            source.fault(f"{line} {called(label)} {_why(rows[label], layout.hint)}", "matrix")
+            alike = [o for o in rows if o != label and word(o) == word(label)] if few else []
+            why = _why(rows[label], layout.hint)
+            why += f" Is it meant to be {called(alike[0])}?" if alike else ""
+            source.fault(f"{line} {called(label)} {why}", "matrix")
     return {
         names[label]: {names[to]: row[to] for to in sorted(row, key=place.__getitem__) if row[to]}
         for label, row in rows.items()
@@ -98,8 +103,6 @@ def _all_sum_to_one(rows: Rows) -> bool:
 
 def _sum(row: dict[str, Entry]) -> str:
     found = total(row.values())
-    if found > 10**300:
-        return "more than 1e300"
     short = f"{float(found):.10g}"
     return short if short != "1" else f"1 {'+' if found > 1 else '-'} {float(abs(found - 1)):.2g}"
 

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Collection
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
 
+from ludochain.reading import limits
 from ludochain.reading.source import shown
 from ludochain.reading.values import number
 
-#: A decimal may have been rounded, and remembers its places. A fraction, or a whole number, is exact.
+#: A decimal may have been rounded, and remembers its places. Any other number is exact.
 Entry = Decimal | Fraction
 
 ZEROS = {"", "-", "–", "—"}
@@ -27,9 +28,12 @@ def entry(cell: str) -> Entry:
     value = number(written)
     if 0 < value < SMALLEST:
         raise ValueError(f"{shown(cell)} is under the limit of 1e-300.")
+    if abs(value) > 1 / SMALLEST:
+        raise ValueError(f"{shown(cell)} is far too large to be a chance.")
     if "/" in written or value.denominator == 1:
         return value
-    return Decimal(written.rstrip("% ")).scaleb(-2) if "%" in written else Decimal(written)
+    places = Decimal(written.rstrip("% "))
+    return places.scaleb(-2, Context(prec=limits.DIGITS)) if "%" in written else places
 
 
 def is_entry(cell: str) -> bool:

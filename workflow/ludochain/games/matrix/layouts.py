@@ -130,12 +130,14 @@ def _from_grid(grid: Grid) -> Layout:
         # States may be called "from", "to" and "p", but then the rows are too.
         if (columns := _move_columns(row)) and not _heads_its_rows(row, grid[line + 1 :]):
             body = [row + [""] * max(columns) for row in _without_notes(grid[line + 1 :])]
-            return _from_moves([[row[column] for column in columns] for row in body])
+            moves = [[row[column] for column in columns] for row in body]
+            return _from_moves([m for m in moves if all(m) or word(m[0] + m[1]) not in TOTALS])
     grid = _without_margins(_without_notes(grid))
     if not grid:
         raise ValueError("it has no rows of numbers.")
     if _lists_moves(grid):
         return _from_moves(grid)
+    grid = _labels_first(grid)
     top, side = grid[0], [row[0] if row else "" for row in grid]
     if _has_header(grid):
         return _under_header(top, grid[1:])
@@ -175,6 +177,24 @@ def _without_margins(grid: Grid) -> Grid:
     return [row[: len(grid)] for row in grid] if not left and width > len(grid) else grid
 
 
+def _labels_first(grid: Grid) -> Grid:
+    """Where one column repeats the header's names: that one first, and no columns of remarks."""
+    top, body = grid[0], grid[1:]
+    if not body or any(len(row) != len(top) for row in body) or all(map(is_entry, top)):
+        return grid
+    columns, heads = list(zip(*body, strict=True)), set(top) - {""}
+    side = next((i for i, cells in enumerate(columns) if heads.issuperset(cells)), None)
+    if side is None or all(map(is_entry, columns[side])):
+        return grid
+    names = set(columns[side])
+    kept = [
+        i
+        for i, cells in enumerate(columns)
+        if i != side and (top[i] in names or (any(cells) and all(map(is_entry, cells))))
+    ]
+    return [[row[i] for i in (side, *kept)] for row in grid]
+
+
 def _lists_moves(grid: Grid) -> bool:
     """Rows of three without a header, unless they could be a matrix."""
     if any(len(row) != 3 or not all(row) or not is_entry(row[2]) for row in grid):
@@ -199,7 +219,8 @@ def _has_header(grid: Grid) -> bool:
         # One bad cell among numbers is a typo, unless it also names a row.
         names_a_row = any(row[:1] == [top[words.index(True) + 1]] for row in body)
         return bool(body) and (names_a_row or (all(words) and not (top[0] and is_entry(top[0]))))
-    if len(top) == len(body) and _counts(top):
+    # "0, 1" could as well be a row of a matrix that is not square.
+    if len(top) == len(body) and _counts(top) and top != ["0", "1"]:
         return True
     same = sorted(top[1:]) == sorted(row[0] for row in body if row) and len(set(top[1:])) > 1
     if not same or not all(top[1:]) or (top[0] and is_entry(top[0])):

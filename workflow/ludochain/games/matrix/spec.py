@@ -66,7 +66,7 @@ class Matrix(Game):
         if not isinstance(written, Mapping) or written.get("matrix") is None:
             return written
         if isinstance(written["matrix"], _Unread):
-            return {**written, "matrix": {}}
+            raise ValueError("")
         source = Source.nowhere()
         resolved = _resolved(written, source)
         if source.faults:

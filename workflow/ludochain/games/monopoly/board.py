@@ -108,9 +108,8 @@ def board_faults(board: Sequence[Square]) -> Iterator[str]:
         yield "only one square can be the jail."
     for square in board:
         yield from _destination_faults(square.name, square.to, board)
-        if isinstance(square.to, int) and 0 <= square.to < len(board):
-            if board[square.to].to is not None:
-                yield f"{shown(square.name)} leads to a square that leads elsewhere: go straight there."
+        if square.to in range(len(board)) and board[int(square.to or 0)].to is not None:
+            yield f"{shown(square.name)} leads to a square that leads on: go straight there."
     for group, places in groups_of(board).items():
         squares = [board[place] for place in places]
         forms = {

@@ -53,7 +53,7 @@ def _find_measures(game: Monopoly, run: LongRun, findings: Findings) -> dict[str
         values, spread = run.rates(counter_of(run.chain, event, len(game.places)), per_turn)
         # Squares that tie share the better rank.
         rank = 1 + (values[None, :] > values[:, None] + 1e-12).sum(axis=1)
-        findings.exact("by_square", measure, values, fraction=None, spread=spread, **keys)
+        findings.exact("by_square", measure, values, spread=spread, **keys)
         findings.exact("by_square", f"{measure}_rank", rank, **keys)
         found[measure] = values
     return found

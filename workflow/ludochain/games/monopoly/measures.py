@@ -1,8 +1,10 @@
 """The three measures of how often a square is visited, alike for exact and simulated answers."""
 
+from typing import Any
+
 import numpy as np
 
-from ludochain.arrays import Array, Floats
+from ludochain.arrays import Floats
 from ludochain.chains.chain import Chain
 from ludochain.exact.long_run import LongRun
 from ludochain.games.monopoly.spec import Monopoly
@@ -15,7 +17,7 @@ MEASURES = {
 }
 
 
-def square_keys(game: Monopoly) -> dict[str, Array]:
+def square_keys(game: Monopoly) -> dict[str, Any]:
     return {"square": np.arange(len(game.places)), "name": np.array(game.places, object)}
 
 

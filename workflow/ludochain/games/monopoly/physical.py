@@ -107,7 +107,7 @@ def _play_shuffles(
                 other = below(stream, card + 1)
                 order[deck, card] = order[deck, other]
                 order[deck, other] = card
-        state = _roll(board, stream, order, top, np.int64(0), burn_in, counts[shuffle])
+        state = _roll(board, stream, order, top, 0, burn_in, counts[shuffle])
         counts[shuffle] = 0
         _roll(board, stream, order, top, state, rolls[shuffle], counts[shuffle])
 

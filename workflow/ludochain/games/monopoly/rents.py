@@ -1,7 +1,7 @@
 """What each property earns from one opponent, and how soon it pays for itself."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -73,9 +73,13 @@ def find_rents(
     """By property, and for whole groups with the same holding on every square."""
     values = np.array([holding[2:] for holding in held])
     squares, names = [h.square for h in held], [h.holding for h in held]
-    keys = {"square": squares, "name": [game.places[s] for s in squares], "holding": names}
+    keys: dict[str, Any] = {
+        "square": squares,
+        "name": [game.places[s] for s in squares],
+        "holding": names,
+    }
     for quantity, found in _returns(values, rolls_per_turn).items():
-        findings.exact("by_holding", quantity, found, fraction=None, **keys)
+        findings.exact("by_holding", quantity, found, **keys)
     whole: dict[tuple[str, str], Floats] = {}
     for holding, row in zip(held, values, strict=True):
         group = game.board[holding.square].group or ""
@@ -93,7 +97,7 @@ def _returns(values: Floats, rolls_per_turn: float) -> dict[str, Floats]:
     income, outlay, gain, cost = values.T
 
     def payback(spent: Floats, earned: Floats) -> Floats:
-        return np.divide(spent, earned, out=np.full(len(spent), np.inf), where=earned > 0)
+        return np.where(earned > 0, spent / np.where(earned > 0, earned, 1), np.inf)
 
     return {
         "rent_per_roll": income,

@@ -59,7 +59,7 @@ class Monopoly(Game):
     )
     decks: Annotated[Literal["memoryless", "physical"], AnyCase] = Field(
         "memoryless",
-        description="Each draw is independent, or a drawn card goes to the bottom (simulated only).",
+        description="Draws are independent, or a drawn card goes to the bottom (simulated only).",
     )
     jail_fine: Money = Field(50, description="Paid on leaving jail without doubles.")
     currency: Text = Field("$", description="The sign put before amounts.")
@@ -186,10 +186,8 @@ class Monopoly(Game):
 
     def stages(self) -> Stages:
         here = "ludochain.games.monopoly"
-        modules = [f"{here}.{stage}" for stage in ("rules", "exact", "sampled")]
-        if self.decks == "physical":
-            modules[2] = f"{here}.physical"
-        return Stages(*modules, "ludochain.report.monopoly")
+        sampled = f"{here}.{'physical' if self.decks == 'physical' else 'sampled'}"
+        return Stages(f"{here}.rules", f"{here}.exact", sampled, "ludochain.report.monopoly")
 
     def figures(self, others: Sequence[Game]) -> list[str]:
         games = [game for game in (self, *others) if isinstance(game, Monopoly)]
