@@ -32,7 +32,7 @@ def test_a_users_names_stay_text_and_an_endless_variant_is_explained(tmp_path):
     with matplotlib.rc_context(STYLE | {"svg.fonttype": "none"}):
         plot.figure.savefig(svg := io.StringIO(), format="svg")
     assert r">$x_1$ &lt;b&gt; 100% $\bad{$</text>" in svg.getvalue()
-    assert "only 63.9% of games finish" in svg.getvalue()
+    assert "only 63.9% of games finish" in [text.get_text() for text in plot.figure.axes[0].texts]
 
 
 def test_many_variants_are_ranked_instead_of_listed(tmp_path):

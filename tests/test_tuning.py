@@ -86,6 +86,12 @@ def test_a_seed_decides_the_board_and_no_earlier_result_is_replaced():
     assert load("board-tuned-2.yaml").jumps != load("board-tuned.yaml").jumps
 
 
+def test_the_quickest_classic_board_beats_a_ladder_from_the_start_to_the_finish():
+    # That, with ladders from 2 to 6 into the last row, takes 1 + 5/6 × 6 turns.
+    quickest = tuned(load(CLASSIC), 1, 1, None, WORK // 10)
+    assert exact(quickest)["mean_length"] < 5.5
+
+
 def test_an_unreachable_target_gives_the_nearest_board_and_says_so(capsys):
     after = tune("squares: 9\njumps: {2: 4}", 1, output=Path("near.yaml"))
     every = [{head: end} for head in range(1, 9) for end in range(head + 1, 10)]

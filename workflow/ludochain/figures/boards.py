@@ -24,6 +24,7 @@ from ludochain.tables.views import Experiment, Variant
 from ludochain.tables.wording import percent
 
 MOST_SQUARES_LABELLED = 200
+MOST_ROWS_SAVED = 200_000  # past which the data are those of the still picture
 LATE_TURN = 50
 FRAME_DPI = 88
 FRAME_SHADES = 32
@@ -166,7 +167,9 @@ def board_animation(experiment: Experiment) -> Plot:
         "scale. The first turns play more slowly."
     )
     frames = list(zip(pictures, [*pauses, 2_000], strict=True))
-    return Plot(drawn(widest, still=True)[0], occupancy.data, caption, frames)
+    data = occupancy.data
+    data = data if len(data) <= MOST_ROWS_SAVED else data[data["turn"] == widest]
+    return Plot(drawn(widest, still=True)[0], data, caption, frames)
 
 
 def _film(

@@ -59,8 +59,7 @@ class Key:
         return len(self.labels)
 
     def setting(self, level: int) -> str:
-        label = shortened(self.labels[level], 24)
-        return label if self.name == "variant" else f"{self.name} = {label}"
+        return f"{self.name} = {shortened(self.labels[level], 24)}"
 
     def ticks(self, places: Floats, most: int = MOST_TICKS) -> tuple[Floats, list[str]]:
         step, first = -(-len(self) // most), 0

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ludochain.arrays import Array, Floats
 from ludochain.figures.canvas import GREEN, GREY, INK, PALE, RED
-from ludochain.figures.marks import HALO, Style
+from ludochain.figures.marks import Style
 
 LADDER, CHUTE = GREEN, RED
 TILES = to_rgba_array(["#FBF7EE", "#EEE5D0"])
@@ -113,7 +113,12 @@ class Serpentine:
         x, y = self.centre(square)
         size = min(8.0, 0.19 * self.cell(width))
         if size >= SMALLEST_NUMBER:
-            look: Style = {"ha": "center", "size": size, "weight": "bold", "path_effects": HALO}
+            look: Style = {
+                "ha": "center",
+                "size": size,
+                "weight": "bold",
+                "bbox": BACKING | {"fc": "white"},
+            }
             axes.text(x, y - 0.4, text, zorder=6, **look)
             axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, lw=1, ec=INK, zorder=2))
         else:

@@ -65,7 +65,9 @@ def landings(experiment: Experiment) -> Plot:
         panel.grid(visible=True, axis="y")
     _square_axis(lowest, len(rows))
     legend_below(axes)
-    return Plot(figure, rows.drop(columns=["name", "best"]), caption)
+    return Plot(
+        figure, _plotted(rows, ["square", "exact", "estimate", "stderr", "deviation"]), caption
+    )
 
 
 def _draw_landings(axes: Axes, rows: pd.DataFrame, variant: Variant) -> None:
@@ -124,9 +126,10 @@ def turns_to_finish(experiment: Experiment) -> Plot:
         axes.axhline(at_start, color=GREY, linestyle="--", linewidth=0.8, label="from the start")
     _mark_endless(axes, rows, "may never end")
     axes.set_ylim(0, 1.1 * worst["best"])
+    whole_ticks(axes.yaxis)
     _square_axis(axes, len(rows))
     legend_below(axes)
-    return Plot(figure, rows[["square", "exact"]], caption)
+    return Plot(figure, _plotted(rows, ["square", "exact"]), caption)
 
 
 def first_roll(experiment: Experiment) -> Plot:
@@ -179,12 +182,23 @@ def _draw_profile(
     if len(x) <= MOST_POINTS:
         axes.plot(x, y, color=BLUE, linewidth=0.7, label=label)
         return ""
-    width = -(-int(x.max() + 1) // (MOST_POINTS // 4))
-    stretches = y.groupby(x // width).agg(["min", "mean", "max"])
-    middle = (stretches.index + 0.5) * width
+    stretches, width = _stretches(x, y)
+    middle = stretches["from"] + width / 2
     axes.fill_between(middle, stretches["min"], stretches["max"], color=SKY, alpha=0.5, lw=0)
     axes.plot(middle, stretches["mean"], color=BLUE, linewidth=1, label=label)
     return f" The line is the mean over stretches of {width:,} squares, and the band their range."
+
+
+def _stretches(x: "pd.Series[int]", y: "pd.Series[float]") -> tuple[pd.DataFrame, int]:
+    width = -(-int(x.max() + 1) // (MOST_POINTS // 4))
+    groups = y.groupby((x // width * width).rename("from"))
+    return groups.agg(["min", "mean", "max"]).reset_index(), width
+
+
+def _plotted(rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    if len(rows) <= MOST_POINTS:
+        return rows[columns]
+    return _stretches(rows["square"], rows["best"])[0]
 
 
 def _mark_endless(axes: Axes, rows: pd.DataFrame, label: str) -> None:

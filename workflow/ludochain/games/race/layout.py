@@ -1,6 +1,7 @@
 """Where a board's movable jumps lie, and the small changes that keep the board playable."""
 
 from collections import Counter
+from itertools import count
 from random import Random
 
 import numpy as np
@@ -85,17 +86,34 @@ class Layouts:
         return sorted(end for end in free if self.fits(jump, head, end))
 
     def neighbour(self, layout: Layout) -> Layout | None:
-        """One head or end moved, or a whole jump. Whatever was there takes its place."""
-        random, squares = self.random, list(layout)
-        slot, anywhere = random.randrange(len(layout)), random.random() < 0.5
-        step = random.choice((-1, 1)) * random.randint(1, 6)
-        touched = set()
-        for moved in (slot, slot ^ 1) if random.random() < 0.3 else (slot,):
-            to = random.randint(1, self.race.squares) if anywhere else squares[moved] + step
+        """One small change. Whatever is in its way trades places with it, or steps aside."""
+        squares, touched = list(layout), set()
+        trades = self.random.random() < 0.5
+        for slot, to in self._change(layout):
             if to in squares:
                 other = squares.index(to)
-                squares[other] = squares[moved]
+                aside = (to + step * way for step in count(1) for way in (-1, 1))
+                free = (
+                    square
+                    for square in aside
+                    if square not in squares and square < self.race.squares
+                )
+                squares[other] = squares[slot] if trades else next(free)
                 touched.add(other // 2)
-            squares[moved] = to
-        fit = all(self.fits(j, squares[2 * j], squares[2 * j + 1]) for j in touched | {slot // 2})
+            squares[slot] = to
+            touched.add(slot // 2)
+        fit = all(self.fits(jump, squares[2 * jump], squares[2 * jump + 1]) for jump in touched)
         return tuple(squares) if fit else None
+
+    def _change(self, layout: Layout) -> list[tuple[int, int]]:
+        """New squares for a jump's head, its end or both, by their places in the layout."""
+        random, finish = self.random, self.race.squares
+        slot, kind = random.randrange(len(layout)), random.random()
+        slots = (slot, slot ^ 1) if random.random() < 0.3 else (slot,)
+        if kind < 0.5:
+            step = random.choice((-1, 1)) * random.randint(1, 6)
+            return [(moved, layout[moved] + step) for moved in slots]
+        if kind < 0.95:
+            return [(moved, random.randint(1, finish)) for moved in slots]
+        # A ladder to the finish spares a token the wait for an exact roll, which is most of a tail.
+        return [(slot | 1, finish), (slot & ~1, finish - random.randint(1, 2))][: len(slots)]

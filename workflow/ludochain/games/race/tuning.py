@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,11 +23,23 @@ MOST_MOVES = 200_000  # squares × totals
 
 WORK = 5_000_000_000  # moves followed in a search
 OVERHEAD = 15_000  # what trying a board costs besides, in moves
-HOT, WARM, COLD = 0.04, 0.004, 0.0005
-#: What a relative miss of the mean costs, against the tail's relative length.
-PULL = 4.0
+COLD = 0.0005
+#: The boards that a search must be able to try, for it to be worth splitting among rivals.
+FEWEST_TRIALS = 1_000
 APPROACHES = 5
 CALIBRATIONS = 6
+
+
+class Stage(NamedTuple):
+    rivals: int
+    share_of_work: float
+    heat: float
+    #: What a relative miss of the mean costs, against the tail's relative length.
+    pull: float
+
+
+# Good boards come in families that no small change joins, so rivals start apart and the best go on.
+STAGES = [Stage(8, 0.5, 0.02, 1.3), Stage(3, 0.3, 0.008, 1.5), Stage(1, 0.2, 0.003, 3)]
 
 
 def tolerance(target: float) -> float:
@@ -46,7 +59,7 @@ def tuned(
         why = "every jump is fixed" if race.jumps else "the board has no jumps"
         raise InputError(f"{why}, so there is nothing to move.")
     search = _Search(race, Random(seed))
-    layout = search.anneal(search.approach(search.layouts.first(), target), target, HOT, work)
+    layout = search.tournament(target, work)
     if search.appraise(layout).stuck:
         raise InputError(
             "no way was found to place these jumps so that every game finishes. "
@@ -55,6 +68,11 @@ def tuned(
     if race.tokens_meet:
         layout = search.calibrate(layout, target, true_mean, work // 20)
     return search.race_with(layout)
+
+
+def _merit(found: Appraisal, target: float) -> tuple[int, float, float]:
+    """Least for the board nearest the target; among those near enough, for the shortest tail."""
+    return found.stuck, max(abs(found.mean - target), tolerance(target) / 4), found.tail
 
 
 class _Search:
@@ -68,27 +86,34 @@ class _Search:
     def appraise(self, layout: Layout) -> Appraisal:
         return appraise(self.track, self.layouts.resting(layout))
 
-    def anneal(self, layout: Layout, target: float, heat: float, work: int) -> Layout:
-        """Of the boards seen, the nearest to the target; and of those near enough, the briefest."""
+    def tournament(self, target: float, work: int) -> Layout:
+        first = self.approach(self.layouts.first(), target)
+        affordable = work // (FEWEST_TRIALS * (OVERHEAD + self.appraise(first).work))
+        rivals = [first] * max(1, min(STAGES[0].rivals, affordable))
+        for stage in STAGES:
+            rivals = rivals[: stage.rivals]
+            each = int(work * stage.share_of_work / len(rivals))
+            rivals = [self.anneal(layout, target, stage, each) for layout in rivals]
+            rivals.sort(key=lambda layout: _merit(self.appraise(layout), target))
+        return rivals[0]
+
+    def anneal(self, layout: Layout, target: float, stage: Stage, work: int) -> Layout:
 
         def energy(found: Appraisal) -> float:
             if found.stuck:
                 return 1e6 + found.stuck
-            return math.log(1 + found.tail) + PULL * abs(math.log(found.mean / target))
-
-        def merit(found: Appraisal) -> tuple[int, float, float]:
-            return found.stuck, max(abs(found.mean - target), tolerance(target) / 4), found.tail
+            return math.log(1 + found.tail) + stage.pull * abs(math.log(found.mean / target))
 
         now = self.appraise(layout)
-        best, spent = (merit(now), layout), 0
+        best, spent = (_merit(now, target), layout), 0
         while spent < work:
             spent += OVERHEAD // 5
             if (tried := self.layouts.neighbour(layout)) is None:
                 continue
             found = self.appraise(tried)
             spent += OVERHEAD + found.work + 100 * len(layout)
-            best = min(best, (merit(found), tried))
-            temperature = heat * (COLD / heat) ** min(1, spent / work)
+            best = min(best, (_merit(found, target), tried))
+            temperature = stage.heat * (COLD / stage.heat) ** min(1, spent / work)
             if energy(found) - energy(now) <= temperature * self.random.expovariate(1):
                 layout, now = tried, found
         return self.approach(best[1], target)
@@ -136,5 +161,5 @@ class _Search:
             if abs(mean - target) <= tolerance(target) / 2 or attempt == CALIBRATIONS:
                 break
             aim = target * self.appraise(layout).mean / mean
-            layout = self.anneal(layout, aim, WARM / attempt, work // attempt**2)
+            layout = self.anneal(layout, aim, STAGES[-1], work // attempt**2)
         return min(seen)[1] if seen else layout
