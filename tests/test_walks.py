@@ -73,3 +73,10 @@ def test_walks_that_end_up_in_different_classes_are_averaged():
     found = rows(simulate({"kind": "chain", "matrix": matrix}), "by_state", "long_run")
     assert (np.abs(found.estimate - [0, 0.25, 0.5, 0.25]) <= 4.5 * found.stderr).all()
     assert found.stderr.max() < 0.02
+
+
+def test_a_class_too_rare_for_the_walks_gets_a_note_and_no_interval():
+    matrix = [[0, 0.0001, 0.9999, 0], [0, 1, 0, 0], [0, 0, 0.5, 0.5], [0, 0, 1, 0]]
+    found = simulate({"kind": "chain", "matrix": matrix})
+    assert rows(found, "by_state", "long_run").empty
+    assert "too few walks" in notes(found)

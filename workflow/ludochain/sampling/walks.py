@@ -35,6 +35,8 @@ FORGOTTEN = 1e-8
 # A burn-in this short is always taken. A longer one must fit this many times into the steps.
 SHORT_BURN_IN = 2_000
 FEWEST_BURN_INS = 4
+STRETCH_BURN_INS = 32
+FEWEST_WALKS_A_CLASS = 10
 
 
 def play_walks(
@@ -52,9 +54,14 @@ def play_walks(
     needed = max(burn_in, min(run.period, 10**300)) * FEWEST_BURN_INS
     if not needed <= max(replicate.steps, SHORT_BURN_IN * FEWEST_BURN_INS):
         return {"fixed/walks/needed": np.array(float(needed))}
-    walker = _Walker(chain, replicate, events or {}, int(burn_in), run.period)
+    # Where a walk's class is a matter of luck, many short walks say more than a few long ones.
+    stretch = int(burn_in) * (STRETCH_BURN_INS if len(run.reached) == 1 else 1)
+    walker = _Walker(chain, replicate, events or {}, int(burn_in), stretch, run.period)
+    rarest = run.absorption[[group[0] for group in run.reached]].min()
+    if len(run.reached) > 1 and rarest * walker.blocks * walker.lanes < FEWEST_WALKS_A_CLASS:
+        return {"fixed/walks/rarest": np.array(rarest)}
     # Without an exact spread to fall back on, a rare state that is slow to leave, or a class
-    # that no walk happened to enter, would pass for a disagreement.
+    # that few walks happened to enter, could pass for a disagreement.
     tested = len(run.reached) == 1 and (chain.size <= SPREAD_STATES or burn_in <= SHORT_BURN_IN)
     parts = range(0, walker.blocks, walker.part)
     return replicate.gather(walker.play, parts) | {"fixed/walks/tested": np.array(tested)}
@@ -85,6 +92,7 @@ class _Walker:
         replicate: Replicate,
         events: Mapping[str, int | csr_array],
         burn_in: int,
+        stretch: int,
         period: int,
     ) -> None:
         self.start, self.key = chain.start, replicate.key("walks")
@@ -109,7 +117,7 @@ class _Walker:
         longest = max(BLOCK_STEPS, 16 * burn_in)
         self.blocks = min(self.periods, max(BLOCKS, replicate.steps // longest))
         steps = -(-self.periods // self.blocks) * period
-        self.lanes = max(1, min(LANES, steps // max(32 * burn_in, period)))
+        self.lanes = max(1, min(LANES, steps // max(stretch, period)))
         self.part = max(1, min(PART_STEPS // steps, PART_CELLS // len(typical)))
 
     def play(self, first: int) -> Tally:
@@ -189,6 +197,13 @@ def walk_sums(counts: Mapping[str, Array], turns: Array, steps: Ints) -> Tally:
 
 def walked(tally: Tally, findings: Findings) -> bool:
     """Whether there is anything to estimate from. If not, a note says why."""
+    if "fixed/walks/rarest" in tally:
+        findings.note(
+            "walks",
+            "The long run is not simulated: too few walks would enter the closed class whose "
+            f"chance is {float(tally['fixed/walks/rarest']):.2g}.",
+        )
+        return False
     if "fixed/walks/needed" not in tally:
         return True
     needed = float(tally["fixed/walks/needed"])

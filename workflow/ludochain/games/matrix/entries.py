@@ -1,6 +1,7 @@
 """A matrix's entries, and whether a row of them may stand for chances."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -14,6 +15,7 @@ from ludochain.reading.values import number
 #: A decimal may have been rounded, and remembers its places. Any other number is exact.
 Entry = Decimal | Fraction
 
+PLAIN = re.compile(r"0?\.0{0,30}[1-9][0-9]{0,30}|[1-9](?:\.[0-9]{1,30})?[eE]-0?[1-9][0-9]?")
 ZEROS = {"", "-", "–", "—"}
 LARGEST_GAP = Fraction(1, 100)
 SMALLEST = Fraction(1, 10**300)
@@ -22,13 +24,15 @@ DENOMINATOR_BITS = 4_000
 
 @lru_cache(maxsize=1 << 16)
 def entry(cell: str) -> Entry:
+    if PLAIN.fullmatch(cell):  # most cells, and far quicker to read this way
+        return Decimal(cell)
     if cell in ZEROS:
         return Fraction(0)
     written = re.sub(r"^([-+]?\d*),(\d[^,.]*)$", r"\1.\2", cell).replace("−", "-")
     value = number(written)
     if 0 < value < SMALLEST:
         raise ValueError(f"{shown(cell)} is under the limit of 1e-300.")
-    if abs(value) > 1 / SMALLEST:
+    if abs(value) > SMALLEST.denominator:
         raise ValueError(f"{shown(cell)} is far too large to be a chance.")
     if "/" in written or value.denominator == 1:
         return value
@@ -64,10 +68,12 @@ def _rounding(row: Collection[Entry]) -> Fraction:
     Trailing zeros are often dropped, so 0.5 beside 0.495 is taken to be 0.500: every decimal is as
     precise as the row's finest, in places or in significant digits, whichever allows more.
     """
-    decimals = [value for value in row if isinstance(value, Decimal)]
-    finest = min((int(value.as_tuple().exponent) for value in decimals), default=0)
-    digits = max((len(value.as_tuple().digits) for value in decimals), default=0)
-    places = (max(finest, value.adjusted() + 1 - digits) for value in decimals)
+    decimals = [value.as_tuple() for value in row if isinstance(value, Decimal)]
+    shapes = Counter((len(digits), int(exponent)) for _, digits, exponent in decimals)
+    finest = min((exponent for _, exponent in shapes), default=0)
+    most = max((digits for digits, _ in shapes), default=0)
     # A computed float prints up to 17 digits, of which the last few are noise.
-    noise = Fraction(len(decimals), 10**15) if digits >= 15 else 0
-    return sum((Fraction(10) ** place / 2 for place in places), Fraction(noise))
+    slack = Fraction(len(decimals) if most >= 15 else 0, 10**15)
+    for (digits, exponent), count in shapes.items():
+        slack += count * Fraction(10) ** max(finest, exponent + digits - most) / 2
+    return slack
