@@ -78,6 +78,7 @@ def test_hands_of_three_agree_with_listing_them_all(jokers):
     assert fractions(results, "no_meld") == [1 - chance]
 
 
+@pytest.mark.filterwarnings("ignore:.*five tiles win only")
 @pytest.mark.parametrize(("size", "jokers"), [(4, 2), (5, 2), (6, 2), (7, 1), (8, 0)])
 def test_winning_hands_agree_with_putting_melds_together(size, jokers):
     supply = Counter(naive.KINDS * 2 + [naive.JOKER] * jokers)
@@ -243,6 +244,12 @@ def test_deadlocked_games_stop_however_high_the_cap():
     results = simulated(10_000, rules="as_published", lengths_only=True, cap=10**9)
     assert estimate(results, "deadlocked") == estimate(results, "cut_off")
     assert "could never end" in notes(results)
+
+
+def test_hands_of_five_are_warned_of_and_do_stall():
+    with pytest.warns(UserWarning, match="five tiles win only as one run"):
+        results = ludochain.simulate("rummikub", games=50, hand_size=5, cap=2_000)
+    assert estimate(results, "cut_off")[0] > 0.3
 
 
 def test_a_pool_that_runs_out_is_warned_of_and_counted():

@@ -90,7 +90,8 @@ def _hopes(known: Knowledge, hand: Hand, covered: int) -> Kinds:
     """The kinds that would raise the cover if nothing had to go. No other can be an out."""
     if covered == known.hand_size:
         return 0
-    hopes, kinds = 0, (NUMBERED | (JOKER if known.jokers else 0)) & ~hand[1]
+    joker = JOKER if known.jokers > count(hand[0] & JOKER) else 0
+    hopes, kinds = 0, (NUMBERED | joker) & ~hand[1]
     if reaches(known.melds, hand, covered + 1):
         return kinds
     kinds &= completing(hand[0])

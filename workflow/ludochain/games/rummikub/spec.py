@@ -117,6 +117,11 @@ class Rummikub(Game):
         """The tiles in neither a hand nor the first offer."""
         return NUMBERED_TILES + self.jokers - self.players * self.hand_size - 1
 
+    @property
+    def may_stall(self) -> bool:
+        """Five tiles win only as one run, and neither policy gives up a group of four for it."""
+        return self.hand_size == 5 and not self.published
+
     def stages(self) -> Stages:
         here = "ludochain.games.rummikub"
         return Stages(
@@ -140,9 +145,16 @@ class Rummikub(Game):
         games = 50_000 if self.published else 2_500 if "greedy" in self.policy else 20_000
         # The search for melds slows with each joker, and with every few tiles past twenty.
         slowing = 2 ** (self.jokers + max(0, self.hand_size - 17) // 4)
+        if self.may_stall:
+            slowing *= 16
         return {"games": max(20, games // slowing), "cap": 10_000, "lengths_only": False}
 
     def cautions(self) -> list[str]:
+        if self.may_stall:
+            return [
+                "five tiles win only as one run, and no policy breaks up a group of four to get "
+                "there, so many games will be cut off at the cap."
+            ]
         shrinks = self.switches.get("win_with_fifteen") and self.switches["winner_tiles_retired"]
         if shrinks and self.pool_after_deal < self.players - 1:
             return [

@@ -30,6 +30,7 @@ FIELD, SPARE, ONE_COLOUR = 0xFFFF, 0x8888, 0xF000F000F
 
 TILES = np.array([sum(column) for column in COLUMNS])
 DEALS = np.array([prod(comb(COPIES, held) for held in column) for column in COLUMNS])
+FULLEST = COLOURS * COPIES
 PRIMES = (2**31 - 1, 2**31 - 19, 2**31 - 61, 2**31 - 69)
 MOST_PROSPECTS = 1 << 16
 
@@ -197,7 +198,7 @@ def _checksum(lowest_colour: int, jokers: int) -> int:
 def _paths(automaton: Automaton, weight: Ints, numbered: int) -> int:
     """The weight of the winning paths with so many tiles, from its remainders by enough primes."""
     states, steps = len(automaton.winning), {}
-    for tiles in range(min(numbered, TILES.max()) + 1):
+    for tiles in range(min(numbered, FULLEST) + 1):
         chosen = TILES[automaton.column] == tiles
         places = automaton.target[chosen], automaton.origin[chosen]
         steps[tiles] = csr_array((weight[automaton.column[chosen]], places), (states, states))
@@ -205,14 +206,17 @@ def _paths(automaton: Automaton, weight: Ints, numbered: int) -> int:
     for prime in PRIMES:
         ways = np.zeros((states, numbered + 1), np.int64)
         ways[0, 0] = 1
-        for _ in range(NUMBERS):
+        for read in range(NUMBERS):
             before, ways = ways, np.zeros_like(ways)
             for tiles, step in steps.items():
-                ways[:, tiles:] += step @ before[:, : numbered + 1 - tiles]
+                # Only the totals that can be reached, and can still lead to the hand's.
+                low = max(0, numbered - tiles - FULLEST * (NUMBERS - 1 - read))
+                end = max(low, min(numbered - tiles, FULLEST * read) + 1)
+                ways[:, low + tiles : end + tiles] += step @ before[:, low:end]
             ways %= prime
         remainder = int(ways[automaton.winning, numbered].sum())
         total += modulus * ((remainder - total) * pow(modulus, -1, prime) % prime)
         modulus *= prime
-        if modulus > comb(NUMBERED_TILES, numbered):
+        if modulus > min(comb(NUMBERED_TILES, numbered), int(weight.sum()) ** NUMBERS):
             break
     return total
