@@ -1,8 +1,8 @@
 """Rummikub's keys, figures and report."""
 
 import pytest
-from drawing import draw, experiment_of
 
+from drawing import draw, experiment_of
 from ludochain.errors import InputError
 from ludochain.figures.canvas import NothingToDraw
 from ludochain.games.kinds import restore
