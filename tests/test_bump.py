@@ -7,9 +7,9 @@ from random import Random
 
 import numpy as np
 import pytest
-from agreeing import assert_mean_of, assert_simulation_agrees
 
 import ludochain
+from agreeing import assert_mean_of, assert_simulation_agrees
 from lookup import estimate, exact, notes, rows
 from ludochain.exact import solve
 from ludochain.exact.rounds import Rounds
@@ -54,7 +54,8 @@ def test_three_players_on_the_classic_board_in_under_a_gigabyte():
 import resource, sys, ludochain
 results = ludochain.analyse({CLASSIC!r}, players=3, collision="bump")
 summary = results.summary.set_index("quantity").exact
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+unit = 1 if sys.platform == "darwin" else 1024
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 print(results.by_seat.exact[0], summary["mean_rolls"], summary["untabulated_tail"], peak)
 """
     # From a bare process, since a child inherits the peak memory of its parent.

@@ -4,10 +4,10 @@ from random import Random
 
 import numpy as np
 import pytest
-from agreeing import assert_mean_of, assert_simulation_agrees
-from drawing import draw, experiment_of
 
 import ludochain
+from agreeing import assert_mean_of, assert_simulation_agrees
+from drawing import draw, experiment_of
 from lookup import estimate, exact, rows
 from ludochain.report.blocks import Answers
 from ludochain.report.python import describe

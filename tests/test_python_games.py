@@ -7,10 +7,10 @@ import re
 import textwrap
 
 import pytest
-from agreeing import assert_simulation_agrees
-from drawing import draw, experiment_of
 
 import ludochain
+from agreeing import assert_simulation_agrees
+from drawing import draw, experiment_of
 from lookup import estimate, exact, notes, rows
 from ludochain import InputError, LudochainError
 from ludochain.games.kinds import restore
@@ -317,6 +317,12 @@ def test_rules_may_not_read_a_file_whose_edits_would_go_unnoticed(tmp_path):
     with pytest.raises(InputError, match=r"line 3: .*an edit to board.txt would go unnoticed"):
         load(written(rules))
     assert data.read_text() == "3"
+
+
+def test_a_warning_may_quote_the_rules(split_rules, monkeypatch):
+    monkeypatch.chdir(split_rules)
+    (split_rules / "size.py").write_text("import linecache\nN = len(linecache.getlines('size.py'))")
+    assert exact(ludochain.analyse("game.yaml"), "mean_length") == 2
 
 
 def test_a_frozen_dataclass_can_be_a_state():

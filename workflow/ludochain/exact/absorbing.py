@@ -10,6 +10,7 @@ from ludochain.arrays import Array, Floats
 from ludochain.chains.chain import Chain
 from ludochain.chains.classes import Classes
 from ludochain.exact.solve import Solver
+from ludochain.exact.system import without_loops
 
 
 class Absorbing:
@@ -23,8 +24,10 @@ class Absorbing:
 
     @cached_property
     def solver(self) -> Solver:
-        rows = self.chain.matrix[self.transient]
-        return Solver(rows[:, self.transient], rows @ self.classes.closed.astype(np.float64))
+        matrix, closed = self.chain.matrix, self.classes.closed
+        leak = (matrix @ closed.astype(np.float64))[self.transient]
+        # The solver has no use for loops, and would copy the matrix to be rid of them.
+        return Solver(without_loops(matrix[self.transient][:, self.transient]), leak)
 
     @property
     def error_bound(self) -> float:

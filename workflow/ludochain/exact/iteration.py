@@ -41,10 +41,10 @@ class Iteration:
             wanted = max(slack * size, 4 * EPSILON * norm(answer, transposed))
             if left <= wanted:
                 break
-            entered = self.enter(residual, transposed)
-            entered /= left  # so that squares neither overflow nor vanish
-            correction = self._reduce(entered, max(wanted / left / 4, 1e-13), transposed)
-            answer += left * self.leave(correction, transposed)
+            residual = self.enter(residual, transposed)
+            residual /= left  # so that squares neither overflow nor vanish
+            factor = max(wanted / left / 4, 1e-13)
+            answer += left * self.leave(self._reduce(residual, factor, transposed), transposed)
             residual = given - self.system.times(answer, transposed)
             left, before = norm(residual, transposed), left
             if not left < before / 2:
@@ -57,7 +57,7 @@ class Iteration:
         A complex vector is taken for a real one of twice the length.
         """
         kind, residual = residual.dtype, residual.view(np.float64)
-        found, direction, along, across = np.zeros((4, len(residual)))
+        found, direction, along, across = (np.zeros(len(residual)) for _ in range(4))
         rho = alpha = omega = np.float64(1)
         square = mark = _dot(residual, residual)
         goal, idle = square * factor**2, 0

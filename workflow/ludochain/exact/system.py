@@ -22,18 +22,18 @@ class System:
     """
 
     def __init__(self, inside: csr_array, leak: Floats) -> None:
-        self.between = csr_array(inside)
-        if inside.diagonal().any():
-            between = self.between = self.between.copy()
-            rows = np.repeat(np.arange(len(leak), dtype=np.int32), np.diff(between.indptr))
-            between.data[between.indices == rows] = 0
+        self.between = csr_array(
+            without_loops(inside.copy()) if inside.diagonal().any() else inside
+        )
         self.leak = np.asarray(leak, np.result_type(leak, np.float64))
         self.size = len(leak)
         self.diagonal: Floats = self.between @ np.ones(self.size) + leak
 
     def times(self, vector: Floats, transposed: bool) -> Floats:
         between = self.between.T if transposed else self.between
-        return np.asarray((self.diagonal * vector.T).T - between @ vector)
+        product: Floats = (self.diagonal * vector.T).T
+        product -= between @ vector
+        return product
 
     def rows(self) -> tuple[Array, Array, Floats]:
         """The chances between states, in the types that the kernels take."""
@@ -54,6 +54,13 @@ class System:
         kept = csr_array((moves.data[near], (moves.row[near], moves.col[near])), moves.shape)
         lost = np.bincount(moves.row[~near], moves.data[~near], self.size)
         return System(kept, self.leak + lost)
+
+
+def without_loops(matrix: csr_array) -> csr_array:
+    """Zero the diagonal in place."""
+    rows = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+    matrix.data[matrix.indices == rows] = 0
+    return matrix
 
 
 def norm(vector: Floats, transposed: bool) -> float:

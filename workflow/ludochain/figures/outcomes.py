@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
-from ludochain.figures.canvas import EXACT, SIMULATED, NothingToDraw, Plot, sheet
+from ludochain.figures.canvas import BLUE, EXACT, PALE, NothingToDraw, Plot, sheet
 from ludochain.tables.outcomes import endings, event_counts, long_run
-from ludochain.tables.views import Experiment, Variant
+from ludochain.tables.phrases import amount, share_in_words
+from ludochain.tables.views import Experiment, Value, Variant
 from ludochain.tables.wording import number, percent
 
 MOST_ROWS = 16
@@ -18,17 +18,17 @@ def outcomes(experiment: Experiment) -> Plot:
     """Each way to end; or, for a game without an end, the states in which it spends most time."""
     first = experiment.first
     if len(ways := endings(first)):
-        top = ways.iloc[ways["best"].argmax()]
-        title = f"The likeliest ending is “{top['label']}”, in {percent(top['best'])} of games"
-        if (draws := first.value("draw_probability").best) > 0 and top["label"] != "Draw":
-            title += f"; {percent(draws)} are drawn"
+        label, share = _top(ways)
+        title = f"The likeliest ending is “{label}”, in {share_in_words(share)} of games"
+        if label.startswith("Seat "):
+            title = f"{label} the most, {share_in_words(share)} of games"
+        if (draws := first.value("draw_probability")).best > 0 and label != "Draw":
+            title += f"; {share_in_words(draws)} are drawn"
         panels = {variant: endings(variant) for variant in _named(experiment)}
         return _bars(title, panels, "Share of games", "The chance of each way to end.", True)
     if len(states := long_run(first)):
-        top = states.iloc[states["best"].argmax()]
-        title = (
-            f"The game never ends, and spends most time, {percent(top['best'])}, on {top['label']}"
-        )
+        label, share = _top(states)
+        title = f"The game never ends, and spends most time on {label}: {share_in_words(share)}"
         panels = {variant: long_run(variant) for variant in _named(experiment)}
         return _bars(title, panels, "Share of moves", "Each state's share in the long run.", True)
     raise NothingToDraw("No ending was found, exactly or by simulation.")
@@ -38,12 +38,17 @@ def events(experiment: Experiment) -> Plot:
     counts, unit = event_counts(experiment.first)
     if not np.isfinite(counts["best"]).any():
         raise NothingToDraw("The rules name no event that has a finite mean count.")
-    top = counts[np.isfinite(counts["best"])].iloc[0]
-    title = f"The commonest event is “{top['label']}”, {number(top['best'], 3)} times a {unit}"
+    label, count = _top(counts[np.isfinite(counts["best"])])
+    title = f"The commonest event is “{label}”, {amount(count, 'times', 3)} a {unit}"
     found = {variant: event_counts(variant) for variant in _named(experiment)}
     panels = {variant: rows for variant, (rows, per) in found.items() if per == unit}
     caption = f"The mean count of each event in a {unit}, over all players."
     return _bars(title, panels, f"Times a {unit}", caption, False)
+
+
+def _top(rows: pd.DataFrame) -> tuple[str, Value]:
+    top = rows.iloc[rows["best"].argmax()]
+    return top["label"], Value(*top[list(Value._fields)])
 
 
 def _named(experiment: Experiment) -> list[Variant]:
@@ -67,7 +72,7 @@ def _bars(
     grid[-1].set_xlabel(axis)
     grid[-1].set_xlim(0, 1.14 * max(_reach(rows).max() for rows in shown.values()) or 1)
     if shares:
-        grid[-1].xaxis.set_major_formatter(PercentFormatter(1))
+        grid[-1].xaxis.set_major_formatter(lambda share, _: percent(share))
     marks = {n: m for axes in grid for m, n in zip(*axes.get_legend_handles_labels(), strict=True)}
     figure.legend(marks.values(), marks, loc="outside lower right", ncols=2)
     if any(len(rows) > MOST_ROWS for rows in finite.values()):
@@ -81,10 +86,10 @@ def _bars(
 def _panel(axes: Axes, rows: pd.DataFrame, shares: bool) -> None:
     place = np.arange(len(rows))
     if rows["exact"].notna().any():
-        axes.barh(place, rows["exact"], 0.7, color=SIMULATED, label="Exact")
+        axes.barh(place, rows["exact"], 0.7, color=PALE, edgecolor=EXACT, lw=0.7, label="Exact")
     if rows["estimate"].notna().any():
         error, label = 2 * rows["stderr"], "Simulated ± 2 standard errors"
-        axes.errorbar(rows["estimate"], place, xerr=error, fmt="o", ms=3, color=EXACT, label=label)
+        axes.errorbar(rows["estimate"], place, xerr=error, fmt="o", ms=3, color=BLUE, label=label)
     for y, value, reach in zip(place, rows["best"], _reach(rows), strict=True):
         words = percent(value) if shares else number(value, 3)
         axes.annotate(words, (reach, y), (5, 0), textcoords="offset points", va="center", size=8)

@@ -15,6 +15,7 @@ from typing import Any
 
 from ludochain.errors import InputError
 from ludochain.games.python.parameters import can_be_written
+from ludochain.home import PACKAGE
 
 NO_DEFAULT = inspect.Parameter.empty
 
@@ -126,12 +127,15 @@ def watched(on: bool) -> Iterator[None]:
 
 @cache
 def _listen() -> None:
+    homes = "site-packages", "dist-packages", str(Path(os.__file__).parent), str(PACKAGE)
+
     def hear(event: str, details: tuple[Any, ...]) -> None:
         if event != "open" or not _watching.get() or isinstance(details[0], int):
             return
         path, flags = Path(os.fsdecode(details[0])).absolute(), details[2]
-        installed = "site-packages" in path.parts or path.is_relative_to(Path(os.__file__).parent)
-        if not installed and not flags & os.O_WRONLY:
+        installed = any(home in str(path) for home in homes)
+        quoting = sys._getframe(1).f_globals.get("__name__") == "tokenize"  # a line, for a warning
+        if not (installed or quoting or flags & os.O_WRONLY):
             raise UntrackedFile(
                 f"an edit to {path.name} would go unnoticed, and leave stale results. Put its "
                 "data in a parameter, or in a Python file beside the rules."

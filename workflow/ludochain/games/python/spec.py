@@ -134,7 +134,8 @@ class PythonGame(Game):
         return {"games": 10_000, "cap": 10_000, "steps": 1_000_000}
 
     def size(self) -> int:
-        return 10 * self.max_states
+        """Unknown until the rules are run, so a guess that most games are well under the limit."""
+        return self.max_states
 
     def explain(self) -> list[str]:
         files = " and ".join([self.file, *(f"{name}.py" for name in self.imports)])
