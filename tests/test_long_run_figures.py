@@ -3,8 +3,8 @@
 from importlib import import_module
 
 import pytest
-from drawing import draw, experiment_of
 
+from drawing import draw, experiment_of
 from ludochain.figures.canvas import NothingToDraw
 from ludochain.games.loading import load
 from ludochain.report.blocks import Table

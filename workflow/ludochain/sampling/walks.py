@@ -28,7 +28,7 @@ BLOCK_STEPS = 1 << 26
 PART_STEPS = 1 << 24
 PART_CELLS = 1 << 20
 # A block's walks move in step, so that the processor overlaps their look-ups.
-LANES = 128
+LANES = 64
 
 #: The total variation from the long run at which the start counts as forgotten.
 FORGOTTEN = 1e-8
