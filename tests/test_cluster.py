@@ -1,13 +1,7 @@
 """The Slurm profile, against a real one-node Slurm."""
 
-import os
-import shutil
-
-import pytest
-
+from programs import require
 from studies import BIN, ROOT, digests, ludochain, shell, write_study
-
-NEEDS = ["slurmctld", "slurmd", "sbatch", "munged", "ip", "unshare"]
 
 # What this cluster needs for lack of an accounting database, and to answer quickly.
 TEST_CLUSTER = [
@@ -20,9 +14,7 @@ TEST_CLUSTER = [
 
 
 def test_a_cluster_gives_the_same_tables_and_figures(tmp_path):
-    lacking = [tool for tool in NEEDS if not shutil.which(tool)] + ["root"] * bool(os.geteuid())
-    if lacking:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Slurm needs {', '.join(lacking)}")
+    require("slurmctld", "slurmd", "sbatch", "munged", "ip", "unshare", root=True)
     experiment = {
         "game": "chutes-and-ladders",
         "simulate": {"seeds": 2, "games": 1000},

@@ -6,8 +6,8 @@ from itertools import product
 import matplotlib
 import numpy as np
 import pytest
-from drawing import draw, experiment_of
 
+from drawing import draw, experiment_of
 from ludochain.figures.canvas import STYLE, NothingToDraw
 from ludochain.figures.grids import Key
 

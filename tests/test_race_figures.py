@@ -5,9 +5,9 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from drawing import draw, experiment_of
 from PIL import Image
 
+from drawing import draw, experiment_of
 from ludochain.figures.canvas import NothingToDraw
 from ludochain.figures.seats import edges
 from ludochain.figures.serpentine import Serpentine

@@ -1,6 +1,7 @@
 """A board as people really write it is the same board. Anything unclear is refused, in words."""
 
 import contextlib
+import json
 import resource
 from pathlib import Path
 from random import Random
@@ -45,8 +46,8 @@ SPELLINGS = {
     "pasted dict": "squares: 30\njumps: {" + each("{}:{}", between=", ") + "}",
     "pasted dict, no spaces at all": "squares: 30\njumps: {" + each("{}:{}", between=",") + "}",
     "lines without spaces": "squares: 30\njumps:\n" + each("  {}:{}\n"),
-    "json": '{"squares": 30,\n\t"ladders": {%s}, "snakes": {%s}}'
-    % (each('"{}":"{}"', UP, ","), each('"{}": "{}"', DOWN, ", ")),
+    "json": json.dumps({"squares": 30, "jumps": {a: str(b) for a, b in UP + DOWN}}, indent="\t"),
+    "from a web page": BOARD.replace(" ", "\N{NO-BREAK SPACE}"),
     "pairs and capitals": "Squares: 30\nDice: 1D6\nOvershoot: Stay\nKind: Race\n"
     f"LADDERS: [{each('[{}, {}]', UP, ', ')}]\nChutes: [{each('[{}, {}]', DOWN, ', ')}]",
     "pasted tuples": f"squares: 30\njumps: [{each('({}, {})', between=', ')}]",
@@ -80,6 +81,7 @@ SHEETS = {
     + each("{};{};Snake\r\n", DOWN),
     "columns in another order": "id, End ,note,START\n" + each('9,{1},"long, steep",{0}\n'),
     "longer names": "From square,To square\n" + each("{},{}\n"),
+    "remarks": "from,to,note\n" + each("{},{}\n") + ",,checked twice\n",
     "tabs": "source\tdestination\n" + each("{}\t{}\n"),
     "no header, a word first": each("jump,{},{}\n"),
     "decimals": "from;to\n" + each("{},0;{},0\n"),

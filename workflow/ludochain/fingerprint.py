@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 from functools import cache
 from importlib.metadata import version
@@ -70,3 +71,10 @@ def code_digest(*modules: str) -> str:
         elif library := LIBRARIES.get(module.partition(".")[0]):
             found[library] = library_version(library)
     return digest(sorted(found.items()))
+
+
+def code_is_as_planned() -> bool:
+    """Whether no source file has changed since the first call, in this process or its parent."""
+    files = sorted(PACKAGE.glob("**/*.py"))
+    now = digest([path.stat().st_mtime_ns for path in files])
+    return os.environ.setdefault("LUDOCHAIN_CODE", now) == now

@@ -26,7 +26,7 @@ FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "min": lambda rows: _as_rows(rows).min(),
     "argmax": lambda rows: _as_rows(rows).idxmax(),
     "argmin": lambda rows: _as_rows(rows).idxmin(),
-    "rank": lambda rows: _as_rows(rows).rank(ascending=False, method="min"),
+    "rank": lambda rows: _as_rows(rows).round(12).rank(ascending=False, method="min"),
     "first": lambda rows: _as_rows(rows).idxmax().where(_as_rows(rows).any()),
 }
 

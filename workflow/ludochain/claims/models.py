@@ -6,7 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from ludochain.claims.formulas import parse
 from ludochain.home import CLAIMS
@@ -36,6 +36,11 @@ def _printed_number(written: object) -> str:
     return text(written)
 
 
+Printed = Annotated[
+    str | dict[str, str],
+    BeforeValidator(_printed),
+    WithJsonSchema({"type": ["number", "string", "object"]}),
+]
 Formula = Annotated[Text, AfterValidator(_formula)]
 Formulas = Annotated[dict[str, Formula], BeforeValidator(lambda written: keyed(written, text))]
 
@@ -58,7 +63,7 @@ class Claim(_Worded):
     """One published value, and the result that answers it."""
 
     claim: Text = Field(description="What is claimed.")
-    published: Annotated[str | dict[str, str], BeforeValidator(_printed)] = Field(
+    published: Printed = Field(
         description="The number as printed, or a mapping from each row's key to its number."
     )
     result: Formula = Field(description="The formula that recomputes it.")

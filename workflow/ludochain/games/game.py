@@ -71,6 +71,10 @@ class Game(Model):
         """Roughly how many moves the chain has, to batch sweeps and to size cluster jobs."""
         return 1_000
 
+    def steps_a_game(self) -> int:
+        """Roughly what one simulated game costs, in moves of the compiled sampler."""
+        return 100
+
     def canonical(self) -> dict[str, Any]:
         """The rules as JSON data: the same however they were written, and a valid game file."""
         return self.model_dump(mode="json", by_alias=True)

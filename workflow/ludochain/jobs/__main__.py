@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from ludochain.errors import LudochainError
+from ludochain.fingerprint import code_is_as_planned
 
 
 def main(log: str, stage: str, *arguments: str) -> None:
@@ -17,6 +18,8 @@ def main(log: str, stage: str, *arguments: str) -> None:
         print(stage, *arguments, file=record, flush=True)
         try:
             import_module(f"ludochain.jobs.{stage}").main(*arguments)
+            if not code_is_as_planned():
+                raise LudochainError("ludochain's code was edited during the run. Run it again.")
         except Exception as error:
             expected = isinstance(error, LudochainError | OSError | MemoryError)
             message = (str(error) or "Out of memory.") if expected else traceback.format_exc()

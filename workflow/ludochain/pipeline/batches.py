@@ -8,6 +8,7 @@ whatever has happened to modification times or to Snakemake's records.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from ludochain.fingerprint import code_digest, digest
@@ -17,13 +18,12 @@ from ludochain.studies.study import Experiment, Variant
 MOST_POINTS = 250
 MOST_MOVES = 2_000_000
 MOST_STEPS = 4 * 10**9
-STEPS_A_GAME = 40
 
 
 def steps_of(variant: Variant) -> int:
     """A rough measure of one replicate's work."""
     effort = variant.effort
-    return int(effort.get("steps", 0) + effort.get("games", 0) * STEPS_A_GAME)
+    return int(effort.get("steps", 0) + effort.get("games", 0) * variant.game.steps_a_game())
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,11 @@ class Batch:
         code = self.code("tabulate", "sampled")
         made_from = self.exact, self.tallies, self.study_seed, self.experiment.compare, code
         return f"{self.folder}/tables-{digest(*made_from)}"
+
+    @cached_property
+    def digests(self) -> set[str]:
+        files = self.rules, self.chains, self.exact, *self.tallies, self.tables
+        return {Path(file).stem.rpartition("-")[2] for file in files}
 
     @cached_property
     def moves(self) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ludochain.errors import InputError
+from ludochain.fingerprint import code_is_as_planned
 from ludochain.home import DEFAULT_STUDY
 from ludochain.pipeline.plan import HEADLINES, REPORT, Plan
 from ludochain.studies.study import read_study
@@ -36,6 +37,7 @@ def plan_for(config: Mapping[str, Any], files: Sequence[Path], given: Mapping[st
 
 @cache
 def planned(name: str, overrides: tuple[tuple[str, str], ...] = ()) -> Plan:
+    code_is_as_planned()
     study = read_study(name, dict(overrides))
     for warning in study.warnings:
         print(f"warning: {warning}", file=sys.stderr)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Protocol
 
+from ludochain.errors import LudochainError
 from ludochain.fingerprint import LIBRARIES, code_digest, digest, library_version
 from ludochain.home import PACKAGE
 from ludochain.pipeline.atomic import write_json
@@ -42,7 +43,11 @@ class Plan:
         }
 
     def batch(self, wildcards: Wildcards) -> Batch:
-        return self.batches[wildcards.experiment][wildcards.batch]
+        """A job on a cluster plans again, and must not fill an old name from a new study."""
+        batch = self.batches[wildcards.experiment][wildcards.batch]
+        if wildcards.digest not in batch.digests:
+            raise LudochainError("The study or the code has changed since this file was named.")
+        return batch
 
     def options(self, wildcards: Wildcards) -> str:
         """What a batch's simulation and tables need besides its rules, as JSON."""

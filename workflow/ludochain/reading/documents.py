@@ -38,6 +38,7 @@ def read_document(path: Path) -> Any:
 
 def parse(text: str) -> Any:
     """Nested lists and `Entries` of text and None."""
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     try:
         return _Builder(yaml.parse(text, yaml.CBaseLoader)).document()
     except yaml.MarkedYAMLError as error:
@@ -55,7 +56,8 @@ def _syntax_fault(error: yaml.MarkedYAMLError, text: str) -> str:
         hint = " Indent with spaces, not tabs."
     elif re.search(r"^ *\w+:\S", nearby, re.MULTILINE):
         hint = " Put a space after each colon."
-    return f"line {marks[-1].line + 1} is not valid YAML: {error.problem}.{hint}"
+    at = min(marks[-1].line, len(lines) - 1)
+    return f"line {at + 1}, {shown(lines[at])}, is not valid YAML: {error.problem}.{hint}"
 
 
 class _Builder:

@@ -8,6 +8,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    GetPydanticSchema,
     PlainSerializer,
     PlainValidator,
     ValidationError,
@@ -23,7 +24,16 @@ Item = TypeVar("Item")
 Whole = Annotated[int, BeforeValidator(whole)]
 Truth = Annotated[bool, BeforeValidator(truth)]
 Text = Annotated[str, BeforeValidator(text)]
-Listed = Annotated[tuple[Item, ...], BeforeValidator(listed)]
+Listed = Annotated[
+    tuple[Item, ...],
+    BeforeValidator(listed),
+    # One value may stand for a list of one.
+    GetPydanticSchema(
+        get_pydantic_json_schema=lambda core, handler: {
+            "anyOf": [handler(core), handler(core)["items"]]
+        }
+    ),
+]
 Number = Annotated[
     Fraction,
     PlainValidator(number),

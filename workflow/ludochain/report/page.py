@@ -16,7 +16,8 @@ from ludochain.tables.storage import read_frame
 
 def page(order: Mapping[str, Any], results: Path) -> str:
     tables, articles = results / "tables", restore_articles(order["claims"])
-    sections = [section_of(about, results / "figures") for about in order["sections"]]
+    described: list[object] = []
+    sections = [section_of(about, results / "figures", described) for about in order["sections"]]
     templates = Environment(
         loader=PackageLoader("ludochain.report"),
         autoescape=True,

@@ -40,12 +40,16 @@ class Section:
     notes: list[str]
 
 
-def section_of(about: Mapping[str, Any], figures: Path) -> Section:
+def section_of(about: Mapping[str, Any], figures: Path, described: list[object]) -> Section:
+    """A game is not described again if its rules are among those already `described`."""
     experiment = Experiment(about["experiment"], [Path(part) for part in about["parts"]])
     first, count = experiment.first, len(experiment.variants)
     read = {name: _figure(figures / about["folder"], name) for name in about["figures"]}
     unplaced = {name: figure for name, figure in read.items() if isinstance(figure, Figure)}
-    written = [] if first.point else list(import_module(about["writer"]).describe(experiment))
+    written = []
+    if not (first.point or (count > 1 and first.rules in described)):
+        written = list(import_module(about["writer"]).describe(experiment))
+        described.append(first.rules)
     blocks: list[object] = []
     for block in written:
         if not isinstance(block, Picture):
@@ -57,7 +61,7 @@ def section_of(about: Mapping[str, Any], figures: Path) -> Section:
     blocks += [_live(figure, first) for figure in unplaced.values()]
     if count > 1:
         blocks.append(_comparison(experiment))
-    if not first.point:
+    if written:
         blocks.append(_summary(first))
     undrawn = [f"{name} is not drawn. {why}" for name, why in read.items() if isinstance(why, str)]
     return Section(
@@ -65,7 +69,7 @@ def section_of(about: Mapping[str, Any], figures: Path) -> Section:
         title=about["title"] or _title(experiment),
         about=f"Rules of {first.name}, the first of {count:,} variants" if count > 1 else "Rules",
         rules=first.explanation + _effort(first),
-        blocks=([_extremes(experiment)] if first.point else []) + blocks,
+        blocks=([] if written else [_extremes(experiment)]) + blocks,
         notes=_notes(experiment) + undrawn,
     )
 

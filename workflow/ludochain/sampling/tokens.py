@@ -15,7 +15,7 @@ from ludochain.sampling.streams import GOLDEN, draw, mix
 
 LANES = 120
 
-# A turn can go on for ever. Tokens are cut off if none stops in this many moves for each turn allowed.
+# A turn can be endless, so tokens are cut off when none stops in this many moves a turn allowed.
 MOVES_A_TURN = 100
 
 # In place of a length. Both are larger than any, and a capped token may still win.

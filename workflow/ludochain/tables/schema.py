@@ -57,8 +57,9 @@ RECORDS: dict[str, dict[str, type]] = {
     | {"unit": str, "headline": str, "study_seed": int, "effort": str},
     "notes": LABELS | {"topic": str, "note": str},
     "checks": LABELS | {"comparisons": int, "least_p_value": float, "least_likely": str},
-    "claims": {"article": str, "claim": str, "published": str, "recomputed": float}
-    | {"verdict": str, "note": str},
+    "claims": {"article": str, "claim": str, "published": float, "recomputed": float}
+    | {"verdict": str, "note": str}
+    | {"printed": str, "relation": str, "tolerance": float, "stderr": float},
 }
 
 COLUMNS = {name: table.columns for name, table in QUANTITIES.items()} | RECORDS

@@ -127,10 +127,13 @@ def _sheet_pairs(path: Path, key: str) -> Iterator[tuple[int, int]]:
     elif len(columns) > 2:
         raise ValueError(f"{path.name} has several columns of numbers: head two with from and to.")
     for line, cells in rows[first:]:
+        ends = [cells[i] for i in columns if i < len(cells) and cells[i]]
+        if not (ends or _numbered(cells)):
+            continue  # a remark in another column
         try:
-            if len(columns) < 2 or max(columns) >= len(cells):
+            if len(ends) < 2:
                 raise ValueError("a jump needs two squares.")
-            start, end = (whole(re.sub(r",0{1,2}$", "", cells[i])) for i in columns)
+            start, end = (whole(re.sub(r",0{1,2}$", "", cell)) for cell in ends)
             yield _labelled(start, end, cells)
         except ValueError as error:
             raise ValueError(f"{path.name}, line {line}: {error}") from None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, WithJsonSchema, field_validator
 
 from ludochain.games.dice import Dice, dice_in_words
 from ludochain.games.game import Game, Stages
@@ -25,9 +25,11 @@ class Race(Game):
     chained_jumps: Truth | None = Field(
         None, description="Whether a jump that ends on another's head is followed. Unset: no."
     )
-    jumps: dict[int, int] = Field(
-        {},
-        description="From square to square. Or give `ladders` with `snakes` or `chutes`.",
+    jumps: Annotated[dict[int, int], WithJsonSchema({"type": ["object", "array", "string"]})] = (
+        Field(
+            {},
+            description="From square to square. Or give `ladders` with `snakes` or `chutes`.",
+        )
     )
     fixed_jumps: Listed[Whole] = Field(
         (), description="The heads of the jumps that `ludochain tune` must leave in place."
@@ -204,6 +206,9 @@ class Race(Game):
         if self.tokens_meet:
             states = min(states**self.players, self.max_states) * self.players
         return states * len(self.dice)
+
+    def steps_a_game(self) -> int:
+        return self.players * max(40, self.squares // 3)
 
     def cautions(self) -> list[str]:
         found = []

@@ -149,6 +149,10 @@ class Rummikub(Game):
             slowing *= 16
         return {"games": max(20, games // slowing), "cap": 10_000, "lengths_only": False}
 
+    def steps_a_game(self) -> int:
+        # The default number of games is set to take about as long under any rules.
+        return 10**9 // self.default_effort()["games"]
+
     def cautions(self) -> list[str]:
         if self.may_stall:
             return [

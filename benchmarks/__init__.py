@@ -1,0 +1,1 @@
+"""ludochain beside its peers, on the same work in one run."""

@@ -1,0 +1,30 @@
+"""`python -m benchmarks [NAME…]` prints the table of docs/performance.md, or some of its rows."""
+
+import os
+import sys
+
+from benchmarks import pipeline, sampling, solving
+
+BENCHMARKS = [
+    sampling.races,
+    sampling.cores,
+    sampling.monopoly,
+    sampling.rummikub,
+    sampling.quality,
+    solving.bump,
+    solving.distribution,
+    solving.growth,
+    pipeline.default_study,
+    pipeline.sweeps,
+    pipeline.boards,
+]
+
+if __name__ == "__main__":
+    os.environ["OMP_NUM_THREADS"] = "1"  # for the peers too, as in a job of the pipeline
+    by_name = {benchmark.__name__: benchmark for benchmark in BENCHMARKS}
+    if unknown := set(sys.argv[1:]) - set(by_name):
+        raise SystemExit(f"No benchmark {', '.join(unknown)}. Choose from: {', '.join(by_name)}.")
+    print("| Work | Beside | Target | Measured | Met |\n|---|---|---|---|---|")
+    for name in sys.argv[1:] or by_name:
+        for *cells, met in by_name[name]():
+            print("|", " | ".join([*cells, "yes" if met else "**no**"]), "|", flush=True)

@@ -1,0 +1,51 @@
+"""The docs describe the product as it is."""
+
+import json
+import re
+import runpy
+
+import jsonschema
+import pytest
+import yaml
+
+from ludochain.reading import limits
+from ludochain.tables.schema import COLUMNS
+from studies import ROOT
+
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(DOCS.glob("*.md"))]
+
+
+def test_the_key_reference_and_the_schema_have_not_drifted():
+    for name, text in runpy.run_path(DOCS / "generate.py")["GENERATED"].items():
+        assert (DOCS / name).read_text(encoding="utf-8") == text(), "run make docs"
+
+
+def test_the_schema_takes_the_bundled_files_and_catches_slips():
+    checker = jsonschema.Draft202012Validator(json.loads((DOCS / "schema.json").read_bytes()))
+    for pattern in "*.yaml", "games/*.yaml", "starter/*.yaml":
+        for path in (ROOT / "config").glob(pattern):
+            checker.validate(json.loads(json.dumps(yaml.safe_load(path.read_bytes()))))
+    assert checker.is_valid({"squares": 9, "snakes": [[5, 2]], "roll_again_on": 6})
+    slips = [{"squares": 0}, {"squares": 9, "overshot": "win"}, {"kind": "queue"}, {"kind": "ludo"}]
+    assert not any(map(checker.is_valid, [*slips, {"experiments": [{"game": slips[0]}]}]))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert not [link for link in links if not (page.parent / link).exists()]
+
+
+def test_every_table_page_and_limit_is_mentioned():
+    text = {page.name: page.read_text(encoding="utf-8") for page in reversed(PAGES)}
+    assert not [table for table in COLUMNS if f"`{table}`" not in text["tables.md"]]
+    assert not [page for page in PAGES[2:] if f"docs/{page.name}" not in text["README.md"]]
+    stated = [value for name, value in vars(limits).items() if name.isupper() and name != "SEED"]
+    assert not [value for value in stated if f"{value:,}" not in text["limits.md"]]
+
+
+def test_the_architecture_names_every_package():
+    packages = {path.parent.name for path in (ROOT / "workflow/ludochain").glob("*/__init__.py")}
+    page = (DOCS / "architecture.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"^\| `(\w+)/`", page, re.MULTILINE)) == packages
