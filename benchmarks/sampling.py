@@ -78,12 +78,15 @@ def quantecon_monopoly(steps: int) -> Work:
     from ludochain.games import stages
 
     chain: Any = stages.build(load("monopoly"))
+    rest, squares = chain.happenings("rest")
+    square_of = np.zeros(chain.size, int)
+    square_of[chain.target[rest]] = squares
     peer = MarkovChain(chain.matrix.toarray())
     peer.simulate(10, init=0)
 
     def shares() -> Any:
         visits = np.bincount(peer.simulate(steps, init=0, random_state=1), minlength=chain.size)
-        return np.bincount(chain.facts["square"], visits, 41) / steps
+        return np.bincount(square_of, visits, 41) / steps
 
     return shares
 

@@ -67,7 +67,16 @@ def state_of(entry: Array, lead: np.uint64, guess: int) -> int:
 @hot
 def pick(threshold: Array, remainder: Array, lead: np.uint64, bits: np.uint64) -> np.uint64:
     """The slot that 64 random bits choose, in the state that a lead enters."""
-    column = (lead & LOW_HALF) + ((bits & lead) >> HALF & MASK)
+    return slot_in(threshold, remainder, column_of(lead, bits), bits)
+
+
+@hot
+def column_of(lead: np.uint64, bits: np.uint64) -> np.uint64:
+    return (lead & LOW_HALF) + ((bits & lead) >> HALF & MASK)
+
+
+@hot
+def slot_in(threshold: Array, remainder: Array, column: np.uint64, bits: np.uint64) -> np.uint64:
     coin, bar = bits & LOW_HALF, np.uint64(threshold[column])
     if coin == bar:
         return column + column + break_tie(remainder[column, 0], remainder[column, 1], bits)

@@ -22,7 +22,8 @@ from ludochain.sampling.tokens import CAPPED, STUCK, Course, play_tokens
 from ludochain.tables.findings import Estimate, Findings
 
 BLOCKS = 128
-BLOCK_TOKENS = 2_048
+BLOCK_TOKENS = 16_384
+PART_TOKENS = 1 << 19
 PART_CELLS = 1 << 22
 STRIDE = 4
 SEAT_BITS = np.uint64(16)
@@ -70,7 +71,9 @@ class _Sampler:
         self.course = Course(self.alias, chain.start, chain.finish, key, 1 if leaping else STRIDE)
         self.slots = 0 if brief else len(self.alias.move)
         self.block = min(-(-replicate.games // BLOCKS), max(1, BLOCK_TOKENS // players))
-        self.part = self.block * max(1, min(BLOCKS, PART_CELLS // max(1, self.slots)))
+        self.part = self.block * max(
+            1, min(PART_TOKENS // (self.block * players), PART_CELLS // max(1, self.slots))
+        )
         self.counters = {name: self.counter(name, size) for name, size in self.events.items()}
 
     def counter(self, event: str, places: int) -> csr_array:
@@ -102,7 +105,7 @@ class _Sampler:
     def play(self, first_game: int) -> Tally:
         games = min(self.part, self.replicate.games - first_game)
         sizes = np.diff(np.append(np.arange(0, games, self.block), games))
-        turns = lone = np.full(games * self.players, self.replicate.cap, np.int32)
+        lone: Ints = np.full(games * self.players, self.replicate.cap, np.int32)
         ends, taken = self.run(first_game, lone)
         tally = _table("game", lone, self.players)
         tally |= {"ends": ends, "tokens": np.array([len(lone), len(lone) - ends.sum()])}
@@ -111,6 +114,7 @@ class _Sampler:
         for name, counter in self.counters.items():
             tally |= block_sums(f"event/{name}", (counter @ taken.T).T, sizes * self.players)
         if self.totalled and not tally["game/unfinished"].any():
+            turns = lone
             if self.players > 1:
                 turns = _turns_played(lone.reshape(games, self.players))
                 _, taken = self.run(first_game, turns.copy())

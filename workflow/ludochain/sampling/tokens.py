@@ -10,10 +10,19 @@ import numpy as np
 
 from ludochain.arrays import Array, Flags, Ints
 from ludochain.compiled import compiled, hot
-from ludochain.sampling.alias import ONE, STOP_AT, TURNS, TURNS_AT, Alias, pick, state_of
+from ludochain.sampling.alias import (
+    ONE,
+    STOP_AT,
+    TURNS,
+    TURNS_AT,
+    Alias,
+    column_of,
+    slot_in,
+    state_of,
+)
 from ludochain.sampling.streams import GOLDEN, draw, mix
 
-LANES = 120
+LANES = 248
 
 # A turn can be endless, so tokens are cut off when none stops in this many moves a turn allowed.
 MOVES_A_TURN = 100
@@ -53,7 +62,7 @@ def play_tokens(
     """
     words = np.empty((5, LANES), np.uint64)
     lanes = Lanes(words[0], words[1], words[2], np.empty(LANES, np.int64), words[3], words[4])
-    patience = np.int64(turns.max()) * MOVES_A_TURN
+    patience = int(turns.max()) * MOVES_A_TURN
     for row in range(len(taken)):
         allowed = turns[row * block : (row + 1) * block]
         _play_block(course, lanes, first + row * block, allowed, patience, ends, taken[row])
@@ -111,8 +120,9 @@ def _advance(course: Course, lanes: Lanes, live: int, taken: Ints) -> None:
         for i in range(live):
             stream[i] += GOLDEN
             bits[i] = mix(stream[i])
+            slot[i] = column_of(lead[i], bits[i])
         for i in range(live):
-            slot[i] = chosen = pick(alias.threshold, alias.remainder, lead[i], bits[i])
+            slot[i] = chosen = slot_in(alias.threshold, alias.remainder, slot[i], bits[i])
             lead[i] = alias.lead[chosen]
         for i in range(live if len(taken) else 0):
             taken[slot[i]] += 1

@@ -182,7 +182,8 @@ def _drafts(
             yield name, draft, {}
             continue
         for choices in product(*axes):
-            chosen, point = draft, {"variant": name} if named else {}
+            chosen = draft
+            point: dict[str, Any] = {"variant": name} if named else {}
             for key, label, layer in choices:
                 chosen, point = chosen.overridden(layer), point | {key: plotted(label)}
             parts = [name] * bool(named) + [f"{key}={label}" for key, label, _ in choices]
