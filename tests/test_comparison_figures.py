@@ -10,6 +10,7 @@ import pytest
 from drawing import draw, experiment_of
 from ludochain.figures.canvas import STYLE, NothingToDraw
 from ludochain.figures.grids import Key
+from ludochain.report.comparison import findings
 
 CLASSIC = "chutes-and-ladders"
 SMALL = {"squares": 12, "jumps": {3: 9, 10: 2}}
@@ -94,3 +95,34 @@ def test_the_error_across_seeds_follows_the_square_root_law(tmp_path):
 def test_convergence_needs_more_than_one_seed(tmp_path):
     with pytest.raises(NothingToDraw, match="two or more seeds"):
         draw("compare.convergence", experiment_of(tmp_path, SMALL, seeds=1, games=100))
+
+
+def said(experiment):
+    return " ".join(answer for _, answer in findings(experiment, seats=True).pairs)
+
+
+def test_an_either_or_key_is_reported_by_what_it_changes(tmp_path):
+    # A coin that moves 1 or 2: 2 and 3 turns on these tracks, or 1.5 and 2.25 if passing wins.
+    track = {"squares": 2, "dice": 2}
+    experiment = swept(tmp_path, track, overshoot=["stay", "win"], squares=[2, 3])
+    finding = "With overshoot = win, the mean length is 0.5 to 0.75 turns lower"
+    assert title(draw("compare.sweep", experiment)) == finding
+    assert "from 2 to 1.5 with squares = 2; from 3 to 2.25 with squares = 3" in said(experiment)
+
+
+def test_noise_never_picks_the_least_point(tmp_path):
+    points = {str(n): {"squares": n} for n in (100, 101, 300)}
+    noisy = experiment_of(
+        tmp_path, {"squares": 1}, points, swept=True, exact=False, seeds=1, games=30
+    )
+    plot = draw("compare.sweep", noisy)
+    assert "runs from" in title(plot)
+    assert "star" not in plot.caption
+    assert "about the same with squares = 10" in said(noisy)
+
+
+def test_named_variants_are_set_against_the_first(tmp_path):
+    variants = {"classic": {}, "bounce": {"overshoot": "bounce"}, "pair": {"dice": "2d6"}}
+    text = said(experiment_of(tmp_path, CLASSIC, variants))
+    assert "With classic it is 39.23 turns. It is higher with bounce (43.32)." in text
+    assert "infinite with pair, where 63.9% of games finish" in text

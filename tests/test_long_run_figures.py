@@ -8,6 +8,7 @@ from drawing import draw, experiment_of
 from ludochain.figures.canvas import NothingToDraw
 from ludochain.games.loading import load
 from ludochain.report.blocks import Table
+from ludochain.report.summary import summary_table
 
 STUCK = {"a": {"end": 0.25, "b": 0.75}, "b": {"c": 1}, "c": {"b": 1}, "end": {"end": 1}}
 AT_REST = {"kind": "queue", "arrival": 0, "service": 0, "capacity": 1}
@@ -52,3 +53,9 @@ def test_every_figure_is_drawn_or_says_why_not(tmp_path, case):
     for block in import_module(game.stages().report).describe(experiment):
         if isinstance(block, Table):
             assert {len(row) for row in block.rows} == {len(block.header)}
+
+
+def test_the_summary_of_a_loop_leaves_out_the_jail_that_it_lacks(tmp_path):
+    rows = summary_table(experiment_of(tmp_path, "monopoly-loop").first).rows
+    assert rows[0] == ["Rolls per turn", "1.2", "–"]  # One roll in six is a double.
+    assert not {"Share in jail", "Fines per turn", "Traps"} & {row[0] for row in rows}

@@ -1,5 +1,7 @@
 """An experiment's variants against each other, for any kind of game."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -26,7 +28,13 @@ def sweep(experiment: Experiment) -> Plot:
 
 
 def sweep_seats(experiment: Experiment) -> Plot:
-    return _draw(experiment, first_seat_edge(experiment))
+    edge = first_seat_edge(experiment)
+    values, exact = edge.values.copy(), edge.values["exact"].notna()
+    if 4 * values["stderr"][exact].median() > values["exact"].max() - values["exact"].min():
+        values.loc[exact, ["estimate", "stderr"]] = np.nan
+        omitted = "Where it is known exactly, simulated values too noisy to help are left out."
+        edge = replace(edge, values=values, meaning=f"{edge.meaning} {omitted}")
+    return _draw(experiment, edge)
 
 
 def _draw(experiment: Experiment, measure: Measure) -> Plot:
@@ -63,8 +71,9 @@ def convergence(experiment: Experiment) -> Plot:
     _draw_falling(falling, pooled)
     unit = f" ({measure.unit})" if measure.unit else ""
     falling.set(xlabel=f"{samples.capitalize()} pooled, N", ylabel=f"Root-mean-square error{unit}")
+    whose = f" of {shortened(variant.name)}" * (len(experiment.variants) > 1)
     caption = (
-        f"{len(seeds):,} independent seeds of {shortened(variant.name)}. Left: the estimate as "
+        f"{len(seeds):,} independent seeds{whose}. Left: the estimate as "
         "seeds are added. Right: its distance from the exact value when the seeds are pooled in "
         "groups of 1, 2, 4 and so on, with 68% intervals. The dashed line is the standard error "
         "that the simulation reports, not a fit."
@@ -103,7 +112,7 @@ def _draw_running(axes: Axes, errors: Floats, exact: float, stderr: float, each:
         label="simulated",
     )
     whole_ticks(axes.xaxis)
-    axes.locator_params(axis="x", nbins=3)
+    axes.locator_params(axis="x", nbins=4)
     axes.legend(loc="upper right")
 
 

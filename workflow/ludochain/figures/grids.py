@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ludochain.arrays import Flags, Floats
 from ludochain.figures.canvas import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SKY, Plot, sheet
+from ludochain.figures.contrasts import contrast_of
 from ludochain.figures.marks import (
     SHADES,
     Style,
@@ -24,6 +25,7 @@ from ludochain.figures.marks import (
     whole_ticks,
 )
 from ludochain.figures.measures import Measure
+from ludochain.tables.phrases import as_typed
 from ludochain.tables.wording import number
 
 SERIES = [
@@ -44,7 +46,7 @@ class Key:
 
     def __init__(self, name: str, values: Sequence[Any]) -> None:
         self.name = name
-        texts = [_text(value) for value in values]
+        texts = [as_typed(value) for value in values]
         distinct = dict(zip(texts, values, strict=True))
         numbers = None if name == "variant" else _numbers(list(distinct.values()))
         self.numeric = numbers is not None
@@ -92,10 +94,6 @@ class Key:
                 axes.xaxis.set_major_formatter(lambda x, _: f"{named[1]}{x:.0f}" if x > 0 else "")
 
 
-def _text(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def _numbers(values: list[Any]) -> Floats | None:
     if all(isinstance(value, int | float) and not isinstance(value, bool) for value in values):
         return np.array(values, float)
@@ -120,29 +118,23 @@ def _set_x_ticks(axes: Axes, places: Floats, labels: list[str], room: int) -> No
 def draw_grid(points: Sequence[Mapping[str, Any]], measure: Measure) -> Plot:
     every = [Key(name, [point.get(name) for point in points]) for name in points[0]]
     keys = [key for key in every if len(key) > 1] or every[:1]
-    least = int(measure.finite.argmin())
-    where = ", ".join(key.setting(key.level[least]) for key in keys)
-    title = f"The {measure.name} is least at {where}: {measure.written(least)} {measure.unit}"
-    if measure.finite.count() > 1 and np.isclose(
-        measure.finite.min(), measure.finite.max(), 1e-9, 0
-    ):
-        title = f"The {measure.name} does not change: {measure.written(least)} {measure.unit}"
+    title, least = _finding(points, keys, measure)
     keys.sort(key=lambda key: (not (key.numeric and len(key) > 2), -len(key)))
     x, *others = keys
     sizes = [len(key) for key in others]
     if len(sizes) <= 2 and all(
         size <= most for size, most in zip(sizes[::-1], (len(SERIES), MOST_PANELS), strict=False)
     ):
-        figure = _lines(title, measure, x, *others[::-1])
+        figure = _lines(title, measure, least, x, *others[::-1])
         caption = f"The {measure.name} at each of the sweep's {len(points):,} points."
     elif len(keys) == 2:
-        figure = _heat_map(title, measure, x, others[0])
+        figure = _heat_map(title, measure, least, x, others[0])
         caption = f"The {measure.name} at each point: exact where known, or else simulated."
         caption += " A white cell has no finite value." * bool(measure.finite.isna().any())
         if (error := measure.values["stderr"][measure.values["exact"].isna()].max()) > 0:
             caption += f" Standard errors are at most {measure.amount(error, 2)}."
     else:
-        figure = _margins(title, measure, keys)
+        figure = _margins(title, measure, least, keys)
         caption = (
             f"The {measure.name} against each key in turn. Over all settings of the other keys, "
             "the line is the median, the thick bar the middle half, and the thin bar the range."
@@ -152,7 +144,25 @@ def draw_grid(points: Sequence[Mapping[str, Any]], measure: Measure) -> Plot:
     )
     values = measure.values.rename_axis("variant").reset_index().assign(quantity=measure.quantity)
     data = pd.concat([settings, values], axis=1)
-    return Plot(figure, data, measure.caption(f"{caption} A star marks the least."))
+    caption += " A star marks the least." * (least is not None)
+    return Plot(figure, data, measure.caption(caption))
+
+
+def _finding(
+    points: Sequence[Mapping[str, Any]], keys: list[Key], measure: Measure
+) -> tuple[str, int | None]:
+    """The title, and the point that it names as the least, if noise leaves no doubt of that."""
+    if contrast := contrast_of(points, measure):
+        return contrast.finding, None
+    least, most = int(measure.finite.argmin()), int(measure.finite.argmax())
+    subject = f"The {measure.name}"
+    noisy = any(measure.gap(least, rival).stderr != 0 for rival in measure.rivals(least))
+    if measure.finite.count() > 1 and not measure.direction(least, most):
+        return f"{subject} does not {'clearly ' * noisy}change: {measure.in_full(least)}", None
+    if noisy:
+        return f"{subject} runs from {measure.written(least)} to {measure.in_full(most)}", None
+    where = ", ".join(key.setting(key.level[least]) for key in keys)
+    return f"{subject} is least at {where}: {measure.in_full(least)}", least
 
 
 def _panels(title: str, count: int, measure: Measure) -> tuple[Figure, list[Axes]]:
@@ -176,10 +186,15 @@ def _star(axes: Axes, x: float, y: float) -> None:
 
 
 def _lines(
-    title: str, measure: Measure, x: Key, series: Key | None = None, panel: Key | None = None
+    title: str,
+    measure: Measure,
+    least: int | None,
+    x: Key,
+    series: Key | None = None,
+    panel: Key | None = None,
 ) -> Figure:
     figure, panels = _panels(title, len(panel) if panel else 1, measure)
-    least, same = int(measure.finite.argmin()), np.zeros(len(x.level), int)
+    same = np.zeros(len(x.level), int)
     in_series, in_panel = (key.level if key else same for key in (series, panel))
     # Side by side where the axis has only names, so that equal values do not hide each other.
     shift = 0 if x.numeric or not series else 0.1 * (in_series - (len(series) - 1) / 2)
@@ -190,14 +205,10 @@ def _lines(
             _draw_line(axes, measure, place, chosen, SERIES[line], x.numeric)
         x.label_x(axes, 70 // min(3, len(panels)))
         axes.set_title(panel.setting(index) if panel else "")
-    _star(panels[in_panel[least]], place[least], measure.finite.iloc[least])
-    tag(
-        panels[in_panel[least]],
-        measure.written(least),
-        place[least],
-        measure.finite.iloc[least],
-        (0, -9),
-    )
+    if least is not None:
+        axes, at = panels[in_panel[least]], (place[least], measure.finite.iloc[least])
+        _star(axes, *at)
+        tag(axes, measure.written(least), *at, (0, -9))
     if measure.spans_decades:
         log_ticks(panels[0].yaxis)
     _add_legends(figure, series, x.numeric)
@@ -253,7 +264,7 @@ def _draw_line(
         axes.plot(endless, top, "x", color=colour, transform=along, label="infinite")
 
 
-def _heat_map(title: str, measure: Measure, x: Key, y: Key) -> Figure:
+def _heat_map(title: str, measure: Measure, least: int | None, x: Key, y: Key) -> Figure:
     figure = sheet(title, float(np.clip(1.8 + 0.3 * len(y), 3.4, 5.2)))
     axes = figure.add_subplot(xlabel=x.name, ylabel=y.name)
     cells = np.full((len(y), len(x)), np.nan)
@@ -265,10 +276,7 @@ def _heat_map(title: str, measure: Measure, x: Key, y: Key) -> Figure:
         log_ticks(bar.ax.yaxis)
     _set_x_ticks(axes, *x.ticks(np.arange(len(x), dtype=float)), room=60)
     axes.set_yticks(*y.ticks(np.arange(len(y), dtype=float), 20))
-    least, written = (
-        int(measure.finite.argmin()),
-        cells.size <= MOST_CELLS_WRITTEN and len(x) <= MOST_TICKS,
-    )
+    written = cells.size <= MOST_CELLS_WRITTEN and len(x) <= MOST_TICKS
     if written:
         for column, row, value in zip(x.level, y.level, measure.best, strict=True):
             colour = "white" if np.isfinite(value) and norm(value) > 0.5 else INK
@@ -276,20 +284,21 @@ def _heat_map(title: str, measure: Measure, x: Key, y: Key) -> Figure:
     else:
         endless = np.isinf(measure.best.to_numpy())
         axes.plot(x.level[endless], y.level[endless], "x", color=RED, ms=2.5, mew=0.5)
-    _star(axes, x.level[least] - 0.36 * written, y.level[least] + 0.25 * written)
+    if least is not None:
+        _star(axes, x.level[least] - 0.36 * written, y.level[least] + 0.25 * written)
     return figure
 
 
-def _margins(title: str, measure: Measure, keys: list[Key]) -> Figure:
+def _margins(title: str, measure: Measure, least: int | None, keys: list[Key]) -> Figure:
     figure, panels = _panels(title, len(keys), measure)
-    least = int(measure.finite.argmin())
     for axes, key in zip(panels, keys, strict=True):
         levels = measure.finite.groupby(key.level).quantile(np.linspace(0, 1, 5))
         low, lower, median, upper, high = levels.to_numpy().reshape(-1, 5).T
         axes.vlines(key.places, low, high, color=SKY, linewidth=0.8)
         axes.vlines(key.places, lower, upper, color=SKY, linewidth=min(6, 80 / len(key)))
         axes.plot(key.places, median, "o-" if key.numeric else "o", color=BLUE, ms=3, lw=1)
-        _star(axes, key.places[key.level[least]], measure.finite.iloc[least])
+        if least is not None:
+            _star(axes, key.places[key.level[least]], measure.finite.iloc[least])
         key.label_x(axes, 24)
     if measure.spans_decades:
         log_ticks(panels[0].yaxis)

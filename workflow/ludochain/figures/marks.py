@@ -58,13 +58,15 @@ def tag(
     axes.annotate(text, (x, y), offset, textcoords="offset points", **usual | style)
 
 
-def legend_below(axes: Axes) -> None:
-    """The key to these axes, under the whole figure, where it can hide nothing."""
-    handles, labels = axes.get_legend_handles_labels()
-    if handles:
-        axes.figure.legend(
-            handles, labels, loc="outside lower center", ncols=4 if len(labels) <= 4 else 3
-        )
+def legend_below(*panels: Axes) -> None:
+    """The key to these axes, each label once, under the whole figure, where it hides nothing."""
+    marks: dict[str, Any] = {}
+    for axes in panels:
+        handles, labels = axes.get_legend_handles_labels()
+        marks = marks | dict(zip(labels, handles, strict=True))
+    if marks:
+        columns = 4 if len(marks) <= 4 else 3
+        panels[0].figure.legend(marks.values(), marks, loc="outside lower center", ncols=columns)
 
 
 def whole_ticks(axis: Axis) -> None:

@@ -18,7 +18,7 @@ from ludochain.tables.phrases import signed
 from ludochain.tables.views import Experiment
 from ludochain.tables.wording import number, with_error
 
-WRITTEN_FROM = 0.1  # points
+WRITTEN_FROM = 0.1  # visits in 100 turns
 
 
 def missing_cards(experiment: Experiment) -> Plot:
@@ -28,8 +28,8 @@ def missing_cards(experiment: Experiment) -> Plot:
     grid = 100 * rows.pivot(index="card", columns="square", values="exact").loc[cards]
     most = rows.iloc[int(rows["exact"].abs().argmax())]
     title = (
-        f"Without {shortened(most['card'], 40)}, {shortened(most['name'])} changes most: "
-        f"{signed(100 * most['exact'])} points"
+        f"One missing card matters most to {shortened(most['name'])}: "
+        f"{signed(100 * most['exact'])} visits in 100 turns without {shortened(most['card'], 40)}"
     )
     figure = sheet(title, 2 + 0.22 * len(grid))
     axes = figure.add_subplot(xlabel="Square")
@@ -46,10 +46,10 @@ def missing_cards(experiment: Experiment) -> Plot:
     ticks = [tick for tick in (-1, -0.1, -0.02, 0, 0.02, 0.1, 1) if abs(tick) <= reach]
     bar = figure.colorbar(picture, location="bottom", aspect=40, ticks=ticks)
     bar.set_ticklabels([signed(tick) for tick in ticks])
-    bar.set_label("Change in visits per 100 turns (points)")
+    bar.set_label("Change in visits per 100 turns")
     caption = (
         "The change in each square's visits in a turn when one card is out of its deck, lost or "
-        "held by a player. Changes of 0.02 points or more carry their sign."
+        "held by a player. Changes of 0.02 or more carry their sign."
     )
     return Plot(figure, rows[["card", "square", "name", "exact"]], caption)
 
@@ -60,8 +60,8 @@ def real_decks(experiment: Experiment) -> Plot:
         raise NothingToDraw("Physical decks have no exact answer, and were not simulated.")
     gap, error = 100 * rows["estimate"], 100 * rows["stderr"]
     bound = number((gap.abs() + 2 * error).max(), 2)
-    title = f"Real decks move no square's share by more than {bound} points"
-    figure, axes = chart(title, "Square", "Real minus memoryless (points)")
+    title = f"Real decks move no square's share by more than {bound} percentage points"
+    figure, axes = chart(title, "Square", "Real decks less independent draws\n(percentage points)")
     axes.axhline(0, color=GREY, linewidth=0.8)
     simulated_points(axes, rows["square"], gap, error)
     widest = int(gap.abs().to_numpy().argmax())
@@ -74,7 +74,8 @@ def real_decks(experiment: Experiment) -> Plot:
     legend_below(axes)
     caption = (
         "The share of rolls that end on each square when a drawn card goes to the bottom of its "
-        f"deck, less the exact memoryless share: {variant.value('steps').estimate:,.0f} rolls over "
+        f"deck, less the exact share with independent draws: "
+        f"{variant.value('steps').estimate:,.0f} rolls over "
         f"{variant.value('shuffles').estimate:,.0f} shuffles. The title's bound includes two "
         "standard errors."
     )

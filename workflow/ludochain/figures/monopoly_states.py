@@ -14,6 +14,7 @@ from ludochain.tables.monopoly import (
     squares_spelt_out,
     states_of,
 )
+from ludochain.tables.phrases import square_label
 from ludochain.tables.views import Experiment
 from ludochain.tables.wording import number, percent
 
@@ -30,11 +31,12 @@ def state_shares(experiment: Experiment) -> Plot:
     figure = sheet(title, 1.3 + 0.14 * len(grid))
     axes = figure.add_subplot(xlabel="Doubles rolled this turn (in jail: tries that have failed)")
     norm = LogNorm(states["long_run"][states["long_run"] > 0].min(), states["long_run"].max())
-    axes.imshow(grid.where(grid > 0), cmap=SHADES, norm=norm, alpha=0.5, aspect="auto")
+    axes.imshow(grid.where(grid > 0), cmap=SHADES, norm=norm, aspect="auto")
     for (row, column), share in np.ndenumerate(grid):
         if not np.isnan(share):
             text = f"{100 * share:.4f}%" if grid.shape[1] <= 8 else ""
-            axes.text(column, row, text, ha="center", va="center", size=7, color=INK)
+            colour = "white" if share > 0 and norm(share) > 0.5 else INK
+            axes.text(column, row, text, ha="center", va="center", size=7, color=colour)
     axes.set_xticks(grid.columns)
     axes.spines[:].set_visible(False)
     name_squares(axes, variant, square_names(variant)[grid.index].reset_index())
@@ -63,13 +65,13 @@ def moves(experiment: Experiment) -> Plot:
         )
         axes.bar(names.index, plain, color=SKY, label="with no double carried over")
         axes.bar(names.index, doubled, bottom=plain, color=BLUE, label="with one double")
-        for square, total in (plain + doubled)[plain + doubled > 0].items():
+        for to, total in (plain + doubled)[plain + doubled > 0].items():
             axes.text(
-                square, total, f" {number(total, 4)}", size=6, rotation=90, ha="center", va="bottom"
+                to, total, f" {number(total, 4)}", size=6, rotation=90, ha="center", va="bottom"
             )
-        axes.set_title(
-            f"From {shortened(names[rows['square'].iloc[0]])} ({rows['square'].iloc[0]})"
-        )
+        square = rows["square"].iloc[0]
+        axes.set_title(f"From {square_label(square, shortened(names[square]))}")
+        whole_ticks(axes.yaxis)
         axes.set(ylim=(0, 1.5 * (plain + doubled).max()), xlim=(-0.8, len(names) - 0.2))
     panels[-1].set_xlabel(f"Square on which the roll ends ({len(names) - 1} is {names.iloc[-1]})")
     whole_ticks(panels[-1].xaxis)

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ludochain.figures.canvas import BLUE, EXACT, PALE, NothingToDraw, Plot, sheet
+from ludochain.figures.canvas import SKY, NothingToDraw, Plot, sheet
+from ludochain.figures.marks import legend_below, percent_ticks, shortened, simulated_points, tag
 from ludochain.tables.outcomes import endings, event_counts, long_run
 from ludochain.tables.phrases import amount, share_in_words
-from ludochain.tables.views import Experiment, Value, Variant
+from ludochain.tables.views import Experiment, Value, Variant, value_in
 from ludochain.tables.wording import number, percent
 
 MOST_ROWS = 16
@@ -47,8 +48,8 @@ def events(experiment: Experiment) -> Plot:
 
 
 def _top(rows: pd.DataFrame) -> tuple[str, Value]:
-    top = rows.iloc[rows["best"].argmax()]
-    return top["label"], Value(*top[list(Value._fields)])
+    top = int(rows["best"].argmax())
+    return rows["label"].iloc[top], value_in(rows, top)
 
 
 def _named(experiment: Experiment) -> list[Variant]:
@@ -72,9 +73,8 @@ def _bars(
     grid[-1].set_xlabel(axis)
     grid[-1].set_xlim(0, 1.14 * max(_reach(rows).max() for rows in shown.values()) or 1)
     if shares:
-        grid[-1].xaxis.set_major_formatter(lambda share, _: percent(share))
-    marks = {n: m for axes in grid for m, n in zip(*axes.get_legend_handles_labels(), strict=True)}
-    figure.legend(marks.values(), marks, loc="outside lower right", ncols=2)
+        percent_ticks(grid[-1].xaxis)
+    legend_below(*grid)
     if any(len(rows) > MOST_ROWS for rows in finite.values()):
         caption += f" Only the {MOST_ROWS} largest are shown."
     if several:
@@ -85,17 +85,12 @@ def _bars(
 
 def _panel(axes: Axes, rows: pd.DataFrame, shares: bool) -> None:
     place = np.arange(len(rows))
-    if rows["exact"].notna().any():
-        axes.barh(place, rows["exact"], 0.7, color=PALE, edgecolor=EXACT, lw=0.7, label="Exact")
+    axes.barh(place, rows["best"], 0.7, color=SKY, label="exact" * int(rows["exact"].notna().any()))
     if rows["estimate"].notna().any():
-        error, label = 2 * rows["stderr"], "Simulated ± 2 standard errors"
-        axes.errorbar(rows["estimate"], place, xerr=error, fmt="o", ms=3, color=BLUE, label=label)
-    for y, value, reach in zip(place, rows["best"], _reach(rows), strict=True):
-        words = percent(value) if shares else number(value, 3)
-        axes.annotate(words, (reach, y), (5, 0), textcoords="offset points", va="center", size=8)
-    axes.set_yticks(
-        place, [label if len(label) <= 40 else f"{label[:39]}…" for label in rows["label"]]
-    )
+        simulated_points(axes, rows["estimate"], place, rows["stderr"], across=True)
+    for y, value, reach in zip(range(len(rows)), rows["best"], _reach(rows), strict=True):
+        tag(axes, percent(value) if shares else number(value, 3), reach, y, (5, 0))
+    axes.set_yticks(place, [shortened(label, 40) for label in rows["label"]])
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
 

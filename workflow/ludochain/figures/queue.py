@@ -44,8 +44,10 @@ def bands(experiment: Experiment) -> Plot:
     }
     means = [run[run["quantity"] == "mean_queue"] for run in runs]
     errors = {int(mean["samples"].iloc[0]): 3 * mean["stderr"].iloc[-1] for mean in means}
-    known = " and ".join(f"± {number(error, 2)} with {n:,} trials" for n, error in errors.items())
-    figure = sheet(f"The final mean length is known to {known}", 1.2 + 1.6 * len(runs))
+    known = " and ".join(f"{number(error, 2)} with {n:,} trials" for n, error in errors.items())
+    figure = sheet(
+        f"Three standard errors of the final mean length come to {known}", 1.2 + 1.6 * len(runs)
+    )
     panels = np.ravel(figure.subplots(len(runs), sharex=True, sharey=True))
     for axes, run in zip(panels, runs, strict=True):
         seen = run.pivot(index="turn", columns="quantity", values="estimate")
@@ -65,7 +67,7 @@ def bands(experiment: Experiment) -> Plot:
     figure.supylabel("Length of the queue", size=9)
     legend_below(panels[0])
     caption = (
-        "The length of the queue over time, across trials. The margins in the title are three "
-        "standard errors. More trials smooth the curves, and make the seed matter less."
+        "The length of the queue over time, across trials. "
+        "More trials smooth the curves, and make the seed matter less."
     )
     return Plot(figure, table.drop(columns="exact"), caption)

@@ -17,7 +17,7 @@ from ludochain.figures.marks import (
 )
 from ludochain.figures.measures import Measure, summarised
 from ludochain.tables.views import Experiment
-from ludochain.tables.wording import percent
+from ludochain.tables.wording import number, percent
 
 MOST_ROWS = 40
 RANGES = ["length_q025", "length_q25", "median_length", "length_q75", "length_q975"]
@@ -34,7 +34,7 @@ def draw_variants(experiment: Experiment, measure: Measure) -> Plot:
     panels = figure.subplots(1, 1 + spread, sharey=True, width_ratios=[3, 2][: 1 + spread])
     axes, beside = np.ravel(panels)[[0, -1]]
     _draw_rows(axes, measure, _best(experiment, "finish_probability"))
-    caption = f"The {measure.name} of each variant. The dashed line marks the first."
+    caption = f"The {measure.name}, by variant. The dashed line marks the first."
     if spread:
         _draw_ranges(beside, ranges, measure)
         data = data.join(ranges, on="variant")
@@ -51,15 +51,14 @@ def _best(experiment: Experiment, quantity: str) -> "pd.Series[float]":
 def _title(measure: Measure) -> str:
     low, high = int(measure.finite.argmin()), int(measure.finite.argmax())
     least, most = (shortened(name) for name in measure.values.index[[low, high]])
-    unit = f" {measure.unit}" if measure.unit else ""
-    subject = f"{'Where finite, the' if np.isinf(measure.best).any() else 'The'} {measure.name}"
+    subject = f"{'Where finite, the' if measure.endless else 'The'} {measure.name}"
     if measure.finite.count() == 1:
-        return f"The {measure.name} is {measure.written(low)}{unit} for {least}"
-    if measure.written(low) == measure.written(high):
-        return f"{subject} does not change: {measure.written(low)}{unit}"
+        return f"The {measure.name} is {measure.in_full(low)} for {least}"
+    if not measure.direction(low, high):
+        clearly = "clearly " * (measure.gap(low, high).stderr != 0)
+        return f"{subject} does not {clearly}change: {measure.in_full(low)}"
     return (
-        f"{subject} runs from {measure.written(low)} ({least}) to "
-        f"{measure.written(high)}{unit} ({most})"
+        f"{subject} runs from {measure.written(low)} ({least}) to {measure.in_full(high)} ({most})"
     )
 
 
@@ -69,7 +68,8 @@ def _draw_rows(axes: Axes, measure: Measure, finishes: "pd.Series[float]") -> No
     if measure.spans_decades:
         axes.set_xscale("log")
     if np.isfinite(first := finite.iloc[0]):
-        axes.axvline(first, color=GREY, linestyle="--", linewidth=0.8)
+        last = np.flatnonzero(finite.notna())[-1]
+        axes.vlines(first, -0.6, last + 0.5, color=GREY, linestyle="--", linewidth=0.8)
         axes.hlines(row, first, finite.fillna(first), color=SKY, linewidth=2)
     if np.isfinite(values["exact"]).any():
         axes.plot(finite.where(values["exact"].notna()), row, "o", c=BLUE, ms=7, label="exact")
@@ -80,7 +80,10 @@ def _draw_rows(axes: Axes, measure: Measure, finishes: "pd.Series[float]") -> No
             why = f"only {percent(finishes.iloc[y])} of games finish"
             tag(axes, why, 0.99, y, (-1, 0), xycoords=("axes fraction", "data"), color=GREY)
     column = axes.secondary_yaxis("right")
-    column.set_yticks(row, [measure.written(y) for y in range(len(row))], size=8)
+    # Values that differ must not be printed alike.
+    exact = values["exact"].dropna().round(9).unique()
+    digits = 4 if len({number(value) for value in exact}) == len(exact) else 6
+    column.set_yticks(row, [measure.written(y, digits) for y in range(len(row))], size=8)
     column.tick_params(right=False)
     column.spines["right"].set_visible(False)
     axes.margins(x=0.08)
@@ -92,7 +95,11 @@ def _draw_rows(axes: Axes, measure: Measure, finishes: "pd.Series[float]") -> No
 
 
 def _draw_ranges(axes: Axes, ranges: pd.DataFrame, measure: Measure) -> None:
-    low, lower, median, upper, high = ranges.where(np.isfinite(ranges)).to_numpy().T
+    # A range without an end runs off the edge.
+    finite = ranges.where(np.isfinite(ranges))
+    edge = 1.05 * finite.max().max()
+    low, lower, _, upper, high = ranges.clip(upper=edge).to_numpy().T
+    median = finite["median_length"]
     row = np.arange(len(ranges))
     axes.hlines(row, low, high, color=GREY, linewidth=0.9)
     axes.hlines(row, lower, upper, color=SKY, linewidth=7)
@@ -103,6 +110,7 @@ def _draw_ranges(axes: Axes, ranges: pd.DataFrame, measure: Measure) -> None:
         log_ticks(axes.xaxis)
     else:
         axes.set_xlim(left=0)
+    axes.set_xlim(right=edge)
     _rule_rows(axes)
 
 

@@ -33,9 +33,9 @@ from ludochain.figures.marks import (
     whole_ticks,
 )
 from ludochain.games.rummikub.sizes import MARKED_TURNS
-from ludochain.games.rummikub.views import policies, share_in_words, value_at
-from ludochain.tables.phrases import counted
-from ludochain.tables.views import Experiment, Variant
+from ludochain.games.rummikub.views import policies, value_at
+from ludochain.tables.phrases import counted, share_in_words, stated
+from ludochain.tables.views import Experiment, Variant, value_in
 from ludochain.tables.wording import number, percent
 
 LINES: list[tuple[str, Any]] = [
@@ -46,7 +46,7 @@ LINES: list[tuple[str, Any]] = [
     (PURPLE, (0, (6, 1, 1, 1, 1, 1))),
     (INK, (0, (8, 3))),
 ]
-TURNS = "Single players' turns (logarithmic scale)"
+TURNS = "Turns, counting each player's (logarithmic scale)"
 BANDS = "Bands span ± 2 standard errors, often less than a line's width."
 HIDDEN_TAIL = 0.004
 
@@ -57,7 +57,8 @@ def game_length(experiment: Experiment) -> Plot:
     if not ended["best"].any():
         raise NothingToDraw("No simulated game ended before the cap.")
     marks = ended[ended["turn"].isin(MARKED_TURNS)] if len(ended) > MARKED_TURNS[0] else ended[-1:]
-    (turn, share), *later = zip(marks["turn"], map(percent, marks["best"]), strict=True)
+    shares = [share_in_words(value_in(marks, row)) for row in range(len(marks))]
+    (turn, share), *later = zip(marks["turn"], shares, strict=True)
     title = f"{share} of games end within {counted(turn, 'turns')}"
     title += "".join(f", and {share} within {turn}" for turn, share in later)
     figure = sheet(_about(variant, title), 5.8)
@@ -79,8 +80,8 @@ def game_length(experiment: Experiment) -> Plot:
     legend_below(below)
     caption = (
         "Above: the chance that the first win, and the win that ends the game, come on a given "
-        "turn, averaged over bars. Below: the share of games that are over. Games that were cut "
-        f"off count as not over. {BANDS}"
+        "turn, averaged over nearby turns. Below: the share of games that are over. Games that "
+        f"were cut off count as not over. {BANDS}"
     )
     return Plot(figure, pd.concat([bars, curves], ignore_index=True), caption)
 
@@ -92,16 +93,16 @@ def players_left(experiment: Experiment) -> Plot:
     turns = {
         players - win: turn
         for win in range(1, min(players, 4))
-        if not math.isnan(turn := value_at(variant, "expected_by_turn", event=f"win {win}").best)
+        if not math.isnan((turn := value_at(variant, "expected_by_turn", event=f"win {win}")).best)
     }
-    title = " and ".join(f"{n} at turn {number(turn)}" for n, turn in [*turns.items()][:2])
+    title = " and ".join(f"{n} at turn {stated(turn)}" for n, turn in [*turns.items()][:2])
     title = title or f"{number(left['best'].iloc[-1], 3)} by turn {len(left) - 1:,}"
     title = _about(variant, f"The mean number of players left falls to {title}")
     figure, axes = chart(title, TURNS, "Mean number of players left", 3.9)
     curves = _draw_curves(axes, experiment, "players_left")
     for still_in, turn in turns.items():
-        axes.plot(turn, still_in, "o", color=BLUE, zorder=5)
-        tag(axes, f"turn {number(turn)}", turn, still_in, (5, 3))
+        axes.plot(turn.best, still_in, "o", color=BLUE, zorder=5)
+        tag(axes, f"turn {number(turn.best)}", turn.best, still_in, (5, 3))
     axes.set(xscale="log", xlim=_span(experiment))
     log_ticks(axes.xaxis)
     whole_ticks(axes.yaxis)
@@ -134,14 +135,10 @@ def first_winner(experiment: Experiment) -> Plot:
         axes.set_title(shortened(variant.name, 80 // len(seats)), loc="center", size=8)
         axes.spines["left"].set_visible(axes is panels[0])
         axes.tick_params(left=axes is panels[0])
-    panels[0].set_ylabel("Games in which the seat wins first")
+    panels[0].set_ylabel("Chance of winning first")
     panels[len(panels) // 2].set_xlabel("Seat, in order of play")
     percent_ticks(panels[0].yaxis)
-    keys: dict[str, Any] = {}
-    for axes in panels:
-        handles, labels = axes.get_legend_handles_labels()
-        keys |= dict(zip(labels, handles, strict=True))
-    figure.legend(keys.values(), keys, loc="outside lower center", ncols=4)
+    legend_below(*panels)
     caption = "Each seat's chance of being the first to win. A number at a bar is in percent."
     data = pd.concat(rows.assign(variant=variant.name) for variant, rows in seats.items())
     return Plot(figure, data[["variant", "seat", "estimate", "stderr"]], caption)
@@ -151,7 +148,7 @@ def _about(variant: Variant, title: str) -> str:
     """Name the variant that a title speaks of, if there are others."""
     if len(variant.experiment.variants) == 1:
         return title
-    return f"{shortened(variant.name)}: {title[0].lower()}{title[1:]}"
+    return f"{title} ({shortened(variant.name)})"
 
 
 def _curves(experiment: Experiment, quantity: str) -> Iterator[tuple[Variant, pd.DataFrame]]:

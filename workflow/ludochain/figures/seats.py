@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from ludochain.figures.canvas import GREY, SKY, NothingToDraw, Plot, sheet
 from ludochain.figures.marks import legend_below, required, simulated_points, tag, whole_ticks
 from ludochain.tables.phrases import counted, share_in_words
-from ludochain.tables.views import Experiment, Value
+from ludochain.tables.views import Experiment, value_in
 from ludochain.tables.wording import percent
 
 EDGE = "Edge over an equal share\n(percentage points)"
@@ -52,14 +52,10 @@ def seats(experiment: Experiment) -> Plot:
 
 
 def _title(table: pd.DataFrame) -> str:
-    def chance(row: int) -> str:
-        return share_in_words(Value(*table[list(Value._fields)].iloc[row]))
-
+    first, last = (share_in_words(value_in(table, row)) for row in (0, -1))
     if len(table) == 1:
-        return f"The only player wins {chance(0)} of games"
-    return (
-        f"With {len(table)} players, the first wins {chance(0)} of games and the last {chance(-1)}"
-    )
+        return f"The only player wins {first} of games"
+    return f"With {len(table)} players, the first wins {first} of games and the last {last}"
 
 
 def _draw_table(axes: Axes, rows: pd.DataFrame, size: int) -> None:

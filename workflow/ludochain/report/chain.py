@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterator
 
 from ludochain.report.blocks import Answers, Block, Heading, Paragraph, Picture, Table
-from ludochain.tables.views import Experiment, Variant
-from ludochain.tables.wording import MISSING, best, number, percent, with_error
+from ludochain.report.lengths import length_answers
+from ludochain.tables.phrases import counted, share_in_words
+from ludochain.tables.views import Experiment, Variant, value_in
+from ludochain.tables.wording import MISSING, number, with_error
 
 MOST_ROWS = 200
 LONGEST_FRACTION = 24
@@ -19,7 +21,8 @@ METHODS = {
 
 def describe(experiment: Experiment) -> Iterator[Block]:
     variant = experiment.first
-    yield Answers([*_length_answers(variant), *long_run_answers(variant)])
+    own = {"Where does it spend its time?": _time(variant), "Does it settle?": settling(variant)}
+    yield Answers.of(length_answers(variant) | own)
     yield Picture("length")
     yield Picture("length_cumulative")
     yield from long_run_blocks(variant)
@@ -27,25 +30,21 @@ def describe(experiment: Experiment) -> Iterator[Block]:
     yield Picture("transition_matrix")
 
 
-def _length_answers(variant: Variant) -> Iterator[tuple[str, str]]:
-    finishes = variant.value("finish_probability").best
-    if not math.isnan(finishes):
-        yield "Chance of finishing", percent(finishes)
-        label = "Mean length" if finishes == 1 else "Mean length, if it finishes"
-        yield label, f"{best(variant.value('mean_length_if_finished'))} steps"
-
-
-def long_run_answers(variant: Variant) -> Iterator[tuple[str, str]]:
+def _time(variant: Variant) -> Iterator[str]:
     shares = variant.rows("by_state", "long_run").dropna(subset="best")
     if len(shares):
-        top = shares.iloc[int(shares["best"].argmax())]
-        yield "Likeliest state in the long run", f"{top['name']}, {percent(top['best'])}"
-    if math.isfinite(settled := variant.value("settling_time").exact):
-        yield "Steps to settle within 1%", number(settled)
-    if (period := variant.value("period").exact) > 1:
-        yield "Period", f"{number(period)} steps"
+        top = int(shares["best"].argmax())
+        yield f"In the long run, most in state {shares['name'].iloc[top]}:"
+        yield f"{share_in_words(value_in(shares, top))} of steps."
     if (classes := variant.value("closed_classes").exact) > 1:
-        yield "Closed classes", number(classes)
+        yield f"It has {number(classes)} closed classes, and never leaves the one that it enters."
+
+
+def settling(variant: Variant) -> Iterator[str]:
+    if math.isfinite(settled := variant.value("settling_time").exact):
+        yield f"After {counted(settled, 'steps')}, the chances are within 1% of the long run."
+    if (period := variant.value("period").exact) > 1:
+        yield f"It cycles with a period of {number(period)} steps."
 
 
 def long_run_blocks(variant: Variant) -> Iterator[Block]:
@@ -70,7 +69,7 @@ def long_run_blocks(variant: Variant) -> Iterator[Block]:
     )
     if variant.value("closed_classes").exact > 1:
         yield _classes(variant)
-    yield from methods(variant)
+    yield from _methods(variant)
 
 
 def _short(fraction: object) -> str:
@@ -95,7 +94,7 @@ def _classes(variant: Variant) -> Table:
     return Table("Closed classes, each with its own stationary vector", header, rows)
 
 
-def methods(variant: Variant) -> Iterator[Block]:
+def _methods(variant: Variant) -> Iterator[Block]:
     if math.isnan(gap := variant.value("method_gap").exact):
         return
     verdict = "agree with it" if gap < 1e-9 else "lose accuracy on this chain, and differ from it"
@@ -106,4 +105,6 @@ def methods(variant: Variant) -> Iterator[Block]:
     columns = [variant.rows("by_state", quantity).head(MOST_ROWS) for quantity in METHODS]
     digits = [[number(share, 10) for share in column["exact"]] for column in columns]
     rows = [list(row) for row in zip(columns[0]["name"], *digits, strict=True)]
-    yield Table("The stationary vector, four ways", ["State", *METHODS.values()], rows)
+    yield Table(
+        "The stationary vector, four ways", ["State", *METHODS.values()], rows, for_look_up=True
+    )

@@ -12,15 +12,23 @@ from ludochain.tables.monopoly import (
     square_names,
     squares_spelt_out,
 )
-from ludochain.tables.views import Experiment, Variant
-from ludochain.tables.wording import MISSING, best, number, percent, with_error
+from ludochain.tables.phrases import amount, counted, listed, share_in_words, square_label
+from ludochain.tables.views import Experiment, Variant, value_in
+from ludochain.tables.wording import MISSING, fixed, number, with_error
 
 MEASURES = ("end_of_roll", "end_of_turn", "during_turn")
 
 
 def describe(experiment: Experiment) -> Iterator[Block]:
     variant = experiment.first
-    yield Answers(list(_answers(variant)))
+    yield Answers.of(
+        {
+            "Where do rolls end?": _likeliest(variant),
+            "How long is a turn?": _turn(variant),
+            "What pays back soonest?": _quickest(variant),
+            "What does jail cost?": _fines(variant),
+        }
+    )
     yield from map(Picture, ("shares_by_square", "shares_by_rank", "runs"))
     if not variant.rows("by_square", "end_of_roll").empty:
         yield _squares(variant)
@@ -31,35 +39,47 @@ def describe(experiment: Experiment) -> Iterator[Block]:
     if not variant.table("by_holding").empty:
         yield Heading("Rents")
         yield Picture("payback")
-        yield from _rents(variant)
         yield from _budget(variant)
+        yield from _rents(variant)
     if variant.rules["cards"]:
         yield Heading("Cards")
         yield from map(Picture, ("missing_cards", "real_decks"))
         yield from _cards(variant)
 
 
-def _money(variant: Variant, amount: float, places: int = 2) -> str:
-    return MISSING if math.isnan(amount) else f"{variant.rules['currency']}{amount:,.{places}f}"
+def _money(variant: Variant, money: float, places: int = 2) -> str:
+    return MISSING if math.isnan(money) else f"{variant.rules['currency']}{money:,.{places}f}"
 
 
-def _answers(variant: Variant) -> Iterator[tuple[str, str]]:
-    top = variant.rows("by_square", "end_of_roll").sort_values("best", ascending=False).head(2)
-    for label, row in zip(
-        ("Most rolls end on", "And then on"), top.to_dict("records"), strict=False
-    ):
-        yield label, f"{row['name']}, {percent(row['best'])}"
-    yield "Rolls in a turn", best(variant.value("rolls_per_turn"))
+def _likeliest(variant: Variant) -> Iterator[str]:
+    top = variant.rows("by_square", "end_of_roll").dropna(subset="best").nlargest(3, "best")
+    if places := [
+        f"{square_label(row.square, row.name)} takes {share_in_words(value_in(top, at))}"
+        for at, row in enumerate(top.itertuples())
+    ]:
+        yield f"Of all rolls, {listed(places)}."
+
+
+def _turn(variant: Variant) -> Iterator[str]:
+    if not math.isnan((rolls := variant.value("rolls_per_turn")).best):
+        yield f"{amount(rolls, 'rolls')} on average."
+        yield f"{share_in_words(variant.value('turns_per_roll'))} of rolls end a turn."
+
+
+def _quickest(variant: Variant) -> Iterator[str]:
     if len(payback := variant.rows("by_holding", "payback_turns")):
         first = payback.iloc[int(payback["exact"].argmin())]
-        turns = number(first["exact"], 3)
-        yield "Quickest payback", f"{first['name']}, {first['holding']}: {turns} opponent turns"
+        yield f"{first['name']}, {first['holding']}: the last purchase earns its cost in"
+        yield f"{counted(first['exact'], 'turns', 3)} of one opponent."
+
+
+def _fines(variant: Variant) -> Iterator[str]:
     if (fines := variant.value("fines_per_turn").exact) > 0:
-        yield "Jail fines in a turn", _money(variant, fines)
+        yield f"Fines come to {_money(variant, fines)} a turn."
 
 
 def _squares(variant: Variant) -> Table:
-    columns = [[f"{square} {name}" for square, name in square_names(variant).items()]]
+    columns = [[square_label(*square) for square in square_names(variant).items()]]
     header = ["Square"]
     for measure in MEASURES:
         rows = variant.rows("by_square", measure)
@@ -77,9 +97,10 @@ def _moves(variant: Variant, square: int) -> Table:
     grid = moves.pivot(index=["to", "to_name"], columns="count", values="rolls").droplevel("to")
     counted = "Failed tries" if square == len(variant.rules["board"]) else "Doubles so far"
     return Table(
-        f"From {names[square]} ({square}): chances times {rolls_of_the_dice(variant)}",
+        f"From {square_label(square, names[square])}: chances times {rolls_of_the_dice(variant)}",
         ["To", *(f"{counted}: {count}" for count in grid.columns)],
         [[str(to), *(number(rolls, 8) for rolls in row)] for to, row in grid.iterrows()],
+        for_look_up=True,
     )
 
 
@@ -108,7 +129,12 @@ def _rents(variant: Variant) -> Iterator[Table]:
                 for name, row in zip(grid.index.get_level_values(-1), grid.to_numpy(), strict=True)
             ]
             caption = "rent from one opponent's turn" if rent else "payback in opponent turns"
-            yield Table(f"{what}: {caption}", ["", *grid.columns], rows)
+            yield Table(
+                f"{what}: {caption}",
+                [index[-1].capitalize(), *grid.columns],
+                rows,
+                for_look_up=True,
+            )
 
 
 def _budget(variant: Variant) -> Iterator[Block]:
@@ -116,13 +142,12 @@ def _budget(variant: Variant) -> Iterator[Block]:
     if built.empty:
         return
     sets = " and ".join(variant.rules["build_on"]) or "all"
-    plan = ", ".join(
-        f"{row.exact:.0f} on {row.name}" for row in built[built["exact"] > 0].itertuples()
-    )
+    plan = [f"{row.exact:.0f} on {row.name}" for row in built[built["exact"] > 0].itertuples()]
+    buildings = listed(plan or ["none"], most=len(built))
     gain, spent = (variant.value(q).exact for q in ("budget_rent_per_turn", "budget_spent"))
     yield Paragraph(
         f"With {_money(variant, variant.rules['budget'], 0)} to spend evenly on {sets} sets, the "
-        f"best buildings are {plan or 'none'}. They cost {_money(variant, spent, 0)}, and add "
+        f"best buildings are {buildings}. They cost {_money(variant, spent, 0)}, and add "
         f"{_money(variant, gain)} an opponent's turn to the doubled rent of the bare sets."
     )
 
@@ -132,7 +157,11 @@ def _cards(variant: Variant) -> Iterator[Table]:
     rows = []
     for card, found in changes.groupby("card"):
         ends = found.sort_values("exact").iloc[[0, -1]].to_dict("records")
-        rows.append([str(card), *(f"{end['name']}: {100 * end['exact']:+.4f}" for end in ends)])
+        cells = [
+            f"{square_label(e['square'], e['name'])}: {fixed(100 * e['exact'], 4, '+')}"
+            for e in ends
+        ]
+        rows.append([str(card), *cells])
     if rows:
         caption = "With one card missing or held: the change in visits per 100 turns"
         yield Table(caption, ["Card", "Loses most", "Gains most"], rows)

@@ -3,21 +3,20 @@
 from collections.abc import Iterator
 
 from ludochain.report.blocks import Answers, Block, Heading, Picture
-from ludochain.report.chain import long_run_blocks
+from ludochain.report.chain import long_run_blocks, settling
+from ludochain.tables.phrases import share_in_words
 from ludochain.tables.views import Experiment
-from ludochain.tables.wording import best, number, percent
+from ludochain.tables.wording import best
 
 
 def describe(experiment: Experiment) -> Iterator[Block]:
     variant = experiment.first
-    yield Answers(
-        [
-            ("Mean length in the long run", best(variant.value("mean_queue"))),
-            ("Time empty", percent(variant.value("share_empty").best)),
-            ("Time full", percent(variant.value("share_full").best)),
-            ("Steps to settle within 1%", number(variant.value("settling_time").exact)),
-        ]
-    )
+    empty, full = (share_in_words(variant.value(q)) for q in ("share_empty", "share_full"))
+    length = [
+        f"{best(variant.value('mean_queue'))} on average, in the long run.",
+        f"It is empty {empty} of the time, and full {full}.",
+    ]
+    yield Answers.of({"How long is the queue?": length, "Does it settle?": settling(variant)})
     yield Heading("From the start")
     yield from map(Picture, ("paths", "bands", "distribution_over_time"))
     yield from long_run_blocks(variant)

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ludochain.report.blocks import Block, Heading, Paragraph, Picture, Table
-from ludochain.report.race_answers import answers, value_at
+from ludochain.report.race_answers import answers
 from ludochain.tables.jumps import added_effects, jump_name, jumps_of, lone_mean, present_effects
-from ludochain.tables.phrases import amount, counted, share_in_words, signed, stated
-from ludochain.tables.views import Experiment, Variant
+from ludochain.tables.phrases import amount, counted, listed, share_in_words, signed, stated
+from ludochain.tables.views import Experiment, Variant, value_in
 from ludochain.tables.wording import MISSING, best, number, percent
 
 MOST_ROWS = 200
@@ -51,9 +51,7 @@ def _known(variant: Variant, *quantities: str) -> list[str]:
 def _length(variant: Variant) -> Iterator[Block]:
     unit, sentences = variant.unit, []
     if found := _known(variant, "mean_length", "sd_length"):
-        sentences.append(
-            f"In {unit}, the mean is {found[0]} and the standard deviation {found[1]}."
-        )
+        sentences.append(f"The mean is {found[0]} {unit}, with a standard deviation of {found[1]}.")
     if found := _known(variant, "mode_length"):
         sentences.append(f"The likeliest length is {found[0]}.")
     if found := _known(variant, "length_q25", "length_q75", "length_q025", "length_q975"):
@@ -64,7 +62,8 @@ def _length(variant: Variant) -> Iterator[Block]:
         )
     if found := _known(variant, "mean_bumps"):
         sentences.append(f"The mean number of bumps in a game is {found[0]}.")
-    if found := _known(variant, "mean_rolls"):
+    rolls, mean = (variant.value(quantity).best for quantity in ("mean_rolls", "mean_length"))
+    if (found := _known(variant, "mean_rolls")) and not math.isclose(rolls, mean):
         sentences.append(f"All told, a game has {found[0]} rolls on average.")
     yield from _paragraph(sentences)
     if variant.rows("by_turn", "length_pmf")["best"].any():
@@ -100,8 +99,8 @@ def _seats(variant: Variant) -> Iterator[Block]:
     rows = []
     for players, table in wins.groupby("players"):
         length = lengths[lengths["players"] == players]
-        mean = value_at(length, 0) if len(length) else variant.value("mean_length")
-        first, last = (share_in_words(value_at(table, row), 4) for row in (0, -1))
+        mean = value_in(length, 0) if len(length) else variant.value("mean_length")
+        first, last = (share_in_words(value_in(table, row), 4) for row in (0, -1))
         rows.append([str(players), best(mean), first, last, percent(table["best"].mean(), 4)])
     yield Paragraph("Seats play in order, and the first token to finish ends the game.")
     yield Picture("seats")
@@ -116,20 +115,20 @@ def _jumps(variant: Variant) -> Iterator[Block]:
     effects = present_effects(variant)
     yield from _paragraph(_jump_findings(effects, lone_mean(variant)))
     yield Picture("jump_effects")
-    listed = uses.join(effects.set_index("square")[["mean_without_jump", "effect"]])
+    shown = uses.join(effects.set_index("square")[["mean_without_jump", "effect"]])
     caption = "Each jump, for a lone token"
-    if len(listed) > MOST_ROWS:
-        caption = f"The {MOST_ROWS} most used of {len(listed):,} jumps, for a lone token"
-        listed = listed.nlargest(MOST_ROWS, "best").sort_index()
+    if len(shown) > MOST_ROWS:
+        caption = f"The {MOST_ROWS} most used of {len(shown):,} jumps, for a lone token"
+        shown = shown.nlargest(MOST_ROWS, "best").sort_index()
     ends = jumps_of(variant)
     rows = [
         [
             f"{'Ladder' if ends[head] > head else 'Chute'} {head:,} → {ends[head]:,}",
-            best(value_at(listed, row), 3),
-            number(listed["mean_without_jump"].iloc[row]),
-            signed(effect) if math.isfinite(effect := listed["effect"].iloc[row]) else MISSING,
+            best(value_in(shown, row), 3),
+            number(shown["mean_without_jump"].iloc[row]),
+            signed(effect) if math.isfinite(effect := shown["effect"].iloc[row]) else MISSING,
         ]
-        for row, head in enumerate(listed.index)
+        for row, head in enumerate(shown.index)
     ]
     yield Table(caption, ["Jump", "Uses a game", "Mean without it", "Turns it adds"], rows)
 
@@ -162,10 +161,7 @@ def _jump_findings(jumps: pd.DataFrame, mean: float) -> Iterator[str]:
 
 
 def _named(jumps: pd.DataFrame, last: str = "and") -> str:
-    names = [jump_name(jump) for _, jump in jumps.head(MOST_NAMED).iterrows()]
-    if len(jumps) > MOST_NAMED:
-        names.append(f"{len(jumps) - MOST_NAMED:,} more")
-    return f"{', '.join(names[:-1])} {last} {names[-1]}" if names[1:] else names[0]
+    return listed([jump_name(jump) for _, jump in jumps.iterrows()], last, MOST_NAMED)
 
 
 def _added_jumps(variant: Variant) -> Iterator[Block]:
@@ -207,7 +203,7 @@ def _squares(variant: Variant) -> Iterator[Block]:
         least = int(seen["best"].argmin())
         sentences.append(
             f"Of the squares that a lone token can land on, {seen['square'].iloc[least]:,} is "
-            f"landed on least: {amount(value_at(seen, least), 'times', 3)} a game."
+            f"landed on least: {amount(value_in(seen, least), 'times', 3)} a game."
         )
     if len(never := between["square"][between["exact"] == 0]):
         some = ", ".join(map(str, never.head(2 * MOST_NAMED))) + "…" * (len(never) > 2 * MOST_NAMED)
@@ -240,12 +236,12 @@ def _spread(variant: Variant) -> Iterator[Block]:
 
 def _chain(variant: Variant) -> Iterator[Block]:
     sentences = []
-    if found := _known(variant, "states"):
-        sentences.append(f"The number of states that can be reached from the start is {found[0]}.")
+    if math.isfinite(states := variant.value("states").exact):
+        sentences.append(f"The chain has {counted(states, 'states')} that can be reached.")
     if variant.value("closed_classes").exact == 1 and variant.value("traps").exact == 0:
         sentences.append("The finish is the only stationary state.")
     elif (traps := variant.value("traps").exact) > 0:
-        sentences.append(f"The chain has {counted(traps, 'traps')}, which no move leaves.")
+        sentences.append(f"It has {counted(traps, 'traps')}, which no move leaves.")
     if (second := variant.value("second_eigenvalue").exact) < 1 - 1e-6:
         sentences.append(f"A lone token's second eigenvalue has modulus {number(second, 6)}.")
     yield from _paragraph(sentences)

@@ -7,11 +7,11 @@ from ludochain.games.rummikub.sizes import MARKED_TURNS, OPENING_POINTS
 from ludochain.games.rummikub.views import (
     first_published,
     policies,
-    share_in_words,
     switch_effects,
     value_at,
 )
 from ludochain.report.blocks import Answers, Block, Heading, Paragraph, Picture, Table
+from ludochain.tables.phrases import amount, share_in_words
 from ludochain.tables.views import Experiment, Value, Variant
 from ludochain.tables.wording import MISSING, best, number, with_error
 
@@ -38,7 +38,8 @@ def describe(experiment: Experiment) -> Iterator[Block]:
         yield Heading("What the program's habits do")
         yield Paragraph(
             "Each switch stands for one thing that the article's program does. Even with all of "
-            "them off it does not play the game described, since laid melds stay where they are."
+            "them off it does not play the game described, since laid melds stay where they are. "
+            "The manual's page on Rummikub says what each one is."
         )
         yield Picture("switches")
         yield _switches(published)
@@ -46,8 +47,8 @@ def describe(experiment: Experiment) -> Iterator[Block]:
 
 def _answers(variant: Variant) -> Iterator[tuple[str, str]]:
     value = variant.value
-    yield "Half of all games end within", f"{number(value('median_length').best)} turns"
-    yield "Mean length of finished games", f"{best(value('mean_length_if_finished'))} turns"
+    yield "Half of all games end within", amount(value("median_length"), "turns")
+    yield "Mean length of finished games", amount(value("mean_length_if_finished"), "turns")
     first_win = value_at(variant, "mean_turn_if_reached", event="win 1")
     yield "Mean turn of the first win", best(first_win)
     yield "Games cut off", share_in_words(value("cut_off"))
@@ -158,4 +159,9 @@ def _switches(variant: Variant) -> Table:
         for row in switch_effects(variant).to_dict("records")
     ]
     header = ["Setting", "Mean, if finished", "Change", "Median", "Cut off"]
-    return Table(f"Length in turns with the switches of {variant.name} flipped", header, rows)
+    return Table(
+        f"Length in turns with the switches of {variant.name} flipped",
+        header,
+        rows,
+        for_look_up=True,
+    )

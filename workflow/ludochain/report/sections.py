@@ -2,7 +2,6 @@
 
 import base64
 import json
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import import_module
@@ -11,14 +10,16 @@ from typing import Any
 
 from PIL import Image
 
-from ludochain.report.blocks import Answers, Heading, Picture, Table
+from ludochain.report.blocks import Heading, Picture
+from ludochain.report.comparison import findings, label, variants_table
 from ludochain.report.slider import slider_of
+from ludochain.report.summary import summary_table
+from ludochain.tables.phrases import listed
 from ludochain.tables.views import Experiment, Variant
-from ludochain.tables.wording import MISSING, best, number, quantity_name, with_error
 
-MOST_VARIANTS = 1_000
 MOST_NOTES = 20
-MOST_DIFFERENCES = 12
+#: The kinds whose sections print fractions, so that a note on their absence means something.
+WITH_FRACTIONS = ("chain", "queue")
 
 
 @dataclass(frozen=True)
@@ -56,27 +57,31 @@ def section_of(about: Mapping[str, Any], figures: Path, described: list[object])
             blocks.append(block)
         elif figure := unplaced.pop(block.name.replace("_", "-"), None):
             blocks.append(_live(figure, first))
+    checks = [unplaced.pop("convergence")] if "convergence" in unplaced else []
     if written and (unplaced or count > 1):
         blocks.append(Heading("Variants" if count > 1 else "More figures"))
+    if count > 1 and (found := findings(experiment, seats=not written)).pairs:
+        blocks.append(found)
     blocks += [_live(figure, first) for figure in unplaced.values()]
     if count > 1:
-        blocks.append(_comparison(experiment))
-    if written:
-        blocks.append(_summary(first))
+        blocks.append(variants_table(experiment))
+    if written or count == 1:
+        blocks += [Heading("Exact and simulated"), summary_table(first)]
+    blocks += checks
     undrawn = [f"{name} is not drawn. {why}" for name, why in read.items() if isinstance(why, str)]
     return Section(
         anchor=f"experiment-{about['folder']}",
         title=about["title"] or _title(experiment),
-        about=f"Rules of {first.name}, the first of {count:,} variants" if count > 1 else "Rules",
+        about=f"Rules of {label(first)}, the first of {count:,} variants" if count > 1 else "Rules",
         rules=first.explanation + _effort(first),
-        blocks=([] if written else [_extremes(experiment)]) + blocks,
+        blocks=blocks,
         notes=_notes(experiment) + undrawn,
     )
 
 
 def _title(experiment: Experiment) -> str:
     title = experiment.first.title
-    if title and len(experiment.variants) > 1:
+    if title and len(experiment.variants) > 1 and title.lower() != experiment.name.lower():
         return f"{title}: {experiment.name}"
     return title or experiment.name
 
@@ -102,69 +107,26 @@ def _effort(variant: Variant) -> list[str]:
     effort = variant.effort
     if not effort:
         return ["Not simulated."]
-    amounts = " and ".join(
-        f"{effort[key]:,} {key}" for key in ("games", "steps") if effort.get(key)
-    )
+    asked = [key for key in ("games", "steps") if effort.get(key)]
+    # A chain or a Python game is given both, and uses those that suit it. A queue uses both.
+    used = [key for key in asked if variant.value(key).estimate > 0 or variant.kind == "queue"]
+    names = {"games": "trials"} if variant.kind == "queue" else {}
+    amounts = " and ".join(f"{effort[key]:,} {names.get(key, key)}" for key in used or asked)
     seeds = "one seed" if effort["seeds"] == 1 else f"each of {effort['seeds']:,} seeds"
-    cap = f", cut off at {effort['cap']:,} {variant.unit}" if effort.get("cap") else ""
+    capped = effort.get("cap") and "games" in (used or asked)
+    cap = f", cut off at {effort['cap']:,} {variant.unit}" if capped else ""
     return [f"Simulated: {amounts} on {seeds}{cap}."]
-
-
-def _extremes(experiment: Experiment) -> Answers:
-    quantity = experiment.first.headline[0]
-    pairs = [
-        (
-            f"{end.capitalize()} {quantity_name(quantity)}",
-            f"{best(variant.value(quantity))}, with {variant.name}",
-        )
-        for end, variant in experiment.extremes(quantity).items()
-    ]
-    return Answers([("Variants", f"{len(experiment.variants):,}"), *pairs])
-
-
-def _summary(variant: Variant) -> Table:
-    rows = []
-    for row in variant.table("summary").to_dict("records"):
-        if not (math.isnan(row["exact"]) and math.isnan(row["estimate"])):
-            exact, simulated = number(row["exact"], 9), with_error(row["estimate"], row["stderr"])
-            rows.append([quantity_name(row["quantity"]), exact, simulated])
-    caption = f"Exact beside simulated, for {variant.name} (lengths in {variant.unit})"
-    return Table(caption, ["Quantity", "Exact", "Simulated ± standard error"], rows)
-
-
-def _comparison(experiment: Experiment) -> Table:
-    first, variants = experiment.first, experiment.variants
-    main, *others = first.headline[:3]
-    differs = not first.point and len(variants) <= MOST_DIFFERENCES
-    rows = []
-    for variant in variants[:MOST_VARIANTS]:
-        value = variant.value(main)
-        row = [variant.name, number(value.exact, 6), with_error(value.estimate, value.stderr)]
-        row += [best(variant.value(quantity)) for quantity in others]
-        rows.append(row + [_difference(variant, first)] * differs)
-    header = ["Variant", f"{quantity_name(main).capitalize()}, exact", "Simulated"]
-    header += [quantity_name(quantity).capitalize() for quantity in others]
-    caption = f"The {len(variants):,} variants"
-    if len(variants) > MOST_VARIANTS:
-        caption = (
-            f"The first {MOST_VARIANTS:,} of {len(variants):,} variants (all are in the tables)"
-        )
-    return Table(caption, header + ["Rules that differ"] * differs, rows)
-
-
-def _difference(variant: Variant, first: Variant) -> str:
-    usual = first.explanation
-    added = [line for line in variant.explanation if line not in usual]
-    dropped = [f"Not so: {line}" for line in usual if line not in variant.explanation]
-    return " ".join(added or dropped) or MISSING
 
 
 def _notes(experiment: Experiment) -> list[str]:
     """Each note once, with the variants that it concerns."""
-    notes = []
-    for note, rows in experiment.table("notes").groupby("note", sort=False):
-        names = list(dict.fromkeys(rows["variant"]))
-        who = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if names[3:] else "")
+    notes, table = [], experiment.table("notes")
+    if experiment.first.kind not in WITH_FRACTIONS:
+        table = table[table["topic"] != "fraction"]
+    labels = {variant.name: label(variant) for variant in experiment.variants}
+    for note, rows in table.groupby("note", sort=False):
+        names = [labels[name] for name in dict.fromkeys(rows["variant"])]
+        who = listed(names, most=3)
         notes.append(str(note) if len(names) == len(experiment.variants) else f"{who}: {note}")
     more = [f"… and {len(notes) - MOST_NOTES:,} more, in the table of notes."]
     return notes[:MOST_NOTES] + more * (len(notes) > MOST_NOTES)

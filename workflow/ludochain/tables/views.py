@@ -25,6 +25,11 @@ class Value(NamedTuple):
         return self.estimate if math.isnan(self.exact) else self.exact
 
 
+def value_in(rows: pd.DataFrame, row: int) -> Value:
+    """The value at this position among a table's rows."""
+    return Value(*rows[list(Value._fields)].iloc[row])
+
+
 class Experiment:
     def __init__(self, name: str, folders: Sequence[Path]) -> None:
         self.name, self.folders = name, folders

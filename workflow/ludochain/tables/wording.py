@@ -17,6 +17,8 @@ NAMES = {
     "min_length_probability": "chance of the shortest game",
     "mode_length": "likeliest length",
     "sd_length": "standard deviation of length",
+    "no_meld": "hands dealt with no meld",
+    "dealt_a_win": "hands dealt already winning",
     "cut_off": "share cut off",
 }
 
@@ -33,6 +35,11 @@ def number(value: float, digits: int = 4) -> str:
     return (f"{value:,.0f}" if plain else f"{value:,.{digits}g}").replace("-", "−")
 
 
+def fixed(value: float, places: int, sign: str = "") -> str:
+    """To so many decimal places. With `sign="+"`, a gain is marked too."""
+    return f"{value:{sign},.{places}f}".replace("-", "−")
+
+
 def percent(share: float, digits: int = 3) -> str:
     """Never shows 100% for what is not certain."""
     while 0 < share < 1 and number(100 * share, digits) == "100" and digits < 12:
@@ -42,10 +49,12 @@ def percent(share: float, digits: int = 3) -> str:
 
 def with_error(estimate: float, stderr: float) -> str:
     """An estimate ± one standard error, the error to two digits."""
+    if stderr < 1e-10 * abs(estimate) < math.inf:
+        stderr = 0.0  # Only rounding.
     if not (math.isfinite(estimate) and 0 < stderr < math.inf):
         return number(estimate, 6) + (" ± 0" if stderr == 0 else "")
     places = min(12, max(0, 1 - math.floor(math.log10(stderr))))
-    return f"{estimate:,.{places}f} ± {stderr:,.{places}f}".replace("-", "−")
+    return f"{fixed(estimate, places)} ± {fixed(stderr, places)}"
 
 
 def best(value: Value, digits: int = 4) -> str:
