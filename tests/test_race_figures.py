@@ -75,6 +75,7 @@ def test_the_classic_report_gives_the_known_answers_and_places_every_figure(clas
     assert {block.name for block in blocks if isinstance(block, Picture)} == FUNCTIONS
     rows = [row for block in blocks if isinstance(block, Table) for row in block.rows]
     assert ["Ladder 28 → 84", "0.576", "49.6", "−10.4"] in rows
+    assert {("1", "never"), ("38", "1"), ("100", "7")} <= {tuple(row[:2]) for row in rows}
 
 
 @pytest.mark.parametrize("squares", [1, 2, 7, 23, 97, 100, 1_000, 10_007])

@@ -71,9 +71,9 @@ class NothingToDraw(Exception):
 def sheet(title: str, height: float = 3.6) -> Figure:
     """An empty figure, whose title gives the answer that it shows."""
     figure = Figure(figsize=(WIDTH, height))
-    # An estimate and its error stay on one line.
-    wrapped = textwrap.fill(title.replace(" ± ", "~±~"), 72).replace("~±~", " ± ")
-    figure.suptitle(wrapped, x=0.01, ha="left", size=10, weight="bold")
+    # An estimate and its error stay on one line, as does a name with a hyphen.
+    wrapped = textwrap.fill(title.replace(" ± ", "~±~"), 72, break_on_hyphens=False)
+    figure.suptitle(wrapped.replace("~±~", " ± "), x=0.01, ha="left", size=10, weight="bold")
     return figure
 
 

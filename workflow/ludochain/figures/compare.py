@@ -112,7 +112,7 @@ def _draw_running(axes: Axes, errors: Floats, exact: float, stderr: float, each:
         label="simulated",
     )
     whole_ticks(axes.xaxis)
-    axes.locator_params(axis="x", nbins=4)
+    axes.set_xticks(each * np.array([0, len(errors) // 2, len(errors)]))
     axes.legend(loc="upper right")
 
 

@@ -202,7 +202,7 @@ def _draw_densities(axes: Axes, variant: Variant, last: float) -> pd.DataFrame:
         axes.plot(middle, height, dashes, color=colour, label=label)
         if not math.isnan(mode := value_at(variant, "mode_turn", event=f"win {win}").best):
             top = float(np.interp(mode, middle, band[1]))
-            tag(axes, f"peak at {number(mode)}", mode, top, (2, 3))
+            tag(axes, f"peak near {number(mode)}", mode, top, (2, 3))
         columns = {"turn": middle, "estimate": height, "stderr": error}
         drawn.append(pd.DataFrame({"variant": variant.name, "quantity": quantity} | columns))
     axes.set(ylabel="Chance per turn", ylim=(0, 1.1 * axes.get_ylim()[1]))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -51,6 +52,11 @@ def ledger_of(articles: Sequence[Article], folder: Path) -> Iterator[Entry]:
         yield Entry(article, ", ".join([tally, *rest]), rows)
 
 
+def _in_decimals(tolerance: float) -> str:
+    """As the published digits are, so that the two can be lined up."""
+    return f"{Decimal(f'{tolerance:.4g}'):f}" if 1e-10 < tolerance < 1e-3 else number(tolerance)
+
+
 def _row(claim: Mapping[Any, Any]) -> dict[str, str]:
     """The recomputed value is shown in the published one's unit, and to more digits."""
     printed = claim["printed"]
@@ -62,7 +68,7 @@ def _row(claim: Mapping[Any, Any]) -> dict[str, str]:
     return {
         "claim": claim["claim"],
         "published": RELATIONS.get(claim["relation"], "") + printed.replace("-", "−"),
-        "tolerance": f"within {number(allowed)}{unit}" if allowed > 0 else "",
+        "tolerance": f"within {_in_decimals(allowed)}{unit}" if allowed > 0 else "",
         "recomputed": recomputed + unit * (not math.isnan(value)),
         "verdict": claim["verdict"],
         "mark": MARKS[claim["verdict"]],

@@ -210,6 +210,8 @@ def _squares(variant: Variant) -> Iterator[Block]:
         sentences.append(f"No roll ever lands on {counted(len(never), 'squares')} ({some}).")
     yield from _paragraph(sentences)
     yield from (Picture("landings"), Picture("turns_to_finish"))
+    if len(landings) <= MOST_ROWS:
+        yield _every_square(variant, landings["square"])
     rolls = variant.rows("by_roll", "turns_to_finish")
     if len(rolls) > 1 and np.isfinite(rolls["best"]).all():
         low, high = (rolls.iloc[at] for at in (rolls["best"].argmin(), rolls["best"].argmax()))
@@ -219,6 +221,22 @@ def _squares(variant: Variant) -> Iterator[Block]:
             f"{number(high['total'])}, which leaves {number(high['best'])}."
         )
     yield Picture("first_roll")
+
+
+def _every_square(variant: Variant, squares: "pd.Series[int]") -> Table:
+    quantities = {
+        "fewest_turns": "Fewest turns to stand there",
+        "landings": "Landings a game",
+        "turns_to_finish": "Mean turns to finish",
+    }
+    columns = [[f"{square:,}" for square in squares]]
+    for quantity in quantities:
+        rows = variant.rows("by_square", quantity).set_index("square").reindex(squares)
+        columns.append([best(value_in(rows, row)) for row in range(len(rows))])
+    columns[1] = [turns.replace("∞", "never") for turns in columns[1]]
+    cells = list(zip(*columns, strict=True))
+    header = ["Square", *quantities.values()]
+    return Table("Every square, for a lone token", header, cells, for_look_up=True)
 
 
 def _spread(variant: Variant) -> Iterator[Block]:
