@@ -13,9 +13,10 @@ from ludochain import InputError, simulate
 from ludochain.errors import DisagreementError
 from ludochain.games import stages
 from ludochain.games.loading import load
-from ludochain.sampling.alias import alias_table, break_tie
+from ludochain.sampling.alias import break_tie
 from ludochain.sampling.replicate import Replicate
 from ludochain.sampling.streams import draw
+from ludochain.sampling.wheels import UNDECIDED, wheels_of
 from ludochain.tables.agreement import checks_of, require_agreement
 from ludochain.tables.findings import Findings
 from ludochain.tables.frames import frames_of, side_by_side
@@ -29,21 +30,21 @@ def test_the_generator_is_splitmix64():
     assert [draw(np.uint64(1234567), position) for position in range(3)] == expected
 
 
-@pytest.mark.parametrize("largest", [1, 6, 10**6, 10**16])
+@pytest.mark.parametrize("largest", [1, 6, 10**6, 10**13, 10**16])
 @pytest.mark.parametrize("moves", [1, 2, 6, 11])
-def test_an_alias_table_holds_each_chance_exactly(moves, largest):
+def test_a_wheel_and_its_alias_table_hold_each_chance_exactly(moves, largest):
     random = Random(moves * largest)
     weights = [random.randint(1, largest) for _ in range(moves)]
-    ones = np.ones(moves, int)
-    table = alias_table(
-        np.array([0, moves, moves]), ones, np.array(weights), ones, np.array([False, True])
-    )
-    columns = int(table.entry[1]) % 2**32
-    chances = [Fraction(0)] * moves
-    for column in range(columns):
-        own = (int(table.threshold[column]) + Fraction(*table.remainder[column].tolist())) / 2**32
-        chances[table.move[2 * column]] += own / columns
-        chances[table.move[2 * column + 1]] += (1 - own) / columns
+    ones, first = np.ones(moves, int), np.array([0, moves, moves])
+    wheels = wheels_of(first, ones, np.array(weights), ones, np.array([False, True]))
+    cells, alias = wheels.cell[: 1 << wheels.bits].tolist(), wheels.alias
+    chances = [Fraction(cells.count(move), len(cells)) for move in range(moves)]
+    columns = int(alias.columns[1])
+    each = Fraction(cells.count(UNDECIDED), len(cells)) / columns
+    for column in range(columns if each else 0):
+        own = (int(alias.threshold[column]) + Fraction(*alias.remainder[column].tolist())) / 2**32
+        chances[alias.move[2 * column]] += own * each
+        chances[alias.move[2 * column + 1]] += (1 - own) * each
     assert chances == [Fraction(weight, sum(weights)) for weight in weights]
 
 

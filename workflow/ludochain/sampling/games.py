@@ -14,11 +14,11 @@ from ludochain.arrays import Ints
 from ludochain.chains.chain import Chain
 from ludochain.chains.classes import Classes
 from ludochain.compiled import hot
-from ludochain.sampling.alias import alias_table
 from ludochain.sampling.estimates import block_mean, block_sums, estimate_lengths, mean, share
-from ludochain.sampling.leaps import leaping_table
+from ludochain.sampling.leaps import leaping_wheels
 from ludochain.sampling.replicate import Replicate, Tally
 from ludochain.sampling.tokens import CAPPED, STUCK, Course, play_tokens
+from ludochain.sampling.wheels import lanes_for, wheels_of
 from ludochain.tables.findings import Estimate, Findings
 
 BLOCKS = 128
@@ -26,6 +26,7 @@ BLOCK_TOKENS = 16_384
 PART_TOKENS = 1 << 19
 PART_CELLS = 1 << 22
 STRIDE = 4
+LANES = 248
 SEAT_BITS = np.uint64(16)
 
 
@@ -63,29 +64,31 @@ class _Sampler:
         self.events = {} if brief else events
         self.totalled = None if brief else totalled
         self.table_sizes = () if brief else table_sizes
-        leaping = leaping_table(chain, stop) if brief else None
-        self.alias = leaping or alias_table(
+        leaping = leaping_wheels(chain, stop) if brief else None
+        self.wheels = leaping or wheels_of(
             chain.first, chain.target, chain.weight, chain.ends_turn, stop
         )
         key = replicate.key("lengths" if brief else "games")
-        self.course = Course(self.alias, chain.start, chain.finish, key, 1 if leaping else STRIDE)
-        self.slots = 0 if brief else len(self.alias.move)
+        self.course = Course(
+            self.wheels, chain.start, chain.finish, key, replicate.cap, 1 if leaping else STRIDE
+        )
+        self.outcomes = 0 if brief else len(self.wheels.move)
         self.block = min(-(-replicate.games // BLOCKS), max(1, BLOCK_TOKENS // players))
         self.part = self.block * max(
-            1, min(PART_TOKENS // (self.block * players), PART_CELLS // max(1, self.slots))
+            1, min(PART_TOKENS // (self.block * players), PART_CELLS // max(1, self.outcomes))
         )
         self.counters = {name: self.counter(name, size) for name, size in self.events.items()}
 
     def counter(self, event: str, places: int) -> csr_array:
-        """How often an event happens at each place, for each slot."""
+        """How often an event happens at each place, for each outcome."""
         moves, where = self.chain.happenings(event)
         shape = len(self.chain.target) + 1, places
-        return csr_array((np.ones(len(moves)), (moves, where)), shape)[self.alias.move].T.tocsr()
+        return csr_array((np.ones(len(moves)), (moves, where)), shape)[self.wheels.move].T.tocsr()
 
     @cached_property
     def totals(self) -> Ints:
         assert self.totalled
-        return np.append(self.chain.times(self.totalled), 0)[self.alias.move]
+        return np.append(self.chain.times(self.totalled), 0)[self.wheels.move]
 
     def fixed(self) -> Tally:
         """Where a trap repeats an event for ever, so that its count has no mean."""
@@ -96,10 +99,12 @@ class _Sampler:
         }
 
     def run(self, first_game: int, turns: Ints) -> tuple[Ints, Ints]:
-        """Turn the turns allowed into lengths. Gives where tokens ended, and each block's slots."""
+        """Turn the turns allowed into lengths. Gives where tokens ended, and each block's outcomes."""
         size, ends = self.block * self.players, np.zeros(self.chain.size, np.int64)
-        taken = np.zeros((-(-len(turns) // size), self.slots), np.int64)
-        play_tokens(self.course, first_game * self.players, size, turns, ends, taken)
+        taken = np.zeros((-(-len(turns) // size), self.outcomes), np.int64)
+        play_tokens(
+            self.course, lanes_for(LANES), first_game * self.players, size, turns, ends, taken
+        )
         return ends, taken
 
     def play(self, first_game: int) -> Tally:

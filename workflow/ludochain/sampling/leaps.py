@@ -7,16 +7,16 @@ import numpy as np
 from ludochain.arrays import Array, Flags, Ints
 from ludochain.chains.chain import Chain
 from ludochain.compiled import compiled
-from ludochain.sampling.alias import Alias, alias_table
+from ludochain.sampling.wheels import Wheels, wheels_of
 
 MOST_STATES = 400
 MOST_MOVES = 16
-# A leap's weights are products of its moves', and must leave room for the number of columns.
-WEIGHT_BITS = 47
+# A leap's weights are products of its moves', and must leave room for the wheels' cells.
+WEIGHT_BITS = 42
 
 
-def leaping_table(chain: Chain, stop: Flags) -> Alias | None:
-    """The table of as many moves at once as whole weights allow. None for a large chain."""
+def leaping_wheels(chain: Chain, stop: Flags) -> Wheels | None:
+    """The wheels of as many moves at once as whole weights allow. None for a large chain."""
     if chain.size > MOST_STATES or stop.all():
         return None
     totals = np.zeros(chain.size, np.int64)
@@ -30,7 +30,7 @@ def leaping_table(chain: Chain, stop: Flags) -> Alias | None:
     ways = _ways(first, target, weight, chain.ends_turn, stop, shared, moves)
     origin, turns, target = np.nonzero(ways)
     first = np.searchsorted(origin, np.arange(chain.size + 1))
-    return alias_table(first, target, ways[origin, turns, target], turns, stop)
+    return wheels_of(first, target, ways[origin, turns, target], turns, stop)
 
 
 @compiled

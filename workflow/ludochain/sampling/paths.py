@@ -4,11 +4,10 @@ import numpy as np
 
 from ludochain.arrays import Ints
 from ludochain.chains.chain import Chain
-from ludochain.compiled import compiled
-from ludochain.sampling.alias import Alias, pick
+from ludochain.compiled import hot
 from ludochain.sampling.replicate import Replicate, Tally
-from ludochain.sampling.streams import draw
-from ludochain.sampling.walks import endless_table
+from ludochain.sampling.walks import endless_wheels
+from ludochain.sampling.wheels import Lanes, Wheels, begin, lanes_for, spin
 
 FLIGHT = 512
 PART_STEPS = 1 << 24
@@ -19,16 +18,15 @@ class Paths:
 
     def __init__(self, chain: Chain, replicate: Replicate, steps: Ints) -> None:
         self.chain, self.replicate, self.steps = chain, replicate, steps.astype(np.int64)
-        self.alias, enters = endless_table(chain)
-        self.enters, self.key = enters.astype(np.int64), replicate.key("paths")
+        self.wheels, self.key = endless_wheels(chain), replicate.key("paths")
 
     def counts(self, first: int, paths: int) -> Ints:
         """How many of these paths are in each state, with a row for each of the steps."""
         found = np.zeros((len(self.steps), self.chain.size), np.int64)
         found[0, self.chain.start] = paths
         for low in range(first, first + paths, FLIGHT):
-            flight = low, min(FLIGHT, first + paths - low)
-            _follow(self.alias, self.enters, self.chain.start, self.key, *flight, self.steps, found)
+            lanes = lanes_for(min(FLIGHT, first + paths - low))
+            _follow(self.wheels, lanes, self.chain.start, self.key, low, self.steps, found)
         return found
 
     def all_counts(self) -> Ints:
@@ -40,26 +38,13 @@ class Paths:
         return self.replicate.gather(play, range(0, games, part))["counts"]
 
 
-@compiled
+@hot
 def _follow(
-    alias: Alias,
-    enters: Ints,
-    start: int,
-    key: np.uint64,
-    first: int,
-    paths: int,
-    steps: Ints,
-    counts: Ints,
+    wheels: Wheels, lanes: Lanes, start: int, key: np.uint64, first: int, steps: Ints, counts: Ints
 ) -> None:
-    threshold, remainder, lead_of = alias.threshold, alias.remainder, alias.lead
-    keys, leads = np.empty(paths, np.uint64), np.empty(paths, np.uint64)
-    for path in range(paths):
-        keys[path], leads[path] = draw(key, first + path), alias.entry[start]
+    begin(wheels, lanes, start, key, first)
     for row in range(1, len(steps)):
         for step in range(steps[row - 1], steps[row]):
-            seen = step + 1 == steps[row]
-            for path in range(paths):
-                slot = pick(threshold, remainder, leads[path], draw(keys[path], step))
-                leads[path] = lead_of[slot]
-                if seen:
-                    counts[row, enters[slot]] += 1
+            spin(wheels, lanes, len(lanes.lead), step, counts[0, :0])
+        for path in range(len(lanes.lead)):
+            counts[row, wheels.enters[lanes.outcome[path]]] += 1

@@ -26,7 +26,7 @@ MOVES_A_TURN = 100
 def play_rounds(chain: Chain, players: int, replicate: Replicate) -> Tally:
     """For a chain listed from the mover. Counts its events, and the games `stopped` by state."""
     key, stop, events = replicate.key("rounds"), Classes(chain).closed, list(chain.events)
-    alias = alias_table(chain.first, chain.target, chain.weight, chain.ends_turn, stop)
+    alias = alias_table(chain.first, chain.weight)
     moves = [chain.happenings(event)[0] for event in events]
     on_move = np.concatenate([np.empty(0, np.int32), *moves])
     which = np.repeat(np.arange(len(events)), list(map(len, moves)))[np.argsort(on_move)]
@@ -60,11 +60,10 @@ def _play(
     played: Array,
 ) -> None:
     """Fill a row of `played` for each game: its count of each event, its turns, its last state."""
-    threshold, remainder, entry, move_of = alias.threshold, alias.remainder, alias.entry, alias.move
     for game in range(len(played)):
         stream, state, turns, moves = draw(key, first + game), start, 0, 0
         while not stop[state] and turns < most_turns and moves < MOVES_A_TURN * most_turns:
-            move = move_of[pick(threshold, remainder, entry[state], draw(stream, moves))]
+            move = pick(alias, state, draw(stream, moves))
             state, turns, moves = target[move], turns + ends_turn[move], moves + 1
             for event in range(first_event[move], first_event[move + 1]):
                 played[game, which[event]] += 1

@@ -7,20 +7,18 @@ blocks gives standard errors that hold whatever the correlation within a walk.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from ludochain.arrays import Array, Ints
 from ludochain.chains.chain import Chain
-from ludochain.compiled import compiled, hot
+from ludochain.compiled import hot
 from ludochain.errors import PrecisionError
 from ludochain.exact.long_run import SPREAD_STATES, LongRun, counter_of
-from ludochain.sampling.alias import Alias, alias_table, pick
 from ludochain.sampling.estimates import block_mean, block_sums
 from ludochain.sampling.replicate import Replicate, Tally
-from ludochain.sampling.streams import GOLDEN, draw, mix
+from ludochain.sampling.wheels import Lanes, Wheels, begin, lanes_for, spin, wheels_of
 from ludochain.tables.findings import Estimate, Findings
 
 BLOCKS = 64
@@ -28,7 +26,7 @@ BLOCK_STEPS = 1 << 26
 PART_STEPS = 1 << 24
 PART_CELLS = 1 << 20
 # A block's walks move in step, so that the processor overlaps their look-ups.
-LANES = 64
+LANES = 128
 
 #: The total variation from the long run at which the start counts as forgotten.
 FORGOTTEN = 1e-8
@@ -67,22 +65,10 @@ def play_walks(
     return replicate.gather(walker.play, parts) | {"fixed/walks/tested": np.array(tested)}
 
 
-def endless_table(chain: Chain) -> tuple[Alias, Ints]:
-    """The alias table in which a finish leads to itself, and the state that each slot enters."""
-    at, finishes = chain.first[:-1][chain.finish], np.flatnonzero(chain.finish)
-    first = chain.first + np.append(0, np.cumsum(chain.finish))
-    target = np.insert(chain.target, at, finishes)
-    never = np.zeros(len(target), np.bool_)
-    alias = alias_table(first, target, np.insert(chain.weight, at, 1), never, never[: chain.size])
-    moves = np.insert(np.arange(len(chain.target)), at, -1)
-    return alias._replace(move=moves[alias.move].astype(np.int32)), target[alias.move]
-
-
-class Tables(NamedTuple):
-    alias: Alias
-    #: Each slot's kind, and each kind's lead.
-    kind: Array
-    onward: Array
+def endless_wheels(chain: Chain) -> Wheels:
+    """For walks that never stop, in which a finish leads to itself."""
+    never = np.zeros(chain.size, np.bool_)
+    return wheels_of(chain.first, chain.target, chain.weight, chain.ends_turn, never)
 
 
 class _Walker:
@@ -97,93 +83,58 @@ class _Walker:
     ) -> None:
         self.start, self.key = chain.start, replicate.key("walks")
         self.burn_in, self.period = burn_in, period
-        self.alias, enters = endless_table(chain)
-        move, slots = self.alias.move, len(enters)
+        self.wheels = endless_wheels(chain)
+        move, enters = self.wheels.move, self.wheels.enters
+        entering = csr_array((np.ones(len(move)), (np.arange(len(move)), enters)))
         counters = {
             "turns": csr_array(np.append(chain.ends_turn, False)[move, None].astype(np.float64)),
-            "states": csr_array((np.ones(slots), (range(slots), enters)), (slots, chain.size)),
+            "states": entering[:, : chain.size],
         }
         for name, places in events.items():
             given = isinstance(places, csr_array)
             counter = csr_array(places, copy=True) if given else counter_of(chain, name, places)
             counter.resize(len(chain.target) + 1, counter.shape[1])
             counters[f"event/{name}"] = counter[move]
-        # Slots that count alike are of one kind, so that the kernel's tables stay in the cache.
-        self.kind, typical = _kinds(hstack(list(counters.values()), format="csr"))
-        self.onward = self.alias.lead[typical]
-        self.counters = {name: counter[typical].T.tocsr() for name, counter in counters.items()}
+        self.counters = {name: counter.T.tocsr() for name, counter in counters.items()}
         # Whole periods, so that no phase is counted more often than another.
         self.periods = -(-replicate.steps // period)
         longest = max(BLOCK_STEPS, 16 * burn_in)
         self.blocks = min(self.periods, max(BLOCKS, replicate.steps // longest))
         steps = -(-self.periods // self.blocks) * period
         self.lanes = max(1, min(LANES, steps // max(stretch, period)))
-        self.part = max(1, min(PART_STEPS // steps, PART_CELLS // len(typical)))
+        self.part = max(1, min(PART_STEPS // steps, PART_CELLS // len(move)))
 
     def play(self, first: int) -> Tally:
         blocks = np.arange(first, min(self.blocks, first + self.part))
         periods = self.periods // self.blocks + (blocks < self.periods % self.blocks)
-        taken = np.zeros((len(blocks), len(self.onward)), np.int64)
-        tables = Tables(self.alias, self.kind, self.onward)
+        taken = np.zeros((len(blocks), len(self.wheels.move)), np.int64)
+        lanes = lanes_for(self.lanes)
         for block, count, row in zip(blocks.tolist(), periods.tolist(), taken, strict=True):
-            walks = block * self.lanes, self.lanes
-            _walk(tables, self.start, self.key, *walks, self.burn_in, count, self.period, row)
+            walks = self.start, self.key, block * self.lanes
+            _walk(self.wheels, lanes, *walks, self.burn_in, count, self.period, row)
         counts = {name: (counter @ taken.T).T for name, counter in self.counters.items()}
         return walk_sums(counts, counts.pop("turns")[:, 0], periods * self.period)
 
 
-def _kinds(rows: csr_array) -> tuple[Array, Ints]:
-    """A number for each row that equal rows share, and one row of each kind."""
-    rows.sort_indices()
-    lengths, kind = np.diff(rows.indptr), np.zeros(rows.shape[0], np.int64)
-    for nth in range(lengths.max()):
-        at = np.minimum(rows.indptr[:-1] + nth, rows.nnz - 1)
-        for part in rows.indices + 1, rows.data:
-            _, value = np.unique(np.where(nth < lengths, part[at], 0), return_inverse=True)
-            _, kind = np.unique(kind * len(kind) + value, return_inverse=True)
-    return kind.astype(np.uint32), np.unique(kind, return_index=True)[1]
-
-
-@compiled
+@hot
 def _walk(
-    tables: Tables,
+    wheels: Wheels,
+    lanes: Lanes,
     start: int,
     key: np.uint64,
     first: int,
-    lanes: int,
     burn_in: int,
     periods: int,
     period: int,
     taken: Ints,
 ) -> None:
-    """Share so many periods among the walks numbered from `first`, and count their kinds."""
-    streams, leads = np.empty(lanes, np.uint64), np.empty(lanes, np.uint64)
-    bits = np.empty(lanes, np.uint64)
-    for lane in range(lanes):
-        streams[lane], leads[lane] = draw(key, first + lane), tables.alias.entry[start]
-    _advance(tables, streams, bits, leads, burn_in, taken)
-    taken[:] = 0
-    _advance(tables, streams, bits, leads, periods // lanes * period, taken)
-    _advance(tables, streams[: periods % lanes], bits, leads, period, taken)
-
-
-@hot
-def _advance(
-    tables: Tables, streams: Array, bits: Array, leads: Array, steps: int, taken: Ints
-) -> None:
-    threshold, remainder = tables.alias.threshold, tables.alias.remainder
-    kind_of, onward, position = tables.kind, tables.onward, np.uint64(0)
-    for _ in range(steps):
-        position += GOLDEN
-        # In a loop of their own, the draws are made several at a time.
-        for lane in range(len(streams)):
-            bits[lane] = mix(streams[lane] + position)
-        for lane in range(len(streams)):
-            kind = kind_of[pick(threshold, remainder, leads[lane], bits[lane])]
-            leads[lane] = onward[kind]
-            taken[kind] += 1
-    for lane in range(len(streams)):
-        streams[lane] += position
+    """Share so many periods among the walks numbered from `first`, and count their outcomes."""
+    walks = len(lanes.lead)
+    begin(wheels, lanes, start, key, first)
+    shared = burn_in + periods // walks * period
+    for step in range(shared + period):
+        live = walks if step < shared else periods % walks
+        spin(wheels, lanes, live, step, taken if step >= burn_in else taken[:0])
 
 
 def walk_sums(counts: Mapping[str, Array], turns: Array, steps: Ints) -> Tally:

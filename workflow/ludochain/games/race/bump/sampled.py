@@ -34,7 +34,7 @@ FREE, HOPELESS = -1, -2
 
 def play(race: Race, chain: Built, replicate: Replicate) -> Tally:
     lone, key = rules.build(race), replicate.key("bump")
-    alias = alias_table(lone.first, lone.target, lone.weight, lone.ends_turn, lone.finish)
+    alias = alias_table(lone.first, lone.weight)
     board = (
         lone.target,
         lone.ends_turn,
@@ -88,7 +88,6 @@ def _play(
     played: Array,
 ) -> None:
     """Fill a row of `played` for each game: its winner, turns, rolls and bumps."""
-    threshold, remainder, entry, move_of = alias.threshold, alias.remainder, alias.entry, alias.move
     players = len(tokens)
     for game in range(len(played)):
         stream, winner = draw(key, first + game), CAPPED
@@ -96,7 +95,7 @@ def _play(
         for other in range(players):
             tokens[other] = start
         while turns < cap * players:
-            move = move_of[pick(threshold, remainder, entry[tokens[seat]], draw(stream, moves))]
+            move = pick(alias, tokens[seat], draw(stream, moves))
             token = tokens[seat] = target[move]
             moves, turns, rolls = moves + 1, turns + ends_turn[move], rolls + is_roll[move]
             if finish[token]:
