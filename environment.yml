@@ -11,8 +11,7 @@ dependencies:
   - numpy>=2.2
   - pandas>=3.0
   - pillow>=11
-  - pyarrow-core>=20
-  - libparquet
+  - pyarrow>=20
   - pydantic>=2.11
   - python-flint>=0.8
   - pyyaml>=6.0

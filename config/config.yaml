@@ -1,5 +1,5 @@
 # The default study: four published analyses, and what lies just past them.
-# config/publication.yaml has the same experiments with far more simulation.
+# For publication, simulate twenty times as much: snakemake --config scale=20
 title: Games of chance, recomputed
 seed: 1
 

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import time
 
+import numpy as np
 import pytest
 
 from lookup import exact
@@ -199,6 +200,28 @@ def test_bad_input_starts_no_job_and_leaves_the_results(folder):
     assert "jumps: 28 -> 104 leaves the board, whose last square is 30" in said
     assert "Traceback" not in said
     assert digests(folder, "**/*.*") == before
+
+
+def test_a_simulation_that_disagrees_fails_the_run(folder):
+    (tally,) = folder.glob("results/variants/board/plain/seed-1-*")
+    arrays = dict(np.load(tally))
+    arrays["0/game/lengths"] = np.append([0, 0, 0, 0], arrays["0/game/lengths"])
+    np.savez(tally, **arrays)
+    said = ludochain(folder, "run", "study.yaml", "tables", ok=False).stdout
+    assert "The simulation disagrees with the exact answers:\n  board/plain" in said
+    assert not (folder / "results/tables/summary.parquet").exists()
+
+
+def test_a_job_that_finds_the_study_or_the_code_changed_leaves_nothing(folder):
+    (chains,) = (
+        path.relative_to(folder) for path in folder.glob("results/*/board/plain/chains-*.npz")
+    )
+    (folder / chains).unlink()
+    edited = {"LUDOCHAIN_CODE": "as it was"}
+    assert "edited" in ludochain(folder, "run", "study.yaml", chains, env=edited, ok=False).stdout
+    (folder / "jumps.csv").write_text(JUMPS + "28,2\n")
+    assert "has changed" in ludochain(folder, "run", "study.yaml", chains, ok=False).stdout
+    assert not (folder / chains).exists()
 
 
 def test_after_a_kill_and_a_full_disk_one_core_resumes_to_identical_tables(finished, tmp_path):

@@ -53,7 +53,7 @@ def test_init_gives_a_study_that_plain_snakemake_runs(scripts, tmp_path):
 
     (folder / "other.yaml").write_text(
         "experiments:\n"
-        "  - {name: no, game: {squares: 010, jumps: {3:9}, dice: 1}, simulate: no, figures: board}\n"
+        "- {name: no, game: {squares: 010, jumps: {3:9}, dice: 1}, simulate: no, figures: board}\n"
     )
     said = snakemake(scripts, folder, "--configfile", "other.yaml").stdout
     results = read_results(folder / "results")

@@ -48,6 +48,15 @@ def test_a_range_is_inclusive_and_exact(read):
     assert names(read(queue)) == ["arrival=0.1", "arrival=0.2", "arrival=0.3"]
 
 
+def test_scale_multiplies_what_is_simulated(read):
+    study = read({"simulate": {"games": 7, "cap": 50}}, scale=20)
+    assert study.experiments[0].variants[0].effort == {
+        "games": 140,
+        "cap": 50,
+        "lengths_only": False,
+    }
+
+
 def test_a_sweep_may_supply_a_required_key(read):
     study = read({"game": {"dice": 2}, "sweep": {"squares": [5, 6]}})
     assert [variant.game.squares for variant in study.experiments[0].variants] == [5, 6]

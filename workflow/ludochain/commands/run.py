@@ -50,7 +50,8 @@ class _Progress(logging.Filter):
             print(record.msg, file=sys.stderr)
             announce(self.plan)
         # A failed job has already said why, in its own words.
-        return record.levelno >= logging.WARNING and event != "job_error"
+        explained = event == "job_error" or "returned non-zero exit status 1." in str(record.msg)
+        return record.levelno >= logging.WARNING and not explained
 
     @staticmethod
     def show(done: int, total: int) -> None:

@@ -24,7 +24,7 @@ class Effort(Model):
         None, description="Count nothing but lengths, several times as fast, on other streams."
     )
 
-    def for_game(self, game: Game) -> dict[str, Any]:
+    def for_game(self, game: Game, scale: int = 1) -> dict[str, Any]:
         """What one replicate of this game does."""
         usual = dict(game.default_effort())
         given = self.model_dump(exclude={"seeds"}, exclude_none=True)
@@ -32,4 +32,10 @@ class Effort(Model):
             raise ValueError(
                 f"{idle[0]} does not apply to this game, which takes {', '.join(usual)}."
             )
-        return usual | given
+        each = usual | given
+        for key, limit in ("games", limits.GAMES), ("steps", limits.STEPS):
+            if key in each:
+                each[key] *= scale
+                if each[key] > limit:
+                    raise ValueError(f"{each[key]:,} {key} are over the limit of {limit:,}.")
+        return each

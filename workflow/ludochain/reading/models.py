@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 
 Whole = Annotated[int, BeforeValidator(whole)]
 Truth = Annotated[bool, BeforeValidator(truth)]
-Text = Annotated[str, BeforeValidator(text)]
+Text = Annotated[str, BeforeValidator(text), WithJsonSchema({"type": ["string", "number"]})]
 Listed = Annotated[
     tuple[Item, ...],
     BeforeValidator(listed),

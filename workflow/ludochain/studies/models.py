@@ -36,5 +36,8 @@ class StudyKeys(Model):
 
     title: Text | None = Field(None, description="The report's heading.")
     seed: Whole = Field(1, ge=0, le=limits.SEED, description="The root of every random stream.")
+    scale: Whole = Field(
+        1, ge=1, le=10**6, description="Multiplies the games and steps of every simulation."
+    )
     experiments: Any = Field(description="A list of experiments.")
     claims: Any = Field(None, description="A list of files of claims, or of their contents.")

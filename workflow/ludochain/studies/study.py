@@ -71,7 +71,7 @@ def read_study(name: str, overrides: Mapping[str, Any] | None = None) -> Study:
     else:
         written = {"experiments": [{"game": name, "name": path.stem.lstrip(".")[:100]}]}
     keys = StudyKeys.read(written | StudyKeys.known_keys(overrides, source.at("--config")), source)
-    experiments = list(_experiments(written.get("experiments"), source))
+    experiments = list(_experiments(written.get("experiments"), keys.scale if keys else 1, source))
     claims = [each.model_dump(mode="json") for each in read_articles(written.get("claims"), source)]
     source.refuse_if_faulty()
     assert keys
@@ -86,7 +86,7 @@ def _is_study(written: object) -> bool:
     return "kind" not in keys and any(key.startswith("exper") or key == "claims" for key in keys)
 
 
-def _experiments(written: object, source: Source) -> Iterator[Experiment]:
+def _experiments(written: object, scale: int, source: Source) -> Iterator[Experiment]:
     if written is None:
         return
     if not isinstance(written, list) or not written:
@@ -102,7 +102,7 @@ def _experiments(written: object, source: Source) -> Iterator[Experiment]:
                 if (folder := folder_for(name).casefold()) in folders:
                     raise ValueError(f"the name {shown(name)} is given twice.")
                 folders.add(folder)
-                if experiment := _experiment(name, keys, room, source):
+                if experiment := _experiment(name, keys, room, scale, source):
                     room -= len(experiment.variants)
                     yield experiment
 
@@ -111,7 +111,9 @@ def _default_name(game: object) -> str:
     return Path(game).stem if isinstance(game, str) else "game"
 
 
-def _experiment(name: str, keys: ExperimentKeys, room: int, source: Source) -> Experiment | None:
+def _experiment(
+    name: str, keys: ExperimentKeys, room: int, scale: int, source: Source
+) -> Experiment | None:
     faults_before = len(source.faults)
     alone = keys.game == source.label
     here = source if alone else source.at(f"{source.label}: {name}")
@@ -129,7 +131,7 @@ def _experiment(name: str, keys: ExperimentKeys, room: int, source: Source) -> E
         if game := draft.resolve(place):
             with here.reading("simulate"):
                 variants.append(
-                    Variant(variant, game, effort.for_game(game) if effort else {}, point)
+                    Variant(variant, game, effort.for_game(game, scale) if effort else {}, point)
                 )
             if len(source.warnings) < MOST_FAULTS:
                 source.warnings.extend(f"{place.label}: {caution}" for caution in game.cautions())

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from ludochain.reading.models import Listed, Model, Text, Truth, Whole
 from ludochain.reading.source import shown, unknown
@@ -20,6 +20,8 @@ Destination = Annotated[
 
 
 class _Named(Model):
+    model_config = ConfigDict(json_schema_extra={"type": ["object", "string", "integer"]})
+
     @model_validator(mode="before")
     @classmethod
     def _name_alone(cls, written: Any) -> Any:
