@@ -23,7 +23,8 @@ def experiment_of(folder, game, variants=None, *, swept=False, exact=True, seeds
         resolved = load(game, overrides)
         chain, found, seen = stages.build(resolved), Findings(not swept), Findings(not swept)
         each = dict(resolved.default_effort()) | effort
-        record_rules(resolved, overrides if swept else {}, 1, each if seeds else {}, found)
+        recorded = each | {"seeds": seeds} if seeds else {}
+        record_rules(resolved, overrides if swept else {}, 1, recorded, found)
         if exact:
             stages.solve(resolved, chain, found)
         if seeds:

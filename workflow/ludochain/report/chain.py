@@ -41,10 +41,12 @@ def _time(variant: Variant) -> Iterator[str]:
 
 
 def settling(variant: Variant) -> Iterator[str]:
-    if math.isfinite(settled := variant.value("settling_time").exact):
-        yield f"After {counted(settled, 'steps')}, the chances are within 1% of the long run."
+    limit = "the long run"
     if (period := variant.value("period").exact) > 1:
+        limit = "that cycle"
         yield f"It cycles with a period of {number(period)} steps."
+    if math.isfinite(settled := variant.value("settling_time").exact):
+        yield f"After {counted(settled, 'steps')}, the chances are within 1% of {limit}."
 
 
 def long_run_blocks(variant: Variant) -> Iterator[Block]:
