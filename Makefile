@@ -8,7 +8,7 @@ report: $(READY)
 	@$(BIN)/ludochain run
 
 test: $(READY)
-	$(BIN)/pytest -n auto --dist loadgroup
+	$(BIN)/pytest -n auto --dist loadgroup --durations=8
 
 lint: $(READY)
 	$(BIN)/ruff check .

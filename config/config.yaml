@@ -55,6 +55,7 @@ experiments:
       roll-again: {roll_again_after_jail: true}
       real-decks: {decks: physical}
     simulate: {seeds: 1, steps: 100000000}
+    compare: share_in_jail
 
   - name: monopoly-loop
     game: monopoly-loop

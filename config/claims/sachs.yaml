@@ -124,8 +124,9 @@ findings:
     variant: real-decks
     note: >-
       Sachs sets real decks aside as intractable. With each deck shuffled once and drawn in order,
-      In Jail's share of rolls moves by {jail} percentage points, and no square's by more than
-      {largest}, noise included.
+      In Jail's share of rolls changes by {jail} percentage points, Illinois Avenue's by {illinois},
+      and that of the Chance square before it by {chance}.
     values:
       jail: 100 * by_square.end_of_roll_gap(square=40)
-      largest: 100 * largest_gap
+      illinois: 100 * by_square.end_of_roll_gap(square=24)
+      chance: 100 * by_square.end_of_roll_gap(square=22)

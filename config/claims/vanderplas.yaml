@@ -29,10 +29,10 @@ claims:
     tolerance: 0.05
     result: by_square.jump_uses(square=47)
     note: The article has the right chute, and rounds its use generously. Two thirds is nearer.
-  - claim: "Least landed on, after the start: 67, then 1"
-    published: {67: 2, 1: 3}
-    result: rank(-by_square.landings)
-    note: These are ranks from the bottom, where the start is first. Square 2 ties with square 1.
+  - claim: "Square 67 is the least landed on, and square 1 the second least"
+    published: {67: 1, 1: 2}
+    result: rank(-by_square.landings) - 1
+    note: The start is left aside. Square 2 ties with square 1.
   - claim: The chute at 87 is used a little over half the time
     published: 0.525
     tolerance: 0.025

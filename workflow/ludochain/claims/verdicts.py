@@ -42,6 +42,7 @@ def _judged(claim: Claim, article: Article, tables: Tables) -> dict[str, Any]:
     except NotComputed as reason:
         first = {"published": published.iloc[0], "printed": next(iter(printed.values()))}
         return first | {"verdict": NOT_COMPUTED, "note": str(reason)}
+    key = value.index.name
     value, stderr = value[published.index], stderr[published.index]
     gap = value - published
     excess = {"about": gap.abs(), "at_least": -gap, "at_most": gap}[claim.relation]
@@ -49,7 +50,7 @@ def _judged(claim: Claim, article: Article, tables: Tables) -> dict[str, Any]:
     fails, holds = (excess > MARGIN * stderr).any(), (excess <= -MARGIN * stderr).all()
     worst = str(excess.idxmax())
     if len(printed) > 1:
-        note = f"Of {len(printed)} values, that for {worst} agrees least. {note}".strip()
+        note = f"Of {len(printed)} values, that for {key} {worst} agrees least. {note}".strip()
     return {
         "published": published[worst],
         "recomputed": value[worst],

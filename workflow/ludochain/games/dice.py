@@ -64,7 +64,7 @@ def dice_in_words(dice: Mapping[int, int]) -> str:
     could_be_fair = 0 < count <= limits.DICE and len(dice) == top - count + 1
     if could_be_fair and dice == _sum_of(count, top // count):
         return f"{count if count > 1 else ''}d{top // count}"
-    return "dice with weights " + ", ".join(f"{total}: {w}" for total, w in dice.items())
+    return f"the totals {', '.join(map(str, dice))}, weighted {':'.join(map(str, dice.values()))}"
 
 
 Dice = Annotated[

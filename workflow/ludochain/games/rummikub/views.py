@@ -1,11 +1,8 @@
 """A Rummikub variant's rows of the tables, as figures and the report read them."""
 
-import math
-
 import pandas as pd
 
 from ludochain.tables.views import Experiment, Value, Variant
-from ludochain.tables.wording import MISSING, percent, with_error
 
 TABLE_KEYED_BY = {"turn": "by_turn", "seat": "by_seat", "count": "by_count", "event": "by_event"}
 
@@ -37,12 +34,3 @@ def switch_effects(variant: Variant) -> pd.DataFrame:
         change_stderr=(rows["stderr"] ** 2 + usual.stderr**2) ** 0.5,
     )
     return effects.dropna().sort_values("change", ignore_index=True)
-
-
-def share_in_words(share: Value) -> str:
-    """In percent: exact if it is known, or else with its error."""
-    if math.isnan(share.best):
-        return MISSING
-    if math.isnan(share.exact) and share.stderr:
-        return f"{with_error(100 * share.estimate, 100 * share.stderr)}%"
-    return percent(share.best, 4)
