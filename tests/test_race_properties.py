@@ -57,7 +57,7 @@ def finishing_race(seed):
     raise AssertionError("no random race finishes")
 
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*misses no turn")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(misses no turn|starts on the start)")
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -62,6 +62,7 @@ SPELLINGS = {
     "windows": "\ufeff" + BOARD.replace("\n", " \r\n"),
     "spaces": BOARD.replace("squares:", "squares :  ") + "dice: ' d 6 '\njumps taken: at once\n",
     "empty keys": BOARD + "miss_turns:\nroll_again_on: none\nenter_on: any\ndice:\n",
+    "none": BOARD + "miss_turns: none\nladders: []\nchutes:\n",
     "weights": BOARD + "dice: {1: 0.5, 2: 1/2, 3: 50%, 4: .5, 5: 5e-1, 6: 0.50, 7: 0}\n",
     "faces": BOARD + "dice: [6, 5, 4, 3, 2, 1]\n",
     "merge key": "<<: {squares: 9, start: 0}\n" + BOARD,
@@ -82,6 +83,10 @@ SHEETS = {
     "columns in another order": "id, End ,note,START\n" + each('9,{1},"long, steep",{0}\n'),
     "longer names": "From square,To square\n" + each("{},{}\n"),
     "remarks": "from,to,note\n" + each("{},{}\n") + ",,checked twice\n",
+    "sections": "to,from\nLadders,\n"
+    + each("{1},{0}\n", UP)
+    + "Snakes,\n"
+    + each("{1},{0}\n", DOWN),
     "tabs": "source\tdestination\n" + each("{}\t{}\n"),
     "no header, a word first": each("jump,{},{}\n"),
     "decimals": "from;to\n" + each("{},0;{},0\n"),
@@ -107,6 +112,8 @@ def test_every_sheet_gives_the_same_jumps(saved, sheet):
         ("top,bottom\n22,3\n", "which way"),
         ("from,to,type\n22,3,ladder\n", "ladder from 22 goes down"),
         ("from,to\n3,22\n3,9\n", "two jumps start on 3"),
+        ("Ladder foot,Ladder top,Snake head,Snake tail\n3,22,17,4\n", "several columns"),
+        ("3,22\n5,8,17,4\n", "line 2: there are several columns"),
         ("nothing here\n", "no row"),
     ],
 )
@@ -126,6 +133,8 @@ def test_an_unclear_sheet_is_refused(saved, sheet, words):
         ("squares: 30\njumps: {5: 12, 12: 5}\nchained_jumps: yes", "5 and 12 lead to each other"),
         ("squares: 30\njumps: {30: 2}", "starts on the finish"),
         ("squares: 30\njumps: {3, 22}", "3 has no end"),
+        ("squares: 30\nmiss_turns: {5, 9}", "square 5 has no number of turns"),
+        ("squares: 30\ndice: [6, 6]", "write 2d6"),
         ("size: 10\njumps: {4: 14}", 'Use "squares"'),
         ("squares: 30\novershot: win", 'unknown key "overshot". Did you mean "overshoot"?'),
         ("squares: 30\novershoot: exact", "Choose from: stay, win, bounce"),
@@ -178,6 +187,19 @@ def test_overrides_merge_jumps_and_missed_turns_and_replace_the_rest():
     assert race.jumps == {5: 8, 11: 26, 20: 29, 9: 2}
     assert (race.miss_turns, race.roll_again_on) == ({6: 2}, (1,))
     assert restore(race.canonical()) == race
+    assert load("chutes-and-ladders", {"snakes": None, "ladders": {2: 3}}).jumps.keys() == {
+        1,
+        2,
+        4,
+        9,
+        21,
+        28,
+        36,
+        51,
+        71,
+        80,
+    }
+    assert not load(base, {"ladders": "none"}).jumps
     assert "no jump starts on 4" in refusal(base, jumps={4: None})
 
 

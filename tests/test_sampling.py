@@ -175,3 +175,15 @@ def test_small_samples_and_rare_long_games_raise_no_false_alarm(games):
 def test_bad_options_are_refused(options, words):
     with pytest.raises(InputError, match=words):
         simulate(CLASSIC, **options)
+
+
+def test_an_option_that_is_also_a_parameter_of_the_game_is_refused():
+    rules = "def start(cap=3): return cap\ndef step(n):\n    if n: yield 1, n - 1"
+    with pytest.raises(InputError, match="cap: the game has a parameter"):
+        simulate({"kind": "python", "source": rules}, cap=7)
+
+
+def test_tokens_that_can_only_bump_each_other_are_stuck_at_once():
+    results = simulate({"squares": 10, "players": 2, "collision": "bump", "dice": 1})
+    assert estimate(results, "cut_off")[0] == 1
+    assert "cap" not in notes(results)

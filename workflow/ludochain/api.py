@@ -62,6 +62,10 @@ def simulate(
     resolved, findings, name = _load(game, overrides), Findings(), _name(game)
     source = Source("simulate", Path())
     options = {"games": games, "steps": steps, "cap": cap, "lengths_only": lengths_only}
+    changed = options | {"seed": seed != 1 or None, "seeds": seeds != 1 or None}
+    for key, value in (changed | {"threads": threads != 1 or None}).items():
+        if value is not None and key in (resolved.model_extra or {}):
+            source.fault("the game has a parameter of this name too. Rename it in the rules.", key)
     effort = Effort.read(options | {"seeds": seeds}, source)
     running = _Running.read({"seed": seed, "threads": threads}, source)
     with source.reading():

@@ -27,8 +27,9 @@ def _described(experiment: Experiment) -> list[str]:
         lines.append(f"  Simulated with seeds {experiment.seeds}, {effort}.")
     for variant in others[:MOST_VARIANTS]:
         own = variant.game.explain()
-        lines.append(f"{experiment.name}/{variant.name}: the same, except")
-        lines += [f"  {rule}" for rule in [r for r in own if r not in rules] or own]
+        lines.append(f"{experiment.name}/{variant.name}: the same{', except' * (own != rules)}")
+        lines += [f"  - {rule}" for rule in rules if rule not in own]
+        lines += [f"  + {rule}" for rule in own if rule not in rules]
     if others[MOST_VARIANTS:]:
         lines.append(f"... and {len(others) - MOST_VARIANTS:,} more variants, all valid.")
     return lines

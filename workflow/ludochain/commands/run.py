@@ -21,6 +21,10 @@ def run(words: Sequence[str]) -> None:
     words, study = list(words), str(DEFAULT_STUDY)
     if words and not (words[0].startswith(("-", "results/")) or words[0] in TARGETS):
         study = words.pop(0)
+    if "--configfile" in words[:-1] and study == str(DEFAULT_STUDY):
+        # Read here like any FILE, so that Snakemake's templating never sees it.
+        at = words.index("--configfile")
+        study, words[at : at + 2] = words[at + 1], []
     options = {word.partition("=")[0] for word in words if word.startswith("-")}
     if options & {"-d", "--directory"} and Path(study).is_file():
         study = str(Path(study).resolve())

@@ -21,6 +21,9 @@ def read_dice(written: object) -> dict[int, int]:
     if isinstance(written, Mapping) or (isinstance(written, str) and ":" in written):
         weights = {total: number(weight) for total, weight in keyed(written, whole).items()}
     elif isinstance(written, list | tuple):
+        if len(written) > 1 and len(set(map(whole, written))) == 1:
+            meant = f"{len(written)}d{whole(written[0])}"
+            raise ValueError(f"a list is one die's faces. For several dice, write {meant}.")
         weights = {face: number(n) for face, n in Counter(map(whole, listed(written))).items()}
     elif match := NOTATION.fullmatch(str(written).strip().lower().removesuffix(".0")):
         return _sum_of(int(match[1] or 1), int(match[2]))

@@ -12,6 +12,9 @@ from pydantic import Field
 
 from ludochain.reading.models import Model, Text
 from ludochain.reading.source import Source
+from ludochain.tables.quantiles import QUANTILES
+
+LENGTHS = ("finish_probability", "mean_length", "mean_length_if_finished", "sd_length")
 
 
 class Stages(NamedTuple):
@@ -37,6 +40,17 @@ class Game(Model):
         """Put a game file or one override in a form that can be merged, reading files it names."""
         return layer
 
+    @classmethod
+    def overridden(cls, keys: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
+        """A null removes an entry. One that has nothing to remove stays, for the kind to refuse."""
+        merged = keys | layer
+        for key in cls.merged_keys:
+            if layer.get(key) is not None:
+                before = keys.get(key) or {}
+                removed = {entry for entry in before if layer[key].get(entry, True) is None}
+                merged[key] = {k: v for k, v in (before | layer[key]).items() if k not in removed}
+        return merged
+
     def stages(self) -> Stages:
         raise NotImplementedError
 
@@ -50,6 +64,11 @@ class Game(Model):
     def headline(self) -> list[str]:
         """The quantities of `summary` to print after a run. Variants are compared by the first."""
         raise NotImplementedError
+
+    def comparable(self) -> list[str]:
+        """The quantities by which a study may have variants compared."""
+        lengths = [*LENGTHS, *QUANTILES] if "median_length" in self.headline() else []
+        return list(dict.fromkeys(self.headline() + lengths))
 
     def unit(self) -> str:
         """What length or time is counted in, in the plural."""

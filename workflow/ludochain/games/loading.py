@@ -30,14 +30,7 @@ class Draft:
         return self.kind.tidy(self.kind.known_keys(written, source), source)
 
     def overridden(self, layer: dict[str, Any]) -> "Draft":
-        """A null removes an entry. One that has nothing to remove stays, for the kind to refuse."""
-        keys = self.keys | layer
-        for key in self.kind.merged_keys:
-            if layer.get(key) is not None:
-                before = self.keys.get(key) or {}
-                removed = {entry for entry in before if layer[key].get(entry, True) is None}
-                keys[key] = {k: v for k, v in (before | layer[key]).items() if k not in removed}
-        return replace(self, keys=keys)
+        return replace(self, keys=self.kind.overridden(self.keys, layer))
 
     def resolve(self, source: Source) -> Game | None:
         return self.kind.read(self.keys, source)

@@ -6,11 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from ludochain.errors import InputError
 from ludochain.pipeline.atomic import atomically
 from ludochain.pipeline.evaluate import estimate_all, record_rules
 from ludochain.pipeline.store import StoredArrays, read_rules
-from ludochain.reading.source import unknown
 from ludochain.tables.agreement import checks_of
 from ludochain.tables.findings import Findings
 from ludochain.tables.frames import frames_of, side_by_side
@@ -29,7 +27,5 @@ def main(rules: str, exact: str, options: str, compare: str, output: str, *talli
         found.append((variant.experiment, variant.name, findings))
     solved = {path.stem: pd.read_parquet(path) for path in sorted(Path(exact).glob("*.parquet"))}
     frames = side_by_side(solved, frames_of(found))
-    if first and first not in (known := frames["summary"]["quantity"].unique()):
-        raise InputError(f"{variant.experiment}: compare: {unknown('quantity', first, known)}")
     with atomically(output) as folder:
         write_frames(folder, frames | {"checks": checks_of(frames)})

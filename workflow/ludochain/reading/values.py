@@ -63,6 +63,10 @@ def truth(value: object) -> bool:
     return TRUTHS[key]
 
 
+def says_none(value: object) -> bool:
+    return isinstance(value, str) and value.strip().lower() == "none"
+
+
 def one_of(choices: Iterable[str], what: str = "choice") -> Callable[[object], str]:
     known = list(choices)
 
@@ -91,7 +95,7 @@ def entries(value: object) -> list[tuple[Any, Any]]:
         return pairs(value)
     if isinstance(value, str) and all(":" in part for part in value.replace(",", " ").split()):
         return [(k, v) for k, _, v in (p.partition(":") for p in value.replace(",", " ").split())]
-    if value is None:
+    if value is None or (isinstance(value, list) and not value):
         return []
     raise ValueError(f'expected "key: value" pairs, not {shown(value)}.')
 

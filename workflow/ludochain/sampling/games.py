@@ -99,7 +99,7 @@ class _Sampler:
         }
 
     def run(self, first_game: int, turns: Ints) -> tuple[Ints, Ints]:
-        """Turn the turns allowed into lengths. Gives where tokens ended, and each block's outcomes."""
+        """Replace the turns allowed by lengths. Gives where tokens ended, and blocks' outcomes."""
         size, ends = self.block * self.players, np.zeros(self.chain.size, np.int64)
         taken = np.zeros((-(-len(turns) // size), self.outcomes), np.int64)
         play_tokens(

@@ -24,7 +24,7 @@ class ExperimentKeys(Model):
     )
     simulate: Any = Field(None, description="How much to simulate, or `false` for not at all.")
     compare: Text | None = Field(
-        None, description="The quantity of `summary` by which variants are compared."
+        None, description="What variants are compared by: a headline quantity, or one of length."
     )
     figures: Listed[Text] | None = Field(
         None, description="The names of the figures to draw. By default, all that apply."

@@ -13,8 +13,8 @@ from ludochain.games.game import Game
 from ludochain.games.loading import Draft, locate, open_game
 from ludochain.reading import limits
 from ludochain.reading.documents import read_document
-from ludochain.reading.source import MOST_FAULTS, Source, shown
-from ludochain.reading.values import TRUTHS, keyed, word
+from ludochain.reading.source import MOST_FAULTS, Source, shown, unknown
+from ludochain.reading.values import TRUTHS, keyed, says_none, word
 from ludochain.studies.figures import chosen_figures
 from ludochain.studies.models import ExperimentKeys, StudyKeys
 from ludochain.studies.names import checked_name, folder_for
@@ -140,14 +140,18 @@ def _experiment(
     if len(source.faults) > faults_before:
         return None
     seeds = effort.seeds if effort else 0
+    games = [variant.game for variant in variants]
+    if keys.compare and keys.compare not in games[0].comparable():
+        here.fault(unknown("quantity", keys.compare, games[0].comparable()), "compare")
     with here.reading("figures"):
-        games = [variant.game for variant in variants]
         figures = chosen_figures(keys.figures, games, bool(swept), seeds)
         return Experiment(name, keys.title, variants, seeds, keys.compare, figures)
     return None
 
 
 def _effort(written: object, source: Source) -> Effort | None:
+    if says_none(written):
+        return None
     if isinstance(written, str) and word(written) in TRUTHS:
         return Effort() if TRUTHS[word(written)] else None
     return Effort.read(written, source)
@@ -179,7 +183,11 @@ def _drafts(
         for key, values in swept.items()
     ]
     for name, override in (named or {BASE: {}}).items():
-        draft = base.overridden(base.layer(override, source.at(f"{source.label}/{name}")))
+        own = source.at(f"{source.label}/{name}")
+        changes = base.layer(override, own)
+        for key in sorted(changes.keys() & swept.keys() - set(base.kind.merged_keys)):
+            own.fault("the sweep sets this too. Leave it out of one of them.", key)
+        draft = base.overridden(changes)
         if not swept:
             yield name, draft, {}
             continue

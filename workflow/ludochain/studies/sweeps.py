@@ -14,6 +14,10 @@ RANGE_KEYS = ("from", "to", "step")
 
 def swept_values(written: object) -> dict[str, Any]:
     """A list or an inclusive range, as each value under its label."""
+    if isinstance(written, str) and "," in written:
+        raise ValueError(
+            f"{shown(written)} is unclear. Put a list in brackets, and no comma in a number."
+        )
     values = _range(keyed(written)) if isinstance(written, Mapping) else listed(written)
     if not values:
         raise ValueError("there are no values to sweep.")

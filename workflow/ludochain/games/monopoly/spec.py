@@ -14,7 +14,7 @@ from ludochain.home import GAMES
 from ludochain.reading.documents import read_document
 from ludochain.reading.models import AnyCase, Listed, Text, Truth, Whole
 from ludochain.reading.source import shown, unknown
-from ludochain.reading.values import keyed, listed, text
+from ludochain.reading.values import keyed, listed, says_none, text
 
 MOST_SQUARES = 200
 MOST_FACES = 20
@@ -105,6 +105,11 @@ class Monopoly(Game):
             raise ValueError(f"doubles need two equal dice, from 2d2 to 2d{MOST_FACES}.")
         return dice
 
+    @field_validator("doubles_to_jail", mode="before")
+    @classmethod
+    def _word_for_never(cls, written: Any) -> Any:
+        return None if says_none(written) else written
+
     @field_validator("doubles_to_jail")
     @classmethod
     def _there_is_a_jail(cls, doubles: int | None, info: ValidationInfo) -> int | None:
@@ -115,7 +120,7 @@ class Monopoly(Game):
     @field_validator("remove_cards", "build_on", mode="before")
     @classmethod
     def _word_for_nothing(cls, written: Any) -> Any:
-        return () if str(written).strip().lower() == "none" else listed(written)
+        return () if says_none(written) else listed(written)
 
     @field_validator("remove_cards")
     @classmethod

@@ -113,30 +113,37 @@ def _labelled(start: Any, end: Any, others: Iterable[object]) -> tuple[Any, Any]
 
 
 def _sheet_pairs(path: Path, key: str) -> Iterator[tuple[int, int]]:
-    rows = read_sheet(path)
-    # Titles and headers come first. From the first row with a number on, every row must be a jump.
+    # A row with one word or phrase is a title or a remark.
+    rows = [(line, cells) for line, cells in read_sheet(path) if not _is_remark(cells)]
     first = next((i for i, (_, cells) in enumerate(rows) if _numbered(cells) and cells[1:]), None)
     if first is None:
         raise ValueError(f"{path.name} has no row with two squares.")
     header = [word(cell) for cell in rows[first - 1][1]] if first else []
-    columns = _numbered(rows[first][1])
-    if sum(map(bool, header)) > 1:
-        if not (named := _end_columns(header, key)):
-            raise _unclear(header)
-        columns = named
-    elif len(columns) > 2:
-        raise ValueError(f"{path.name} has several columns of numbers: head two with from and to.")
+    headed = sum(map(bool, header)) > 1
+    columns = _end_columns(header, key) if headed else _numbered(rows[first][1])[:2]
+    if columns is None:
+        raise _unclear(header)
     for line, cells in rows[first:]:
-        ends = [cells[i] for i in columns if i < len(cells) and cells[i]]
-        if not (ends or _numbered(cells)):
-            continue  # a remark in another column
         try:
+            for other in set(_numbered(cells)) - set(columns):
+                if not headed or re.search(
+                    "ladder|snake|chute", "".join(header[other : other + 1])
+                ):
+                    raise ValueError(
+                        "there are several columns of squares. List one jump a row, under the "
+                        "heads from and to."
+                    )
+            ends = [cells[i] for i in columns if i < len(cells) and cells[i]]
             if len(ends) < 2:
                 raise ValueError("a jump needs two squares.")
             start, end = (whole(re.sub(r",0{1,2}$", "", cell)) for cell in ends)
             yield _labelled(start, end, cells)
         except ValueError as error:
             raise ValueError(f"{path.name}, line {line}: {error}") from None
+
+
+def _is_remark(cells: list[str]) -> bool:
+    return sum(map(bool, cells)) == 1 and re.match(r"\W*[^\W\d]", "".join(cells)) is not None
 
 
 def _numbered(cells: list[str]) -> list[int]:

@@ -11,7 +11,7 @@ from ludochain.games.race.jumps import JUMP_KEYS, read_jumps
 from ludochain.reading import limits
 from ludochain.reading.models import AnyCase, Listed, Truth, Whole
 from ludochain.reading.source import Source
-from ludochain.reading.values import keyed, whole
+from ludochain.reading.values import keyed, says_none, whole
 
 COUNT_THE_SQUARES = 'Use "squares", the number of the last square: 100 on a 10 by 10 board.'
 
@@ -78,7 +78,11 @@ class Race(Game):
 
     @classmethod
     def tidy(cls, layer: dict[str, Any], source: Source) -> dict[str, Any]:
-        tidied = {key: value for key, value in layer.items() if key not in JUMP_KEYS[1:]}
+        layer = layer | {
+            key: None for key in (*JUMP_KEYS, "miss_turns") if says_none(layer.get(key))
+        }
+        # Of `ladders` and `chutes` only a null stays, for `overridden` to act on.
+        tidied = {k: value for k, value in layer.items() if k not in JUMP_KEYS[1:] or value is None}
         if any(layer.get(key) is not None for key in JUMP_KEYS):
             tidied["jumps"] = read_jumps(layer, source)
         if (missed := tidied.get("miss_turns")) is not None:
@@ -86,6 +90,15 @@ class Race(Game):
             with source.reading("miss_turns"):
                 tidied["miss_turns"] = keyed(missed, whole)
         return tidied
+
+    @classmethod
+    def overridden(cls, keys: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
+        """`ladders: null` removes every ladder, and likewise chutes."""
+        gone = {key == "ladders" for key in JUMP_KEYS[1:] if key in layer}
+        before = (keys.get("jumps") or {}).items()
+        kept = {head: end for head, end in before if end is None or (end > head) not in gone}
+        rest = {key: value for key, value in layer.items() if key not in JUMP_KEYS[1:]}
+        return super().overridden(keys | {"jumps": kept}, rest)
 
     @field_validator("start")
     @classmethod
@@ -153,6 +166,7 @@ class Race(Game):
             for square, n in missed.items()
             if not 0 <= n <= limits.MISSED_TURNS
         ]
+        faults += [f"square {s} has no number of turns." for s, n in written.items() if n is None]
         if sum(missed.values()) > limits.SQUARES:
             faults.append(f"the turns missed add up to more than {limits.SQUARES:,}.")
         _refuse(faults)
@@ -194,6 +208,9 @@ class Race(Game):
     def headline(self) -> list[str]:
         return ["mean_length", "median_length", "length_q90", "min_length"]
 
+    def comparable(self) -> list[str]:
+        return [*super().comparable(), "mean_rolls", "rolls_per_turn"]
+
     def unit(self) -> str:
         return "turns" if self.players == 1 else "rounds"
 
@@ -218,6 +235,8 @@ class Race(Game):
                 f"a jump ends where another starts, on {_some(linked)}. The second is not "
                 "followed; set chained_jumps to true or false to say which you mean."
             )
+        if self.start in self.jumps:
+            found.append(f"a jump starts on the start, {self.start}, where tokens begin unmoved.")
         idle = [square for square in self.miss_turns if square in self.jumps]
         if idle and self.jumps_taken == "at_once":
             found.append(f"a token that lands on {_some(idle)} jumps away, and misses no turn.")

@@ -41,7 +41,7 @@ def play(race: Race, chain: Built, replicate: Replicate) -> Tally:
         lone.times("roll"),
         np.ascontiguousarray(lone.facts["square"]),
         lone.finish,
-        _traps(lone),
+        _traps(lone, chain),
     )
 
     def part(first: int) -> Tally:
@@ -59,10 +59,12 @@ def play(race: Race, chain: Built, replicate: Replicate) -> Tally:
     return {name: sums for name, sums in alone.items() if not name.startswith("game/")} | tally
 
 
-def _traps(lone: Chain) -> Ints:
+def _traps(lone: Chain, joint: Built) -> Ints:
     """A label for each trap of a lone token. Tokens in traps with different labels never meet."""
     classes, square = Classes(lone), lone.facts["square"]
-    if not classes.may_finish[lone.start]:
+    # Every state of the joint chain but the finish is listed only if it can be reached.
+    deadlocks = isinstance(joint, Chain) and not joint.finish[joint.target].any()
+    if deadlocks or not classes.may_finish[lone.start]:
         return np.full(lone.size, HOPELESS, np.int32)
     trap = np.where(classes.trapped, classes.label, FREE).astype(np.int32)
     owner = np.full(square.max() + 1, FREE)
