@@ -34,7 +34,7 @@ def snakemake(scripts, folder, *words, **options):
 
 
 def test_a_two_line_board_gets_its_report(scripts, tmp_path):
-    (folder := tmp_path / "jeux d'été {1}").mkdir()
+    (folder := tmp_path / "jeux d'été (1)").mkdir()
     (folder / "my board.yaml").write_text(BOARD)
     said = shell(folder, scripts / "ludochain", "run", "my board.yaml").stdout
     assert exact(read_results(folder / "results"), "mean_length") == pytest.approx(BOARD_MEAN)

@@ -1,6 +1,7 @@
 """The two ends of a run: choosing and checking its study, and the last words on the terminal."""
 
 import os
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -37,6 +38,8 @@ def plan_for(config: Mapping[str, Any], files: Sequence[Path], given: Mapping[st
 
 @cache
 def planned(name: str, overrides: tuple[tuple[str, str], ...] = ()) -> Plan:
+    if re.search(r"\{.*\}", str(Path.cwd())):
+        raise InputError(f"Snakemake cannot work under a name with braces: {Path.cwd()}.")
     code_is_as_planned()
     study = read_study(name, dict(overrides))
     for warning in study.warnings:
