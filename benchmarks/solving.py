@@ -61,12 +61,11 @@ def storm_bump() -> Work:
     with TemporaryDirectory() as folder:
         (path := Path(folder) / "bump.pm").write_text(prism_model())
         program = stormpy.parse_prism_program(str(path))
-    stormpy.set_settings(["--general:precision", "1e-9"])
 
     def solve() -> list[float]:
         asked = stormpy.parse_properties('R=? [F "over"]; P=? [F p0=100]; P=? [F p1=100]', program)
         model = stormpy.build_model(program, asked)
-        return [stormpy.model_checking(model, each).at(model.initial_states[0]) for each in asked]
+        return [stormpy.model_checking(model, each).get_value(0) for each in asked]
 
     return solve
 
@@ -74,7 +73,7 @@ def storm_bump() -> Work:
 def bump() -> Iterator[Row]:
     found, peer = timed(our_bump), timed(storm_bump, repeats=1)
     for ours, theirs in zip(found.answer, peer.answer, strict=True):
-        require_close(ours, theirs, 1e-7 * ours)
+        require_close(ours, theirs, 1e-6 * ours)  # Storm's default precision
     row = faster("Three players with `bump`: build, length, seat odds", "Storm", 5, found, peer)
     yield row._replace(
         target="5×, in less memory", met=row.met and found.megabytes < peer.megabytes

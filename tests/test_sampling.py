@@ -187,3 +187,12 @@ def test_tokens_that_can_only_bump_each_other_are_stuck_at_once():
     results = simulate({"squares": 10, "players": 2, "collision": "bump", "dice": 1})
     assert estimate(results, "cut_off")[0] == 1
     assert "cap" not in notes(results)
+
+
+def test_a_median_on_the_edge_of_two_turns_is_within_its_error():
+    # 32 turns end only just over half of all games, so samples often say 33.
+    medians = rows(
+        simulate(CLASSIC, 20_000, seeds=200, lengths_only=True), "by_seed", "median_length"
+    )
+    assert set(medians.estimate) == {32, 33}
+    assert ((medians.estimate - 32).abs() <= 2 * medians.stderr).mean() > 0.92

@@ -51,13 +51,14 @@ def _moments(histogram: Ints) -> tuple[int, float, float, float]:
 def quantile(histogram: Ints, trials: int, level: float) -> Estimate:
     """The least value that this share of all trials does not exceed.
 
-    Trials missing from the histogram count as larger than any in it. The error is a quarter of
-    the distance between the quantiles two standard errors of the level away.
+    Trials missing from the histogram count as larger than any in it. The error is half the
+    distance to the further of the quantiles that are two standard errors of the level away.
     """
     margin = 2 * np.sqrt(level * (1 - level) / trials)
     ranks = np.ceil(np.array([level - margin, level, level + margin]) * trials - 1e-9)
     low, value, high = np.searchsorted(np.cumsum(histogram), np.clip(ranks, 1, trials))
-    return Estimate(value, (high - low) / 4, trials) if high < len(histogram) else MISSING
+    error = max(high - value, value - low) / 2
+    return Estimate(value, error, trials) if high < len(histogram) else MISSING
 
 
 def block_sums(name: str, totals: Array, sizes: Ints) -> Tally:
