@@ -6,6 +6,7 @@ that ends a turn is multiplied by a root of unity; the first is the chain itself
 larger inverse than the first, so the chain's longest stay bounds the error of all of them.
 """
 
+import weakref
 from contextlib import suppress
 from functools import cached_property
 
@@ -22,7 +23,8 @@ class Seated:
     """Arrays have a row for each state and a column for each seat."""
 
     def __init__(self, game: Absorbing, players: int) -> None:
-        self.game, self.players = game, players
+        # The game holds this too, and a cycle would keep a large chain in memory after its use.
+        self.game, self.players = weakref.proxy(game), players
         self.error_bound = 0.0
 
     def solve(self, given: Floats, transposed: bool) -> Floats:

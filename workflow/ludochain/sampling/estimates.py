@@ -51,14 +51,20 @@ def _moments(histogram: Ints) -> tuple[int, float, float, float]:
 def quantile(histogram: Ints, trials: int, level: float) -> Estimate:
     """The least value that this share of all trials does not exceed.
 
-    Trials missing from the histogram count as larger than any in it. The error is half the
-    distance to the further of the quantiles that are two standard errors of the level away.
+    Trials missing from the histogram count as larger than any in it.
     """
     margin = 2 * np.sqrt(level * (1 - level) / trials)
     ranks = np.ceil(np.array([level - margin, level, level + margin]) * trials - 1e-9)
     low, value, high = np.searchsorted(np.cumsum(histogram), np.clip(ranks, 1, trials))
-    error = max(high - value, value - low) / 2
-    return Estimate(value, error, trials) if high < len(histogram) else MISSING
+    return bracketed(low, value, high, trials) if high < len(histogram) else MISSING
+
+
+def bracketed(low: Array, value: Array, high: Array, samples: int) -> Estimate:
+    """A whole number read off a curve, given the readings with the curve two errors either way.
+
+    Those are often lopsided, so the error is such that two of it reach the further one.
+    """
+    return Estimate(value, np.maximum(high - value, value - low) / 2, samples)
 
 
 def block_sums(name: str, totals: Array, sizes: Ints) -> Tally:

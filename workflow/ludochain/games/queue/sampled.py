@@ -8,7 +8,7 @@ from ludochain.exact.course import listed_steps
 from ludochain.exact.long_run import LongRun
 from ludochain.games.queue.measures import MEASURES, measures, moments, quantile
 from ludochain.games.queue.spec import BANDS, Queue
-from ludochain.sampling.estimates import share
+from ludochain.sampling.estimates import bracketed, share
 from ludochain.sampling.paths import Paths
 from ludochain.sampling.replicate import Replicate, Tally
 from ludochain.sampling.walks import estimate_long_run, event_rates, play_walks
@@ -65,10 +65,11 @@ def _statistics(counts: Ints) -> dict[str, Estimate]:
         "mean_queue": Estimate(mean, deviation / np.sqrt(trials), trials, "mean", trials - 1),
         "sd_queue": Estimate(deviation, error, trials),
     }
-    # A quantile's error is a quarter of the gap between the levels two standard errors away.
     levels = np.array([*BANDS.values()])
     margins = 2 * np.sqrt(levels * (1 - levels) / trials)
     for quantity, level, margin in zip(BANDS, levels, margins, strict=True):
         low, value, high = (quantile(counts, level + side * margin) for side in (-1, 0, 1))
-        found[quantity] = Estimate(value, (high - low) / 4 if margin else np.nan, trials)
+        found[quantity] = (
+            bracketed(low, value, high, trials) if margin else Estimate(value, np.nan, trials)
+        )
     return found

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ludochain.arrays import Ints
-from ludochain.sampling.estimates import MISSING, MOST_TURNS_LISTED, mean, quantile, share
+from ludochain.sampling.estimates import (
+    MISSING,
+    MOST_TURNS_LISTED,
+    bracketed,
+    mean,
+    quantile,
+    share,
+)
 from ludochain.tables.findings import Estimate, Findings
 
 PEAK_CANDIDATES = 400
@@ -48,7 +55,7 @@ def _falls_to(left: Estimate, level: int) -> Estimate:
     """The first turn with a mean this low. The error comes from shifting the curve by its own."""
     curves = np.asarray(left.value) + np.outer([-2, 0, 2], np.asarray(left.stderr)) <= level + 1e-9
     early, turn, late = curves.argmax(axis=1)
-    return Estimate(turn, (late - early) / 4, left.samples) if curves[2].any() else MISSING
+    return bracketed(early, turn, late, left.samples) if curves[2].any() else MISSING
 
 
 def peak(histogram: Ints) -> Estimate:
