@@ -16,6 +16,7 @@ BENCHMARKS = [
     solving.growth,
     pipeline.default_study,
     pipeline.sweeps,
+    pipeline.large_sweep,
     pipeline.boards,
 ]
 

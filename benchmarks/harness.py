@@ -27,7 +27,8 @@ class Row(NamedTuple):
 
 def timed(contender: Contender, *arguments: Any, repeats: int = 3) -> Timing:
     """The fastest of several runs."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+    # A process that is forked or spawned from this one would start with this one's peak.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as process:
         return process.submit(_measure, contender, arguments, repeats).result()
 
 

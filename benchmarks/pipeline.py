@@ -25,6 +25,11 @@ def command(folder: str, *words: str) -> Work:
     )
 
 
+def command_with_own_kernels(folder: str, *words: str) -> Work:
+    os.environ["NUMBA_CACHE_DIR"] = f"{folder}/compiled"
+    return command(folder, *words)
+
+
 def run_study(experiment: dict[str, Any], target: str, cores: int) -> Timing:
     with TemporaryDirectory() as folder:
         (Path(folder) / "study.json").write_text(json.dumps({"experiments": [experiment]}))
@@ -36,11 +41,9 @@ def default_study() -> Iterator[Row]:
     with TemporaryDirectory() as folder, TemporaryDirectory() as empty:
         (Path(empty) / "Snakefile").touch()
         words = "-c2", "-s", str(SNAKEFILE)
-        os.environ["NUMBA_CACHE_DIR"] = f"{folder}/compiled"
-        cold = timed(command, folder, *words, repeats=1)
+        cold = timed(command_with_own_kernels, folder, *words, repeats=1)
         shutil.rmtree(Path(folder) / "results")
-        warm = timed(command, folder, *words, repeats=1)
-        del os.environ["NUMBA_CACHE_DIR"]
+        warm = timed(command_with_own_kernels, folder, *words, repeats=1)
         again, idle = (
             timed(command, folder, *words, repeats=5),
             timed(command, empty, "-c2", repeats=5),
@@ -91,7 +94,12 @@ def sweeps() -> Iterator[Row]:
         f"**{ratio:.2f}×**, {jobs} jobs; {thousand.seconds:.0f} s, {thousand.megabytes:,.0f} MB",
         ratio <= 2 and jobs < 100,
     )
-    many = run_study(sweep_of(100, 100), "all", 2)
+
+
+def large_sweep() -> Iterator[Row]:
+    experiment = sweep_of(100, 10)
+    experiment["sweep"]["start"] = {"from": 0, "to": 9}
+    many = run_study(experiment, "all", 2)
     measured = f"{many.seconds:.0f} s, {many.megabytes:,.0f} MB"
     yield Row("A sweep of 10,000 variants to its report, two cores", "", "", measured, True)
 

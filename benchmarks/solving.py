@@ -144,9 +144,7 @@ def our_moments(squares: int, reach: int | None) -> Work:
 
 def growth() -> Iterator[Row]:
     for jumps, reach in ("local jumps", 40), ("jumps anywhere", None):
-        small, large = (
-            timed(our_moments, n, reach, repeats=r) for n, r in ((10**5, 3), (10**6, 1))
-        )
+        small, large = (timed(our_moments, n, reach, repeats=2) for n in (10**5, 10**6))
         for mean, _, visits in small.answer, large.answer:
             require_close(mean, visits, 1e-6 * mean)  # A solve forwards, and one backwards.
         time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
