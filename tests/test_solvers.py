@@ -17,13 +17,15 @@ from ludochain.exact.absorbing import Absorbing
 from ludochain.exact.iteration import NearMoves, Sweeps
 from ludochain.exact.solve import Solver
 from ludochain.exact.system import System
+from ludochain.games import stages
+from ludochain.games.loading import load
 
 
-def board(squares, reach=None):
-    """A d6 race with a jump on every tenth square, as its transient chances and their leak."""
+def board(squares, reach=None, every=10):
+    """A d6 race with a jump on one square in `every`, as its transient chances and their leak."""
     random = np.random.default_rng(squares)
     leads_to = np.arange(squares + 6)
-    heads = random.choice(np.arange(1, squares), squares // 10, replace=False)
+    heads = random.choice(np.arange(1, squares), squares // every, replace=False)
     ends = random.integers(1, squares, len(heads))
     if reach:
         ends = np.clip(heads + random.integers(-reach, reach + 1, len(heads)), 1, squares - 1)
@@ -72,6 +74,15 @@ def test_each_structure_gets_its_method_and_an_answer_within_the_bound(chain, me
     assert np.abs(visits - spsolve(matrix.T, start)).sum() <= solver.error_bound * visits.sum()
 
 
+@pytest.mark.parametrize("every", [5, 20, 50, 500])
+def test_iteration_is_kept_while_a_few_states_lag_behind_the_rest(every):
+    inside, leak = board(100_000, every=every)
+    solver = Solver(inside, leak)
+    rolls = solver.totals(np.ones(len(leak)))
+    assert solver.method.name == "iteration"
+    assert np.abs(rolls - 1 - inside @ rolls).max() < 1e-8
+
+
 @pytest.mark.parametrize("transposed", [False, True])
 def test_iterating_on_far_moves_alone_reaches_the_answer(transposed):
     inside, leak = board(2_000)
@@ -106,6 +117,11 @@ def test_a_large_chain_may_be_extremely_long_too():
         mean += climb
     assert mean > 1e17
     assert Absorbing(explore(step, [0])[0]).mean_length == pytest.approx(mean, rel=1e-10)
+
+
+def test_jumps_that_end_on_other_jumps_leave_the_states_in_the_order_of_the_board():
+    chain = stages.build(load({"squares": 30, "jumps": {3: 9, 9: 2}, "chained_jumps": False}))
+    assert list(chain.facts["square"]) == [square for square in range(31) if square != 3]
 
 
 def test_a_steady_game_keeps_its_small_deviation():

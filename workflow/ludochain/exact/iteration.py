@@ -1,6 +1,7 @@
 """Preconditioned BiCGSTAB (van der Vorst, 1992), for chains whose factors would fill memory."""
 
 import numpy as np
+from scipy import linalg
 
 from ludochain.arrays import Array, Floats
 from ludochain.compiled import hot
@@ -41,13 +42,15 @@ class Iteration:
             wanted = max(slack * size, 4 * EPSILON * norm(answer, transposed))
             if left <= wanted:
                 break
+            before = linalg.norm(residual, check_finite=False)
             residual = self.enter(residual, transposed)
             residual /= left  # so that squares neither overflow nor vanish
             factor = max(wanted / left / 4, 1e-13)
             answer += left * self.leave(self._reduce(residual, factor, transposed), transposed)
             residual = given - self.system.times(answer, transposed)
-            left, before = norm(residual, transposed), left
-            if not left < before / 2:
+            left = norm(residual, transposed)
+            # The steps cut the sum of squares. In a large chain a few entries may lag far behind.
+            if not linalg.norm(residual, check_finite=False) < before / 2:
                 break
         return answer
 

@@ -79,11 +79,13 @@ def build(race: Race) -> Chain:
 
 
 def _standing(race: Race) -> Iterator[Token]:
-    """A token about to play on each square where one can stand."""
+    """A token about to play on each square where one can stand.
+
+    They come in the board's order, which keeps the matrix of a board with local jumps banded.
+    """
+    ends = set() if race.chained_jumps else set(race.jumps.values())
     for square in range(race.squares + 1):
-        if square not in race.jumps:
-            yield square, 0, False
-        elif race.jumps_taken == "next_turn":
+        if square in race.jumps and race.jumps_taken == "next_turn":
             yield square, 0, True
-    if not race.chained_jumps:
-        yield from ((end, 0, False) for end in race.jumps.values())
+        if square not in race.jumps or square in ends:
+            yield square, 0, False
