@@ -105,7 +105,9 @@ def large_sweep() -> Iterator[Row]:
 
 
 def boards() -> Iterator[Row]:
-    small, large = (run_study({"game": random_board(n, 40)}, "all", 2) for n in (1_000, 10_000))
+    # The first run is there to compile.
+    sizes = 10_000, 1_000, 10_000
+    _, small, large = (run_study({"game": random_board(n, 40)}, "all", 2) for n in sizes)
     time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
     yield Row(
         "A board of 10,000 squares to its report, two cores",
