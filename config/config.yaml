@@ -6,7 +6,7 @@ seed: 1
 experiments:
   - name: chutes-and-ladders
     game: chutes-and-ladders
-    simulate: {seeds: 16, games: 50000}
+    simulate: {seeds: 32, games: 50000}
 
   - name: house-rules
     title: House rules
