@@ -20,6 +20,6 @@ dependencies:
   - packaging<26
   - pip
   - pip:
-      - snakemake>=9.27,<10
+      - snakemake[reports]>=9.27,<10
       - snakemake-executor-plugin-slurm>=2.8
       - --editable .

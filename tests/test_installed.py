@@ -1,11 +1,12 @@
 """The built wheel, outside the checkout and in a path with spaces."""
 
-import site
 import subprocess
 import sys
+from importlib.metadata import distribution, distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from lookup import exact
 from ludochain import read_results
@@ -14,16 +15,35 @@ from studies import BOARD, BOARD_MEAN, ROOT, shell
 pytestmark = pytest.mark.xdist_group("installed")
 
 
+def needed_by(package):
+    """The installed libraries that a package declares, and theirs."""
+    waiting, seen = [(package, "")], set()
+    for package, extra in waiting:
+        for need in map(Requirement, package.requires or []):
+            if need not in seen and (not need.marker or need.marker.evaluate({"extra": extra})):
+                seen.add(need)
+                waiting += [(distribution(need.name), each) for each in need.extras or [""]]
+    return [package for package, _ in waiting[1:]]
+
+
 @pytest.fixture(scope="module")
 def scripts(tmp_path_factory):
-    """A new environment with the wheel, which borrows this one's libraries to save downloads."""
+    """A new environment with the wheel, which borrows what it declares to save downloads."""
     home = tmp_path_factory.mktemp("installed") / "my tools"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", home], check=True)
     (libraries,) = home.glob("lib/*/site-packages")
     pip = [sys.executable, "-m", "pip"]
     shell(home, *pip, "wheel", "--no-deps", "--no-build-isolation", ROOT)
     shell(home, *pip, "--python", home / "bin/python", "install", "--no-deps", *home.glob("*.whl"))
-    (libraries / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    (wheel,) = distributions(name="ludochain", path=[str(libraries)])
+    borrowed = {
+        Path(library.locate_file(file.parts[0]))
+        for library in needed_by(wheel)
+        for file in library.files
+        if file.parts[0] not in ("..", "__pycache__")
+    }
+    for path in borrowed:
+        (libraries / path.name).symlink_to(path)
     where = shell(home, home / "bin/python", "-c", "import ludochain; print(ludochain.__file__)")
     assert Path(where.stdout.strip()).is_relative_to(home)
     return home / "bin"
