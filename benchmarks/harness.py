@@ -25,7 +25,7 @@ class Row(NamedTuple):
     met: bool
 
 
-def timed(contender: Contender, *arguments: Any, repeats: int = 3) -> Timing:
+def timed(contender: Contender, *arguments: Any, repeats: int = 9) -> Timing:
     """The fastest of several runs."""
     # A process that is forked or spawned from this one would start with this one's peak.
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as process:

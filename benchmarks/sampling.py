@@ -124,7 +124,7 @@ def rummikub() -> Iterator[Row]:
         ({"rules": "as_described", "policy": "random"}, 300),
         ({"rules": "as_described", "policy": "greedy"}, 40),
     ]:
-        found = timed(our_rummikub, 200 * games, rules)
+        found = timed(our_rummikub, 200 * games, rules, repeats=3)
         peer = timed(naive_rummikub, games, rules, repeats=1)
         require_same_mean(found.answer, [length for length in peer.answer if length])
         work = "Rummikub, " + ", ".join(f"`{word}`" for word in rules.values())

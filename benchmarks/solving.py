@@ -71,7 +71,7 @@ def storm_bump() -> Work:
 
 
 def bump() -> Iterator[Row]:
-    found, peer = timed(our_bump), timed(storm_bump, repeats=1)
+    found, peer = timed(our_bump, repeats=3), timed(storm_bump, repeats=1)
     for ours, theirs in zip(found.answer, peer.answer, strict=True):
         require_close(ours, theirs, 1e-6 * ours)  # Storm's default precision
     row = faster("Three players with `bump`: build, length, seat odds", "Storm", 5, found, peer)

@@ -18,7 +18,7 @@ from ludochain.sampling.alias import Alias, alias_table, pick
 from ludochain.sampling.streams import GOLDEN, draw, mix
 
 UNDECIDED = 0xFFFF
-CELLS_A_MOVE = 64
+CELLS_A_MOVE = 128
 MOST_CELL_BITS = 12
 MOST_CELLS = 1 << 19
 
