@@ -18,6 +18,7 @@ import llvmlite.binding
 import numba
 import platformdirs
 from numba.core.codegen import get_host_cpu_features
+from numba.extending import intrinsic
 
 from ludochain.fingerprint import code_digest, digest
 from ludochain.home import PACKAGE
@@ -37,6 +38,23 @@ def hot(function: Function) -> Function:
     that can cost several times a loop's own work. Here that is switched off.
     """
     return _compile(function, _nrt=False)
+
+
+def inner(function: Function) -> Function:
+    """The same for a part of such a loop. Only compiled code can call it, which saves compiling."""
+    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    jit = numba.njit(error_model="numpy", _nrt=False, forceinline=True, **wrappers)
+    return cast(Function, jit(function))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def unchecked(_: Any, array: Any) -> Any:
+    """In compiled code, an array's address. Indexing it skips the test for a negative index."""
+
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        return context.make_array(array)(context, builder, operands[0]).data
+
+    return numba.types.CPointer(array.dtype)(array), generate
 
 
 def _compile(function: Function, **options: bool) -> Function:

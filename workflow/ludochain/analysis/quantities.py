@@ -6,11 +6,12 @@ In each, `exact` is asked of the game's `Solution`, and `estimate` of its `Sampl
 from ludochain.analysis.canonical import CANONICAL
 from ludochain.analysis.choices import CHOICES
 from ludochain.analysis.ending import ENDINGS, ENTROPY, LENGTH, SEATS
+from ludochain.analysis.large import LARGE
 from ludochain.analysis.scores import SCORES
 from ludochain.analysis.structure import CLASSES, ENDLESS, LONG_RUN, MATRIX, TRANSIENT
 from ludochain.analysis.tension import TENSION
 
 GENERAL = [
     *(CHOICES, LENGTH, SCORES, ENDINGS, SEATS, TENSION, ENTROPY),
-    *(ENDLESS, CLASSES, MATRIX, LONG_RUN, TRANSIENT, CANONICAL),
+    *(ENDLESS, CLASSES, MATRIX, LONG_RUN, TRANSIENT, CANONICAL, LARGE),
 ]

@@ -49,6 +49,8 @@ class Sample(Subject):
     def estimate(self, sections: Sections, replicates: Iterable[Tally]) -> None:
         """Add every estimate that applies to the findings: of all seeds, and some of each."""
         together = self.of(tallies.pool(self._each_seed(sections, replicates)), self.findings)
+        for key in [key for key in together.tally if key.startswith("fixed/engine/")]:
+            self.note("engine", key.removeprefix("fixed/engine/"))
         for quantity in that_apply(sections, together):
             if "seed" not in TABLES[quantity.table].keys:
                 self.findings.add(quantity.table, *quantity.estimated(together))

@@ -22,8 +22,12 @@ class Subject:
         played = model.played if isinstance(model, Model) else model
         #: What its choices are made for, if it has any.
         self.objective = played.objective if played else None
+        #: What is known of it without a model.
+        self.solved = {} if isinstance(model, Model) else model.solved
         for caution in model.cautions.splitlines():
             self.note("rules", caution)
+        if model.engine:
+            self.note("engine", model.engine)
 
     @property
     def model(self) -> Model:

@@ -15,7 +15,7 @@ from ludochain.games.game import Game
 from ludochain.model.rules import BEST_RESPONSE, LENGTH, OPTIMAL, RANDOM, Objective
 
 if TYPE_CHECKING:
-    from ludochain.model.model import Built, Model
+    from ludochain.model.model import Built
 
 #: Written policies by name, each with the settings that it takes.
 Policies: TypeAlias = Mapping[str, Sequence[str]]
@@ -48,6 +48,11 @@ class Choosing(Game):
     @property
     def seats(self) -> int:
         return int(getattr(self, "players", 1))
+
+    @property
+    def most_states(self) -> int:
+        """For which best play is solved, if need be without a model."""
+        return int(getattr(self, "max_states", 0))
 
     def written_policies(self) -> Policies:
         """The policies that the rules answer for, in each `Offer`."""
@@ -142,26 +147,34 @@ class Choosing(Game):
         from ludochain.model.model import TooLarge
 
         if isinstance(model, TooLarge):
-            if solved := {OPTIMAL, BEST_RESPONSE} & set(self.lineup):
-                raise InputError(
-                    f"{min(solved)} play needs every state, and they cannot be listed, because"
-                    f"{model.reason.partition('because')[2]} The game can still be simulated "
-                    f"under {RANDOM} or written policies."
-                )
-            return replace(model, objective=self.goal)
+            model = replace(model, objective=self.goal)
+            if not (best := {OPTIMAL, BEST_RESPONSE} & set(self.lineup)):
+                return model
+            from ludochain.solve.large.attempts import with_best_play
+
+            with self.running():
+                rules = self.as_rules()
+                found = with_best_play(model, rules, self.most_states, self._check_objective)
+            if "values" in found.solved:
+                return found
+            raise InputError(
+                f"{min(best)} play needs every state, and they cannot be listed, because"
+                f"{found.reason.partition('because')[2]} The game can still be simulated "
+                f"under {RANDOM} or written policies."
+            )
         if not model.offers and not self.objective and not (model.winner >= 0).any():
             return model  # These settings leave nothing to choose, and nothing to play for.
         from ludochain.solve.best.match import Match
 
-        self._check_objective(model)
+        self._check_objective(list(model.events), bool((model.winner >= 0).any()))
         return Match(model, self.goal, {}).played(self.lineup)
 
-    def _check_objective(self, model: "Model") -> None:
-        event, events = self.goal.event, list(dict.fromkeys([*model.events, LENGTH]))
-        if event is None and not (model.winner >= 0).any():
+    def _check_objective(self, happen: list[str], is_won: bool) -> None:
+        event, events = self.goal.event, list(dict.fromkeys([*happen, LENGTH]))
+        if event is None and not is_won:
             raise self.blame(
                 "there is nothing to choose for, since the game is never won. Give it an "
-                f'objective, such as "objective: {{{"max" if model.events else "min"}imise: '
+                f'objective, such as "objective: {{{"max" if happen else "min"}imise: '
                 f'{events[0]}}}".'
             )
         if event is not None and event not in events:

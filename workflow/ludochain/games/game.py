@@ -100,7 +100,7 @@ class Game(Keys):
 
     @stage
     def build(self) -> "Built":
-        from ludochain.model.explore import model_of
+        from ludochain.engine.choice import model_of
 
         return model_of(self.as_rules())
 
@@ -121,7 +121,10 @@ class Game(Keys):
     @stage
     def solve(self, model: "Built", findings: "Findings") -> None:
         from ludochain.analysis.solution import Solution
+        from ludochain.solve.large.attempts import with_length
 
+        with self.running():
+            model = with_length(model, self.as_rules)
         Solution(model, findings).solve(self.quantities())
 
     @stage
@@ -131,7 +134,7 @@ class Game(Keys):
         if isinstance(model, TooLarge):
             from ludochain.sampling.direct import play_directly
 
-            return play_directly(self.as_rules(), replicate)
+            return play_directly(self.as_rules(), replicate, model.solved)
         from ludochain.sampling.walks import play_model
 
         return play_model(model, replicate)

@@ -2,47 +2,71 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from math import gcd
+from math import gcd, inf
 from typing import Any
 
 import numpy as np
 
-from ludochain.model.model import WEIGHT_BITS, Built, Marks, Model, Offers, TooLarge
+from ludochain.model.capacity import Progress, free_memory, require_memory
+from ludochain.model.model import WEIGHT_BITS, Marks, Model, Offers, TooLarge
 from ludochain.model.moves import copied, flattened
 from ludochain.model.rules import NOBODY, Call, Draw, Offer, Outcome, Rules, Win, winner_of
 
 TRANSITIONS_A_STATE = 10
 TRANSITIONS_ALWAYS_ALLOWED = 20_000_000
+MOST_TRANSITIONS, MOST_WITH_CHOICES = 500_000_000, 50_000_000
+#: The least that a model takes while it is solved. Best play takes twice that for each seat.
+BYTES_A_TRANSITION = 100
+CHECKED_EVERY = 200_000
 # Of nested calls, within one move.
 MOST_DEPTH, MOST_CALLS = 250, 200_000
 
 
-def most_transitions(rules: Rules[Any]) -> int:
-    """The solver holds every transition once for each seat, so a limit on states is not enough."""
-    most = max(TRANSITIONS_ALWAYS_ALLOWED, TRANSITIONS_A_STATE * rules.max_states)
-    return most if rules.independent else most // rules.players
+class Budget:
+    """The limits on a listing, by either engine. It also tells how a long one is going."""
+
+    def __init__(self, rules: Rules[Any]) -> None:
+        # The solver holds every transition once for each seat, so a limit on states is not enough.
+        seats = 1 if rules.independent else rules.players
+        most = max(TRANSITIONS_ALWAYS_ALLOWED, TRANSITIONS_A_STATE * rules.max_states)
+        most = min(most, MOST_WITH_CHOICES if rules.lineup else MOST_TRANSITIONS)
+        self.states, self.transitions = rules.max_states, most // seats
+        self.bytes = BYTES_A_TRANSITION * (2 * seats if rules.lineup else 1)
+        self.progress, self.free = Progress(), 0
+
+    def check(self, states: int, transitions: int) -> None:
+        if states > self.states or transitions > self.transitions:
+            raise TooLarge(
+                f"The answers are simulated only, because the game has more than {self.states:,} "
+                f"states or {self.transitions:,} moves between them. To raise both limits, allow "
+                "more states with the key max_states.",
+                few_states=states <= self.states,
+            )
+        if transitions >= CHECKED_EVERY:
+            self.free = self.free or free_memory()
+            reached = f"{states:,} states and {transitions:,} moves"
+            require_memory(self.bytes * transitions, self.free, reached)
+            self.progress(f"{reached} are listed so far.")
 
 
-def too_large(rules: Rules[Any]) -> TooLarge:
+def too_nested(rules: Rules[Any], state: Any) -> TooLarge:
     return TooLarge(
-        f"The answers are simulated only, because the game has more than {rules.max_states:,} "
-        f"states or {most_transitions(rules):,} moves between them. To raise both limits, allow "
-        "more states with the key max_states."
+        f"The answers are simulated only, because the move from {rules.name(state)} has more than "
+        f"{MOST_CALLS:,} nested calls, or nests them more than {MOST_DEPTH} deep. Again(state) "
+        "can break it into several, or repeat a part of it.",
+        few_states=True,
     )
 
 
-def model_of(rules: Rules[Any]) -> Built:
-    try:
-        return explore(rules)
-    except TooLarge as error:
-        # Without the traceback, which holds all that was listed.
-        return TooLarge(error.reason, cautions="\n".join(rules.cautions()))
+def explore(
+    rules: Rules[Any], patience: float = inf, faster: Callable[[], Model | None] = lambda: None
+) -> Model:
+    """The model of all that the rules' roots lead to. Raises `TooLarge`.
 
-
-def explore(rules: Rules[Any]) -> Model:
-    """The model of all that the rules' roots lead to. Raises `TooLarge`."""
+    Past `patience` transitions, `faster` is asked once for the same model.
+    """
     states = list(dict.fromkeys(rules.roots()))
     index = {state: i for i, state in enumerate(states)}
     indptr, targets, weights = array("q", [0]), array("i"), array("q")
@@ -51,7 +75,7 @@ def explore(rules: Rules[Any]) -> Model:
     marks: defaultdict[str, array[Any]] = defaultdict(lambda: array("d"))
     marks |= {label: array("i") for label in rules.labels}
     nodes, offered = _Nodes(rules, states), _Offered()
-    most, rounded, transition = most_transitions(rules), False, 0
+    budget, rounded, transition, unchecked = Budget(rules), False, 0, 0
     for outcomes in nodes:
         row = []
         if type(outcomes) is Offer:
@@ -72,14 +96,18 @@ def explore(rules: Rules[Any]) -> Model:
         total = sum(row)
         probabilities.extend([weight / total for weight in row])
         if (total * len(row)) >> WEIGHT_BITS:
-            row, inexact = _shrunk(row)
+            row, inexact = shrunk(row)
             rounded |= inexact
         weights.extend(row)
         indptr.append(transition)
-        if transition > most or len(states) > rules.max_states:
-            raise too_large(rules)
+        if transition > unchecked or len(states) > rules.max_states:
+            budget.check(len(states), transition)
+            if transition > patience:
+                if model := faster():
+                    return model
+                patience = inf
+            unchecked = int(min(transition + CHECKED_EVERY, budget.transitions, patience))
     size = len(indptr) - 1
-    found = {name: _marks(pairs) for name, pairs in sorted(marks.items())}
     model = Model(
         indptr=np.asarray(indptr).view(np.int64),
         target=np.asarray(targets),
@@ -90,19 +118,34 @@ def explore(rules: Rules[Any]) -> Model:
         winner=np.full(size, NOBODY, np.int8),
         choice=np.bincount(offered.nodes, minlength=size) > 0,
         start=index[rules.start()],
-        rounded=rounded or rules.rounded or offered.rounded,
-        players=rules.players,
-        independent=rules.independent,
-        whole=rules.whole,
-        cautions="\n".join(rules.cautions()),
-        events={name: each for name, each in found.items() if name not in rules.labels},
-        labels={name: found[name]._replace(size=count) for name, count in rules.labels.items()},
+        rounded=rounded or offered.rounded,
+        events={name: _marks(pairs) for name, pairs in marks.items()},
         name=rules.name,
         offers=offered.offers(),
     )
     model = nodes.states_first(model)
     ends = np.flatnonzero(model.terminal).tolist()
     model.winner[ends] = [winner_of(states[end]) for end in ends]
+    return completed(model, rules)
+
+
+def completed(model: Model, rules: Rules[Any]) -> Model:
+    """From either engine's listing, in which the labels are still among the events."""
+    events, none = dict(sorted(model.events.items())), Marks(np.empty(0, int), np.empty(0))
+    labels = {name: events.pop(name, none) for name in rules.labels}
+    model = replace(
+        model,
+        rounded=model.rounded or rules.rounded,
+        players=rules.players,
+        independent=rules.independent,
+        whole=rules.whole,
+        cautions="\n".join(rules.cautions()),
+        events={name: Marks(at.astype(np.int64), value) for name, (at, value, _) in events.items()},
+        labels={
+            name: Marks(at.astype(np.int32, copy=False), index.astype(np.int32), rules.labels[name])
+            for name, (at, index, _) in labels.items()
+        },
+    )
     # The end of the game is the end of its turn, even after Again.
     model.ends_turn[model.terminal[model.target]] = True
     return model if model.offers else flattened(model)
@@ -132,16 +175,9 @@ class _Nodes:
                 level, self.waiting, depth = self.waiting, [], depth + 1
                 for call in level:
                     if depth > MOST_DEPTH or self.calls - before > MOST_CALLS:
-                        raise self._too_nested(state)
+                        raise too_nested(self.rules, state)
                     places.append(number + len(places))
                     yield call.outcomes()
-
-    def _too_nested(self, state: Any) -> TooLarge:
-        return TooLarge(
-            f"The answers are simulated only, because the move from {self.rules.name(state)} has "
-            f"more than {MOST_CALLS:,} nested calls, or nests them more than {MOST_DEPTH} deep. "
-            "Again(state) can break it into several, or repeat a part of it."
-        )
 
     def states_first(self, model: Model) -> Model:
         if not self.calls:
@@ -167,7 +203,7 @@ class _Offered:
         self.call.extend([self.texts[offer.call]] * len(offer.labels))
         for name, row in offer.policies.items():
             if (sum(row) * len(row)) >> WEIGHT_BITS:
-                row, inexact = _shrunk(list(row))
+                row, inexact = shrunk(list(row))
                 self.rounded |= inexact
             self.weights[name].extend(row)
 
@@ -186,7 +222,7 @@ def _marks(pairs: "array[Any]") -> Marks:
     return Marks(transition if pairs.typecode == "i" else transition.astype(np.int64), value)
 
 
-def _shrunk(weights: list[int]) -> tuple[list[int], bool]:
+def shrunk(weights: list[int]) -> tuple[list[int], bool]:
     """Weights that fit the sampler, and whether they had to be rounded."""
     shared = gcd(*weights)
     weights = [weight // shared for weight in weights]

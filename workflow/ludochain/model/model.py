@@ -99,6 +99,8 @@ class Model:
     whole: bool = False
     #: The rules' cautions, a line each.
     cautions: str = ""
+    #: A note on whether its rules were compiled.
+    engine: str = ""
     events: dict[str, Marks] = field(default_factory=dict)
     labels: dict[str, Marks] = field(default_factory=dict)
     name: Callable[[Any], str] = str
@@ -223,22 +225,29 @@ class TooLarge(Exception):
     #: What its choices are made for, if it has any.
     objective: Objective | None = None
     cautions: str = ""
+    engine: str = ""
+    #: Whether its states might be few enough, and only its transitions are too many.
+    few_states: bool = False
+    #: What was solved without a model: the arrays of `solve/large/values.py`.
+    solved: dict[str, Array] = field(default_factory=dict)
 
 
 Built = Model | TooLarge
 
 _MARKS = "events", "labels"
 _NESTED = *_MARKS, "name", "offers", "played"
+_TOLD = "reason", "topic", "cautions", "engine", "few_states"
 _FIELDS = [name for name in Model.__dataclass_fields__ if name not in _NESTED]
 
 
 def as_arrays(model: Built) -> dict[str, Array]:
-    """For a file without pickles. States that are objects are stored as their names."""
+    """For a file without pickles. States that are not plain numbers are stored as their names."""
     if isinstance(model, TooLarge):
         aim = _prefixed("objective", model.objective._asdict()) if model.objective else {}
-        return {"too large": np.array([model.reason, model.topic, model.cautions])} | aim
+        told = {name: getattr(model, name) for name in _TOLD}
+        return _prefixed("too large", told) | aim | _prefixed("solved", model.solved)
     arrays = {name: np.asarray(getattr(model, name)) for name in _FIELDS}
-    if model.states.dtype == object:
+    if model.states.dtype.kind in "OV":
         arrays["states"] = np.array(model.names(np.arange(len(model.states))))
     for kind in _MARKS:
         for name, marks in getattr(model, kind).items():
@@ -267,9 +276,8 @@ def from_arrays(arrays: dict[str, Array], rules: Callable[[], "Rules[Any]"]) -> 
     """The rules are asked for only if the states are numbers, which they must name."""
     stored = {key: array if array.ndim else array.item() for key, array in arrays.items()}
     objective = Objective(**(aim := _under("objective", stored)))
-    if "too large" in arrays:
-        reason, topic, cautions = arrays["too large"].tolist()
-        return TooLarge(reason, topic, objective if aim else None, cautions)
+    if told := _under("too large", stored):
+        return TooLarge(**told, objective=objective if aim else None, solved=_under("solved", arrays))
     fields: dict[str, Any] = {name: stored[name] for name in _FIELDS}
     for kind in _MARKS:
         names = [key.partition("/")[2] for key in stored if key.startswith(f"{kind} size/")]

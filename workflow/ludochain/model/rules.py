@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import CodeType
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
-
-from ludochain.config import limits
 
 if TYPE_CHECKING:
     from ludochain.arrays import Array
@@ -17,6 +16,9 @@ Mark = tuple[str, float]
 #: One chance outcome: a positive whole weight, the next state, its marks, whether the turn ends.
 #: A `Call` may stand for the next state, and then the turn goes on.
 Outcome = tuple[int, State, Iterable[Mark], bool]
+
+#: A file and a line.
+Line = tuple[str, int]
 
 # In place of a winner: a finish that is only a finish, and a draw.
 NOBODY, DRAW = -1, -2
@@ -57,6 +59,57 @@ class Offer:
         return iter(self.outcomes)
 
 
+class Policy(NamedTuple):
+    """A written policy, as one seat or the match-ups use it."""
+
+    function: Callable[..., Any]
+    settings: dict[str, Any]
+    #: The arguments that come from the call which offers the choice.
+    looks_at: list[str]
+    in_use: bool
+
+
+class Source:
+    """Rules as a plain function that yields, which is what can be compiled.
+
+    A user's rules subclass this. Those of a bundled kind yield `Outcome`s, of four parts.
+    """
+
+    is_ours = True
+    engine = "auto"
+    policies: Mapping[str, Policy] = {}
+    #: The number of transitions, roughly, if that is known without listing them.
+    size = 0
+    #: The states to number first, if that is more than the start.
+    roots: Sequence[Hashable] = ()
+    #: What `Rules.packed` gives, from a row of each state's numbers and whether it is a win or draw.
+    packed: "Callable[[Array, Array], Array] | None" = None
+
+    def __init__(self, step: Callable[..., Any], start: Hashable, **arguments: Any) -> None:
+        self.step, self.start, self.arguments = step, start, arguments
+
+    def text_of(self, code: CodeType) -> str:
+        """That of the file in which one of the user's functions is written."""
+        return ""
+
+    def state_argument(self, names: Sequence[str]) -> str:
+        """Which of a nested call's arguments its name leaves out, if that is the state."""
+        return names[0]
+
+    def call_name(self, function: str, arguments: dict[str, Any], state: Hashable) -> str:
+        return function
+
+    def doubtful(self, weights: "Array") -> Sequence[int]:
+        """The places of those for which Python would give a caution."""
+        return []
+
+    def met(self, events: Sequence[str], wins: bool) -> None:
+        """Learn what a compiled listing met, as `Rules.step` would have."""
+
+    def blame(self, what: str, line: Line | None, state: tuple[Hashable] | None) -> str:
+        return what
+
+
 class Rules(Protocol[State]):
     """A subclass writes `start` and `step`. `Model` explains the attributes that it shares."""
 
@@ -67,7 +120,7 @@ class Rules(Protocol[State]):
     #: The marks that are labels, each with its number of indices. All others are events.
     labels: Mapping[str, int] = {}
     #: Past this many states, the game is simulated only.
-    max_states: int = limits.STATES
+    max_states: int = 50_000_000
     #: Each seat's policy, for playing rules that have choices without listing them.
     lineup: Sequence[str] = ()
 
@@ -75,6 +128,10 @@ class Rules(Protocol[State]):
 
     def step(self, state: State) -> Iterable[Outcome[State]]:
         """Chances, or an `Offer`. Nothing for a terminal state, as `Win` and `Draw` always are."""
+
+    def source(self) -> Source | None:
+        """The same rules in a form that can be compiled, if they have one."""
+        return None
 
     def name(self, state: State) -> str:
         """If the states are packed as numbers, it is given a state's row of them as a list."""

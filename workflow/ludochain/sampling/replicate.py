@@ -5,8 +5,8 @@ import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -29,6 +29,9 @@ class Replicate:
         """The root of this replicate's streams. Each purpose has streams of its own."""
         named = json.dumps([*self.identity, purpose]).encode()
         return np.uint64(int.from_bytes(hashlib.sha256(named).digest()[:8]))
+
+    def on_one_thread(self) -> Self:
+        return replace(self, threads=1)
 
     def gather(self, play: Callable[[Part], Tally], parts: Iterable[Part]) -> Tally:
         """Play parts on this replicate's threads, adding them in order whatever the threads.

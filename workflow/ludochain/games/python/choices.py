@@ -1,5 +1,6 @@
 """The choices that a user's rules offer, and the answers of the policies written with them."""
 
+import inspect
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
@@ -13,7 +14,7 @@ from ludochain.games.python.script import Mistake, Script, arguments_of
 from ludochain.games.python.spec import PythonGame
 from ludochain.games.python.weights import exactly, is_rounded
 from ludochain.model.names import exact_name_of, name_of, renamed, shown, written
-from ludochain.model.rules import Offer, Outcome
+from ludochain.model.rules import Offer, Outcome, Policy
 
 Answers = Mapping[str, Sequence[int]]
 
@@ -29,20 +30,13 @@ class Place(NamedTuple):
     arguments: dict[str, Any]
 
 
-class _Policy(NamedTuple):
-    function: Callable[..., Any]
-    settings: dict[str, Any]
-    #: The arguments that come from the call which offers the choice.
-    looks_at: list[str]
-    in_use: bool
-
-
 class Chooser:
     def __init__(self, game: PythonGame, script: Script) -> None:
         self.script, self.parameters, defaults = script, game.arguments(), game.defaults()
         self.step_asks = {
             each.name: self.parameters[each.name] for each in script.asks[script.step]
         }
+        self.state_name = next(iter(inspect.signature(script.step).parameters))
         #: Whether a policy that is in use gave a float as a weight.
         self.rounded = False
         # Those that no seat uses are asked too, for the match-ups.
@@ -52,11 +46,11 @@ class Chooser:
                 settings = {key: converted(value, defaults[key]) for key, value in own.items()}
                 self.policies[title] = self._policy(name, settings, True)
 
-    def _policy(self, name: str, own: dict[str, Any], in_use: bool) -> _Policy:
+    def _policy(self, name: str, own: dict[str, Any], in_use: bool) -> Policy:
         asked = arguments_of(function := self.script.policies[name])
         settings = {each.name: self.parameters.get(each.name) for each in asked} | own
         looks_at = [each.name for each in asked if each.default is each.empty]
-        return _Policy(function, settings, [key for key in looks_at if key not in own], in_use)
+        return Policy(function, settings, [key for key in looks_at if key not in own], in_use)
 
     def offer(
         self, outcomes: Sequence[Outcome[Hashable]], choices: dict[Hashable, Any], place: Place
@@ -71,7 +65,8 @@ class Chooser:
                 answers[name] = self._ask(policy, choices, place) if len(labels) > 1 else (1,)
             except InputError as error:
                 self._give_up(name, error)
-        return Offer(outcomes, labels, self._call(place) if place.path else "", answers)
+        call = self.call_name(place.function, place.arguments, place.state) if place.path else ""
+        return Offer(outcomes, labels, call, answers)
 
     def check_repeatable(self, state: Hashable, first: Answers, second: Answers) -> None:
         for name in [name for name in self.policies if first[name] != second[name]]:
@@ -87,16 +82,21 @@ class Chooser:
         if self.policies.pop(name).in_use:
             raise error
 
-    def _call(self, place: Place) -> str:
+    def state_argument(self, names: Sequence[str]) -> str:
+        return self.state_name if self.state_name in names else names[0]
+
+    def call_name(self, function: str, arguments: dict[str, Any], state: Hashable) -> str:
         """Such as `moves(pips=3)`. The state and the game's parameters go without saying."""
+        implied = self.parameters | {self.state_argument([*arguments, ""]): state}
         told = [
             f"{key}={written(value)}"
-            for key, value in place.arguments.items()
-            if key.isidentifier() and not _says_nothing(key, value, place, self.parameters)
+            for key, value in arguments.items()
+            if key.isidentifier() and not callable(value)
+            if key not in implied or (value is not implied[key] and written(value) != written(implied[key]))
         ]
-        return f"{place.function}({', '.join(told)})"
+        return f"{function}({', '.join(told)})"
 
-    def _ask(self, policy: _Policy, choices: dict[Hashable, Any], place: Place) -> list[int]:
+    def _ask(self, policy: Policy, choices: dict[Hashable, Any], place: Place) -> list[int]:
         script, settings = self.script, policy.settings
         if policy.looks_at:
             seen = place.arguments
@@ -143,13 +143,6 @@ def _weight(given: Any) -> Fraction:
     if (weight := exactly(given)) is None or weight < 0:
         raise Mistake(f"gave the weight {shown(given)}, which is not a number from 0 up.")
     return weight
-
-
-def _says_nothing(key: str, value: Any, place: Place, parameters: dict[str, Any]) -> bool:
-    """A small number may be the state by coincidence, so then only a first argument counts."""
-    if value is place.state:
-        return not isinstance(value, int | str) or key == next(iter(place.arguments))
-    return key in parameters and value is parameters[key]
 
 
 class _Choices(Mapping[Hashable, Any]):

@@ -78,6 +78,10 @@ class Defined(Code):
         script.defined += [value for each in self.functions for value in _used(each)]
         return {name: copies.get(id(value), value) for name, value in self.names.items()}
 
+    def text_of(self, code: CodeType) -> str:
+        known = self._rewritten(code.co_filename) if code.co_filename in self.sources else {}
+        return super().text_of(code) if code in known or code in known.values() else ""
+
     def _copy(self, function: FunctionType, names: dict[str, Any]) -> Callable[..., Any]:
         code = self._rewritten(function.__code__.co_filename).get(function.__code__)
         details = function.__name__, function.__defaults__, function.__closure__

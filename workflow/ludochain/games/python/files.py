@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, chdir, contextmanager
 from contextvars import ContextVar
@@ -13,6 +14,9 @@ from typing import Any, NamedTuple
 from ludochain.config.source import read_text, shown
 from ludochain.config.values import listed, text
 from ludochain.home import PACKAGE
+
+#: What the names of the rules' modules begin with.
+MODULE_PREFIX = "ludochain_rules_"
 
 #: The folders in which rules that are running may read, or None to allow any.
 _readable: ContextVar[tuple[str, ...] | None] = ContextVar("readable", default=None)
@@ -70,6 +74,12 @@ def unwatched() -> Iterator[None]:
         _readable.reset(token)
 
 
+def _called_by_rules() -> bool:
+    """The compiler reads files of its own while the rules are in use."""
+    modules = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(None))
+    return any(module.startswith(MODULE_PREFIX) for module in modules)
+
+
 @cache
 def _listen() -> None:
     def hear(event: str, details: tuple[Any, ...]) -> None:
@@ -78,7 +88,7 @@ def _listen() -> None:
         path, flags = Path(os.fsdecode(details[0])).absolute(), details[2]
         allowed = any(folder in str(path) for folder in folders)
         quoting = sys._getframe(1).f_globals.get("__name__") == "tokenize"  # a line, for a warning
-        if not (allowed or quoting or flags & os.O_WRONLY):
+        if not (allowed or quoting or flags & os.O_WRONLY) and _called_by_rules():
             raise UntrackedFile(
                 f"an edit to {path.name} would go unnoticed, and leave stale results. Put it "
                 f'beside the rules, and list it in the game file: "data_files: [{path.name}]".'

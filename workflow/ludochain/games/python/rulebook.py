@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING, Any
 from ludochain.config import limits
 from ludochain.errors import InputError
 from ludochain.games.python.choices import Chooser, Place
-from ludochain.games.python.script import Line, Mistake, Script
+from ludochain.games.python.script import Mistake, Script
+from ludochain.games.python.source import UserSource
 from ludochain.games.python.spec import PythonGame
 from ludochain.games.python.states import Typed, bare, check_state, has_rival_classes
 from ludochain.games.python.weights import EXACTLY, exactly, is_residue, is_rounded
 from ludochain.model.names import exact_name_of, name_of, renamed, shown
-from ludochain.model.rules import Again, Call, Choice, Draw, Mark, Outcome, Rules, Win
+from ludochain.model.rules import Again, Call, Choice, Draw, Line, Mark, Outcome, Rules, Source, Win
 
 if TYPE_CHECKING:
     from ludochain.arrays import Array
 
-LARGEST_AMOUNT = 1e50  # so that a total's fourth power fits a float
 MOST_OUTCOMES = 1_000_000  # from one state
 MOST_EVENTS = 100  # different names
 
@@ -48,6 +48,7 @@ class Rulebook(Rules[Hashable]):
         self.events: dict[str, tuple[Mark]] = {}
         self.chooser = Chooser(game, script) if game.chooses else None
         self.lineup = game.lineup if game.chooses else ()
+        self.game = game
         self.unsure = game.defined is not None
         self.typed = has_rival_classes(script.defined)
         #: The first caution on each topic, and whether any outcome was a win.
@@ -78,6 +79,9 @@ class Rulebook(Rules[Hashable]):
                 UNDECIDED, self.script.place_of(self.script.step), state, f"{what}yield Draw()."
             )
         return found
+
+    def source(self) -> Source:
+        return UserSource(self)
 
     def cautions(self) -> list[str]:
         return [text for key, text in self.cautioned.items() if key != UNDECIDED or self.winnable]
@@ -255,7 +259,7 @@ class Rulebook(Rules[Hashable]):
 
     def _events(self, given: Any) -> tuple[Mark, ...]:
         if isinstance(given, str):
-            return self.events.get(given) or self._new_event(given)
+            return self.events.get(given) or self.new_event(given)
         if given is None:
             return ()
         if not isinstance(given, list | tuple | dict) or not all(isinstance(n, str) for n in given):
@@ -263,12 +267,12 @@ class Rulebook(Rules[Hashable]):
                 f"events are a name, a list of names or a dict of amounts, not {shown(given)}. A "
                 "state of several parts needs brackets round it."
             )
-        marks = [(self.events.get(name) or self._new_event(name))[0] for name in given]
+        marks = [(self.events.get(name) or self.new_event(name))[0] for name in given]
         if isinstance(given, dict):
             return tuple([(name, _amount(name, given[name])) for name, _ in marks])
         return tuple(marks)
 
-    def _new_event(self, name: str) -> tuple[Mark]:
+    def new_event(self, name: str) -> tuple[Mark]:
         if not 0 < len(name) <= limits.NAME_LENGTH or not name.isprintable():
             raise Mistake(
                 f"an event's name is 1 to {limits.NAME_LENGTH} printable characters, not "
@@ -303,9 +307,9 @@ def _looks_like_an_outcome(value: Any) -> bool:
 def _amount(event: str, amount: Any) -> float:
     if type(amount) is not int and type(amount).__name__ != "bool" and not isinstance(amount, Real):
         raise Mistake(f"the amount of {shown(event)} is {shown(amount)}, which is not a number.")
-    if amount and not 1 / LARGEST_AMOUNT <= abs(amount) <= LARGEST_AMOUNT:
+    if amount and not 1 / limits.AMOUNT <= abs(amount) <= limits.AMOUNT:
         raise Mistake(
             f"the amount of {shown(event)} is {shown(amount)}. Its size must be 0, or from "
-            f"{1 / LARGEST_AMOUNT:g} to {LARGEST_AMOUNT:g}."
+            f"{1 / limits.AMOUNT:g} to {limits.AMOUNT:g}."
         )
     return float(amount)

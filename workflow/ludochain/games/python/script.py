@@ -13,15 +13,13 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from ludochain.errors import InputError
-from ludochain.games.python.files import unwatched
+from ludochain.games.python.files import MODULE_PREFIX, unwatched
 from ludochain.games.python.parameters import can_be_written
 from ludochain.games.python.rewriting import DROPPED, IN_ORDER, generators_in, rewritten
 from ludochain.model.names import in_fixed_order
+from ludochain.model.rules import Line
 
 NO_DEFAULT = inspect.Parameter.empty
-
-#: A file and a line.
-Line = tuple[str, int]
 
 
 class Mistake(Exception):
@@ -41,6 +39,10 @@ class Code(ABC):
     def run(self, script: "Script") -> dict[str, Any]:
         """Define the rules afresh, with the script's `hooks`, and give their names."""
 
+    def text_of(self, code: CodeType) -> str:
+        """That of the file from which this function was made, or nothing if it is not known."""
+        return self.sources.get(code.co_filename, "")
+
 
 class Written(Code):
     """The text of a file, and of the files beside it that it imports."""
@@ -55,7 +57,7 @@ class Written(Code):
         modules: dict[str, ModuleType] = {}
 
         def load(name: str, file: str) -> ModuleType:
-            module = modules[name] = ModuleType(f"ludochain_rules_{name}")
+            module = modules[name] = ModuleType(MODULE_PREFIX + name)
             hooks = script.hooks | {"__import__": import_}
             vars(module).update(__builtins__=vars(builtins) | hooks, __file__=file)
             sys.modules[module.__name__] = module  # where dataclasses look for it

@@ -13,7 +13,7 @@ from pydantic import ConfigDict, Field, PrivateAttr, WithJsonSchema, model_valid
 from ludochain.config import limits
 from ludochain.config.keys import AnyCase, Text, Whole
 from ludochain.config.source import Source, read_text, shown, unknown
-from ludochain.config.values import text, word
+from ludochain.config.values import text, truth, word
 from ludochain.errors import InputError
 from ludochain.figures.catalogue import Feature
 from ludochain.fingerprint import stage
@@ -23,6 +23,7 @@ from ludochain.games.python.files import Unread, among, data_of
 from ludochain.games.python.imports import libraries, neighbours
 from ludochain.games.python.parameters import converted, plain
 from ludochain.games.python.script import Code, Script, arguments_of, written
+from ludochain.model.rules import OPTIMAL
 
 if TYPE_CHECKING:
     from ludochain.model.model import Built
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from ludochain.sampling.tallies import Tally
 
 UNNAMED = "rules.py"
+ENGINES = "auto", "compiled", "python"
 STATES_WITH_CHOICES = 1_000_000
 
 
@@ -59,7 +61,19 @@ class PythonGame(Choosing):
         ge=1,
         le=limits.STATES,
         description="Past this many states, the game is simulated only. For rules with choices, "
-        f"the default is {STATES_WITH_CHOICES:,}.",
+        f"the default is {STATES_WITH_CHOICES:,}, past which best play is still solved if it can be.",
+    )
+    engine: Annotated[Any, WithJsonSchema({"enum": list(ENGINES)})] = Field(
+        None,
+        exclude_if=lambda given: given is None,
+        description="How the rules are [run](compiling.md): `auto`, the default, compiles them if "
+        "that is possible and quicker; `compiled` refuses rules that cannot be; `python` never does.",
+    )
+    value_only: Annotated[Any, WithJsonSchema({"type": "boolean"})] = Field(
+        None,
+        exclude_if=lambda given: given is None,
+        description="Solve only for the value of best play, as for a [large game](large-games.md), "
+        "and simulate the rest.",
     )
 
     _defined: Defined | None = PrivateAttr(None)
@@ -120,7 +134,7 @@ class PythonGame(Choosing):
         given, defaults, faults = dict(self.parameters), self.defaults(), []
         self.parameters.clear()
         # Rules that have a parameter of one of these names keep it.
-        shared = {"objective", "policy"}
+        shared = {"objective", "policy", "engine", "value_only"}
         for key in shared & set(map(word, defaults)) & self.model_fields_set:
             given[key], vars(self)[key] = vars(self)[key], None
         for name, default in defaults.items():
@@ -135,11 +149,29 @@ class PythonGame(Choosing):
         faults += [unknown("key", key, known) for key in given]
         if type(self.players) is not int or not 1 <= self.players <= limits.PLAYERS:
             faults.append(f"players: {shown(self.players)} is not between 1 and {limits.PLAYERS}.")
+        for key, read in ("engine", _engine), ("value_only", truth):
+            try:
+                vars(self)[key] = None if vars(self)[key] is None else read(vars(self)[key])
+            except ValueError as error:
+                faults.append(f"{key}: {error}")
         if faults:
             raise ValueError("\n".join(faults))
         if self.chooses and "max_states" not in self.model_fields_set:
             vars(self)["max_states"] = STATES_WITH_CHOICES
         self.settle_choices()
+        if self.value_only and not (self.chooses and OPTIMAL in self.lineup):
+            raise ValueError(f"value_only: this is for a game with choices, and {OPTIMAL} play.")
+
+    @property
+    def most_states(self) -> int:
+        return self.max_states if "max_states" in self.model_fields_set else limits.STATES
+
+    def canonical(self) -> dict[str, Any]:
+        """A limit that was not set must stay unset."""
+        keys = super().canonical()
+        if self.chooses and "max_states" not in self.model_fields_set:
+            del keys["max_states"]
+        return keys
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -204,9 +236,12 @@ class PythonGame(Choosing):
 
     @stage
     def build(self) -> "Built":
+        from ludochain.engine.choice import model_of
         from ludochain.games.python.listing import Listing
-        from ludochain.model.explore import model_of
+        from ludochain.model.model import TooLarge
 
+        if self.value_only:
+            return TooLarge("The answers are simulated only, because value_only is set.", few_states=True)
         with self.running():
             return model_of(Listing(self))
 
@@ -246,6 +281,12 @@ class PythonGame(Choosing):
 #: Stands for rules that could not be read, so that only that fault is reported.
 _UNREAD = "# unread"
 _DEFINED = "# The rules were given as functions, and their text is not kept."
+
+
+def _engine(written: Any) -> str:
+    if (name := word(text(written))) not in ENGINES:
+        raise ValueError(unknown("engine", written, ENGINES))
+    return name
 
 
 @lru_cache(maxsize=16)

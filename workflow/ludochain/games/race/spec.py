@@ -254,10 +254,11 @@ class Race(Choosing):
     @stage
     def solve(self, model: "Built", findings: "Findings") -> None:
         from ludochain.games.race.solution import BumpSolution, RaceSolution
+        from ludochain.solve.large.attempts import with_length
 
         if self.has_lone_token:
             solution = BumpSolution if self.tokens_meet else RaceSolution
-            solution(self, model, findings).solve(self.quantities())
+            solution(self, with_length(model, self.as_rules), findings).solve(self.quantities())
         else:
             super().solve(model, findings)
 

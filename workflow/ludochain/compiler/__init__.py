@@ -1,0 +1,1 @@
+"""Translates rules that are plain Python functions into machine code, with numba."""

@@ -1,0 +1,320 @@
+"""The operations by which translated rules read a node and write its outcomes."""
+
+from collections import defaultdict
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from math import inf
+from typing import Any
+
+from numba import types
+
+from ludochain.compiler import workspace as w
+from ludochain.compiler.arithmetic import REAL, magnitude, number, real, whole
+from ludochain.compiler.sequences import required
+from ludochain.compiler.shapes import Fixed, Items, Shape, in_words, is_copied, width
+from ludochain.compiler.values import (
+    BOOL,
+    INT,
+    TEXT,
+    WORD,
+    Code,
+    ItemsType,
+    Typed,
+    Value,
+    described,
+    operation,
+    refuse,
+    shape_of,
+)
+from ludochain.config import limits
+
+#: A function is compiled once for each shape of its arguments, which might grow without end.
+MOST_CALLS = 40
+
+
+@dataclass
+class Rows:
+    """The kinds of row that the rules can write. They become known as the code is compiled."""
+
+    #: A translated function's name and its arguments, for each kind from `FIRST_CALL` on.
+    calls: list[tuple[str, Fixed]] = field(default_factory=list)
+    labels: list[Shape] = field(default_factory=list)
+    #: The kinds of label that each translated function offers.
+    offered: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
+
+
+ROWS: ContextVar[Rows] = ContextVar("rows")
+
+
+def _kind_among(known: list[Any], kind: Any) -> int:
+    if kind not in known:
+        known.append(kind)
+    return known.index(kind)
+
+
+def _last(code: Code, column: int) -> Any:
+    return code.builder.add(code.get(w.NEXT_OUTCOME), WORD(column - w.OUTCOME_SIZE))
+
+
+def _increase(code: Code, offset: int, step: Any) -> None:
+    code.put(offset, code.builder.add(code.get(offset), step))
+
+
+def _begin(code: Code, weight: Any, label: Any) -> None:
+    b, first = code.builder, code.reserve(w.NEXT_OUTCOME, WORD(w.OUTCOME_SIZE), w.ROWS)
+    mark = code.get(w.NEXT_MARK)
+    columns = {w.WEIGHT: b.bitcast(weight, WORD), w.LABEL: label, w.FIRST_MARK: mark, w.LAST_MARK: mark}
+    for column, word in columns.items():
+        code.put(b.add(first, WORD(column)), word)
+
+
+def _weight(code: Code, given: Value) -> Any:
+    b, weight = code.builder, real(code, given)
+    code.require(b.and_(b.fcmp_ordered(">=", weight, REAL(0)), b.fcmp_ordered("<", weight, REAL(inf))))
+    return weight
+
+
+def _pieces(code: Code, value: Value) -> list[Any]:
+    """The words of a row. A sequence that must be copied stands for its count and its items."""
+    shape = shape_of(value.type)
+    if not is_copied(shape):
+        return code.words(value)
+    if isinstance(shape, Fixed):
+        return [piece for part in code.parts(value) for piece in _pieces(code, part)]
+    assert isinstance(shape, Items)
+    if shape.kind != "tuple" or is_copied(shape.item):
+        refuse(f"{in_words(shape)} cannot be a label or an argument of a nested call. Use a tuple")
+    return [code.count(value), value]
+
+
+def _row(code: Code, kind: Any, pieces: list[Any]) -> Any:
+    b, size = code.builder, WORD(0)
+    sizes = [
+        b.mul(code.count(each), WORD(each.type.shape.stride)) if isinstance(each, Value) else WORD(1)
+        for each in pieces
+    ]
+    for each in sizes:
+        size = b.add(size, each)
+    place = row = code.reserve(w.NEXT_ROW, b.add(size, WORD(1)), w.MARKS)
+    for piece, words in zip([b.or_(b.shl(kind, WORD(w.KIND_SHIFT)), size), *pieces], [WORD(1), *sizes], strict=True):
+        if isinstance(piece, Value):
+            code.fill(code.items(piece.type, code.at(code.work, place), words), WORD(0), piece)
+        else:
+            code.put(place, piece)
+        place = b.add(place, words)
+    return row
+
+
+def _read(code: Code, kind: Any, pointer: Any) -> tuple[Value, Any]:
+    """A value from a row, and where the next one begins."""
+    if not is_copied(shape := shape_of(kind)):
+        return code.load(kind, pointer), code.at(pointer, width(shape))
+    if isinstance(kind, ItemsType):
+        found = code.items(kind, code.at(pointer, 1), count := code.builder.load(pointer))
+        return found, code.address(found, count)
+    parts = []
+    for each in kind:
+        part, pointer = _read(code, each, pointer)
+        parts.append(part)
+    return Value(kind, code.tuple_of(kind, parts)), pointer
+
+
+def _in_row(code: Code, kind: Any, row: Any) -> Value:
+    return _read(code, kind, code.at(code.at(code.work, row), 1))[0]
+
+
+def _lead(code: Code, row: Any, ends_turn: Any) -> None:
+    code.put(_last(code, w.AFTER), row)
+    code.put(_last(code, w.ENDS_TURN), ends_turn)
+
+
+# What the rules are given
+
+
+def _datum(code: Code, kind: Any, number: int) -> Value:
+    b = code.builder
+    addresses = b.inttoptr(code.get(w.CONSTANTS), WORD.as_pointer())
+    return code.load(kind, b.inttoptr(b.load(code.at(addresses, number)), WORD.as_pointer()))
+
+
+@operation
+def datum(kind: Any, number: Any) -> Typed:
+    return kind.instance_type, lambda code, *_: _datum(code, kind.instance_type, number.literal_value)
+
+
+@operation
+def players() -> Typed:
+    return INT, lambda code: _datum(code, INT, 0)
+
+
+@operation
+def row_at(kind: Any, header: Any) -> Typed:
+    """The value of the row that a word of the header points to."""
+    return kind.instance_type, lambda code, _, at: _in_row(code, kind.instance_type, code.get(at.ir))
+
+
+@operation
+def labels(kind: Any) -> Typed:
+    """Those of the node's choices, whose weights are cleared for a policy to fill."""
+    result = ItemsType(Items(shape_of(kind.instance_type), "view"))
+
+    def write(code: Code, _: Value) -> Value:
+        b, found = code.builder, code.allocated(result, code.get(w.CHOICES))
+        with code.loop(code.count(found)) as place:
+            label = _in_row(code, result.item, code.get(_of_choice(code, place, w.LABEL)))
+            code.store(label, code.address(found, place))
+            code.put(_of_choice(code, place, w.WEIGHT), b.bitcast(REAL(0), WORD))
+        return found
+
+    return result, write
+
+
+def _of_choice(code: Code, place: Any, column: int) -> Any:
+    b = code.builder
+    return b.add(b.add(code.get(w.FIRST), b.mul(place, WORD(w.OUTCOME_SIZE))), WORD(column))
+
+
+@operation
+def answer(choices: Any, label: Any, weight: Any, site: Any) -> Typed:
+    if isinstance(label, ItemsType) and label.shape.kind == "keys":
+        refuse("a policy returns a table. Write the weights out in its return statement")
+    number(weight, site)
+
+    def write(code: Code, offered: Value, chosen: Value, given: Value) -> None:
+        column = _of_choice(code, required(code, offered, chosen), w.WEIGHT)
+        code.put(column, code.builder.bitcast(_weight(code, given), WORD))
+
+    return types.none, write
+
+
+# How an outcome begins
+
+
+@operation
+def chance(weight: Any, site: Any) -> Typed:
+    def write(code: Code, given: Value) -> None:
+        b = code.builder
+        _begin(code, found := _weight(code, given), WORD(0))
+        _increase(code, w.ZEROS, b.zext(b.fcmp_ordered("==", found, REAL(0)), WORD))
+
+    number(weight, site)
+    return types.none, write
+
+
+@operation
+def choice(label: Any, function: Any, site: Any) -> Typed:
+    def write(code: Code, given: Value, _: Value) -> None:
+        kind = _kind_among(ROWS.get().labels, shape_of(label))
+        ROWS.get().offered[function.literal_value].add(kind)
+        _begin(code, REAL(1), _row(code, WORD(kind), _pieces(code, given)))
+        _increase(code, w.CHOICES, WORD(1))
+
+    return types.none, write
+
+
+# Where it leads
+
+
+@operation
+def to_state(state: Any, ends_turn: Any, start: Any, site: Any) -> Typed:
+    wanted = shape_of(start.instance_type)
+
+    def words(code: Code, given: Value, shape: Shape) -> list[Any]:
+        found = shape_of(given.type)
+        if found == shape:
+            return code.words(given)
+        parts = None
+        if isinstance(found, Fixed) and isinstance(shape, Fixed) and found.name == shape.name:
+            parts = code.parts(given) if len(found.parts) == len(shape.parts) else None
+        elif isinstance(found, Items) and found.kind == "tuple" and found.item:
+            if isinstance(shape, Fixed) and not shape.name:
+                same = code.builder.icmp_signed("==", code.count(given), WORD(len(shape.parts)))
+                code.require(same, w.Fault.LENGTH)
+                parts = [code.item(given, WORD(place)) for place in range(len(shape.parts))]
+        if parts is None or not isinstance(shape, Fixed):
+            refuse(
+                f"this state is {described(state)}, and the first is {in_words(wanted)}. Give "
+                "every state the types of the first"
+            )
+        return [word for each in zip(parts, shape.parts, strict=True) for word in words(code, *each)]
+
+    def write(code: Code, given: Value, ends: Value, _: Value) -> None:
+        row = _row(code, WORD(w.PLAYING), words(code, given, wanted))
+        _lead(code, row, code.builder.zext(code.cast(ends, BOOL), WORD))
+
+    return types.none, write
+
+
+@operation
+def to_win(after: Any, seats: Any, site: Any) -> Typed:
+    def write(code: Code, given: Value, count: Value) -> None:
+        b = code.builder
+        seat = b.srem(b.add(b.srem(code.cast(given, INT), count.ir), count.ir), count.ir)
+        _lead(code, _row(code, b.add(seat, WORD(w.WON)), []), WORD(1))
+
+    whole(after, site)
+    return types.none, write
+
+
+@operation
+def to_draw(site: Any) -> Typed:
+    return types.none, lambda code: _lead(code, _row(code, WORD(w.DRAWN), []), WORD(1))
+
+
+@operation
+def to_call(function: Any, arguments: Any, site: Any) -> Typed:
+    def write(code: Code, _: Value, given: Value) -> None:
+        kind = _kind_among(ROWS.get().calls, (function.literal_value, shape_of(arguments)))
+        if kind == MOST_CALLS:
+            refuse("the arguments of this call keep changing shape. Start a growing tuple as ()")
+        _lead(code, _row(code, WORD(w.FIRST_CALL + kind), _pieces(code, given)), WORD(0))
+
+    return types.none, write
+
+
+# What happens on the way
+
+
+def _mark(code: Code, name: Value, amount: Value) -> None:
+    if name.type != TEXT:
+        refuse(f"an event's name is text, not {described(name.type)}")
+    number(amount.type, None)
+    b, size = code.builder, magnitude(code, found := real(code, amount))
+    tiny = b.and_(b.fcmp_ordered(">", size, REAL(0)), b.fcmp_ordered("<", size, REAL(1 / limits.AMOUNT)))
+    code.require(b.and_(b.not_(tiny), b.fcmp_ordered("<=", size, REAL(limits.AMOUNT))))
+    first = code.reserve(w.NEXT_MARK, WORD(w.MARK_SIZE), w.SCRATCH)
+    code.put(b.add(first, WORD(w.NAME)), name.ir)
+    code.put(b.add(first, WORD(w.AMOUNT)), b.bitcast(found, WORD))
+    code.put(_last(code, w.LAST_MARK), b.add(first, WORD(w.MARK_SIZE)))
+
+
+@operation
+def mark(name: Any, amount: Any, site: Any) -> Typed:
+    return types.none, _mark
+
+
+def _for_each(code: Code, given: Value, write: Any) -> None:
+    if isinstance(given.type, types.BaseTuple):
+        for part in code.parts(given):
+            write(part)
+    elif not isinstance(given.type, ItemsType) or given.type.shape.kind not in ("tuple", "list"):
+        refuse(f"events are not compiled as {described(given.type)}. Write them out in the yield")
+    elif given.type.item:
+        with code.loop(code.count(given)) as place:
+            write(code.item(given, place))
+
+
+@operation
+def events(names: Any, site: Any) -> Typed:
+    def write(code: Code, given: Value) -> None:
+        if names == TEXT:
+            _mark(code, given, Value(INT, WORD(1)))
+        elif names != types.none:
+            _for_each(code, given, lambda name: _mark(code, name, Value(INT, WORD(1))))
+
+    return types.none, write
+
+
+@operation
+def marks(pairs: Any, site: Any) -> Typed:
+    return types.none, lambda code, v: _for_each(code, v, lambda pair: _mark(code, *code.parts(pair)))

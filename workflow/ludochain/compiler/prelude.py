@@ -1,0 +1,89 @@
+"""Python's built-in functions and methods, written in the subset that is compiled.
+
+They are translated like any helper of the rules, and so get the same checks. Where a `key` is
+given, the translator passes the list of its values.
+"""
+
+from collections.abc import Iterable, Sequence
+from operator import index as whole
+from typing import Any
+
+
+def total(items: Iterable[int], start: int = 0) -> int:
+    for each in items:
+        start += whole(each)  # How Python sums floats depends on its version.
+    return start
+
+
+def any_of(items: Iterable[Any]) -> bool:
+    for each in items:  # noqa: SIM110
+        if each:
+            return True
+    return False
+
+
+def all_of(items: Iterable[Any]) -> bool:
+    for each in items:  # noqa: SIM110
+        if not each:
+            return False
+    return True
+
+
+def count(items: Sequence[Any], wanted: Any) -> int:
+    found = 0
+    for place in range(len(items)):
+        found += items[place] == wanted
+    return found
+
+
+def extreme(items: Sequence[Any], keys: Sequence[Any], greatest: bool) -> Any:
+    best = 0
+    for place in range(1, len(keys)):
+        if keys[place] > keys[best] if greatest else keys[place] < keys[best]:
+            best = place
+    return items[best]
+
+
+def in_order(items: list[Any], keys: list[Any], reverse: bool) -> list[Any]:
+    """Insertion sort, in place. The two lists may be the same one."""
+    for last in range(1, len(items)):
+        item, key, place = items[last], keys[last], last
+        while place and (keys[place - 1] < key if reverse else key < keys[place - 1]):
+            items[place], keys[place] = items[place - 1], keys[place - 1]
+            place -= 1
+        items[place], keys[place] = item, key
+    return items
+
+
+def in_own_order(items: list[Any], reverse: bool) -> list[Any]:
+    return in_order(items, items, reverse)
+
+
+def distinct(items: list[Any]) -> list[Any]:
+    return [each for place, each in enumerate(items) if items.index(each) == place]
+
+
+def quotient_and_remainder(number: int, divisor: int) -> tuple[int, int]:
+    return number // divisor, number % divisor
+
+
+def absolute(number: float) -> float:
+    return -number if number < 0 else +number
+
+
+def bit_count(number: int) -> int:
+    found, number = 0, abs(number)
+    while number:
+        found, number = found + 1, number & number - 1
+    return found
+
+
+def bit_length(number: int) -> int:
+    found, number = 0, abs(number)
+    while number:
+        found, number = found + 1, number >> 1
+    return found
+
+
+def get(table: dict[Any, Any], key: Any, default: Any = None) -> Any:
+    return table[key] if key in table else default  # noqa: SIM401

@@ -1,0 +1,50 @@
+"""Translates a game's rules. This much needs no numba, and takes a few milliseconds."""
+
+import inspect
+from collections.abc import Mapping
+from typing import Any
+
+from ludochain.compiler.obstacle import Obstacle
+from ludochain.compiler.scope import Unit, own_function
+from ludochain.compiler.statements import translated
+from ludochain.model.rules import Policy, Rules
+
+#: Each argument's translation. None stands for the argument of that name in the call that chooses.
+Arguments = dict[str, str | None]
+
+
+class Translation(Unit):
+    """Raises `Obstacle`."""
+
+    def __init__(self, rules: Rules[Any], policies: Mapping[str, Policy]) -> None:
+        source = rules.source()
+        assert source
+        super().__init__(source)
+        self.datum(rules.players)
+        try:
+            self.state = self.codec.shape_of([source.start], fixed=True)
+        except Obstacle as obstacle:
+            raise Obstacle(f"in the first state, {obstacle.what}") from None
+        if not inspect.isgeneratorfunction(source.step):
+            raise Obstacle("step is compiled only if it yields its outcomes, and is not decorated")
+        self.step = self._function(source.step, 1, source.arguments)
+        self.policies = {
+            title: self._function(each.function, 2, each.settings, each.looks_at)
+            for title, each in policies.items()
+        }
+
+    def _function(
+        self, given: Any, skipped: int, values: Mapping[str, Any], looks_at: Any = None
+    ) -> tuple[str, Arguments]:
+        if not (function := own_function(given)):
+            raise Obstacle(f"{given.__name__} is not compiled. Define it with def")
+        name = translated(self, function, is_policy=looks_at is not None)
+        asked = list(inspect.signature(function, follow_wrapped=False).parameters)[skipped:]
+        arguments: Arguments = {}
+        for key in asked:
+            try:
+                arguments[key] = None if key in (looks_at or ()) else self.datum(values[key])
+            except Obstacle as obstacle:
+                line = function.__code__.co_filename, function.__code__.co_firstlineno
+                raise Obstacle(f"in the parameter {key}, {obstacle.what}", line) from None
+        return name, arguments

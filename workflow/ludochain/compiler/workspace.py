@@ -1,0 +1,57 @@
+"""The array of 64-bit words in which compiled rules are given a node and write its outcomes.
+
+A *row* is a state, a nested call with its arguments, or a label. Its first word holds its *kind*
+and the number of words that follow. Rows, outcomes and marks are known by their offsets.
+"""
+
+from enum import IntEnum
+
+# The header. CONSTANTS is an address; NODE and STATE are the rows of the node that is being run and
+# of the state at which its move began; FIRST is the node's first outcome.
+CONSTANTS, NODE, STATE, FIRST = range(4)
+# How many of the node's outcomes are choices, and how many have no weight.
+CHOICES, ZEROS = 4, 5
+# Where the next outcome, row, mark and temporary sequence go.
+NEXT_OUTCOME, NEXT_ROW, NEXT_MARK, NEXT_SCRATCH = range(6, 10)
+
+# An outcome. WEIGHT is a float, AFTER and LABEL are rows, and TARGET is for the engine's use.
+WEIGHT, AFTER, ENDS_TURN, LABEL, FIRST_MARK, LAST_MARK, TARGET, OUTCOME_SIZE = range(8)
+# A mark: the number of its name, and a float.
+NAME, AMOUNT, MARK_SIZE = range(3)
+
+MOST_OUTCOMES = 1_000_000  # in one move
+
+# Where each region begins. Memory that is never written costs nothing.
+OUTCOMES = 16
+ROWS = OUTCOMES + OUTCOME_SIZE * MOST_OUTCOMES
+MARKS = ROWS + 12_000_100
+SCRATCH = MARKS + 2_000_100
+SIZE = SCRATCH + 4_000_000
+
+# The kinds of row. A win for the player so many seats after the mover is WON plus that number.
+PLAYING, DRAWN, WON, FIRST_CALL = 0, 1, 2, 128
+KIND_SHIFT = 32
+LENGTH_MASK = (1 << KIND_SHIFT) - 1
+
+
+class Fault(IntEnum):
+    """Why compiled code stopped. It returns the fault plus `FAULTS` times the line's number."""
+
+    #: Python raises an error here too. numba's own errors have this number.
+    ERROR = 1
+    OVERFLOW = 2
+    POWER = 3
+    LENGTH = 4
+    FULL = 5
+
+
+FAULTS = 8
+
+EXPLANATIONS = {
+    Fault.ERROR: "the compiled rules met an error that Python does not",
+    Fault.OVERFLOW: "a number is too large. Keep whole numbers under 2**63, and under 2**53 "
+    "where they are weights or meet a float",
+    Fault.POWER: "a whole number has a negative power. Write it as a float",
+    Fault.LENGTH: "the state's tuples change in length. Pad them to a fixed length",
+    Fault.FULL: "one move makes too many outcomes or lists. Break it up with Again",
+}

@@ -1,0 +1,142 @@
+"""The `Model` of compiled rules. It is the one that `model/explore.py` makes of them in Python."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from ludochain.arrays import Array, Flags, Floats, Ints
+from ludochain.compiler import workspace as w
+from ludochain.compiler.shapes import Fixed, Shape
+from ludochain.compiler.values import named_tuple
+from ludochain.config.values import numerators
+from ludochain.engine import comparison, texts
+from ludochain.engine.listing import Listing, Part
+from ludochain.engine.program import Program
+from ludochain.model.explore import completed, shrunk
+from ludochain.model.model import WEIGHT_BITS, Marks, Model, Offers
+from ludochain.model.moves import within_moves
+from ludochain.model.names import NAME_LENGTH, name_of
+from ludochain.model.rules import DRAW, NOBODY
+
+
+def model_of(program: Program) -> Model:
+    """Raises `TooLarge`, `Obstacle`, or the error that Python meets."""
+    listing, rules, source = Listing(program), program.rules, program.source
+    states, part = listing.states, _joined(listing.parts)
+    indptr = np.append(0, np.cumsum(part.count, dtype=np.int64))
+    if len(part.count) > len(states):
+        np.subtract(len(states) - 1, part.target, out=part.target, where=part.target < 0)
+    probability, weight, rounded = _weights(part.weight, part.count)
+    kind, winner = states.keys[:, 0] & states.table.fields[0, 1], np.full(len(part.count), NOBODY, np.int8)
+    winner[: len(states)] = np.select([kind >= w.WON, kind == w.DRAWN], [kind - w.WON, DRAW], NOBODY)
+    offers = None
+    if len(part.label):
+        offers, inexact = _offers(listing, part)
+        rounded |= inexact
+    packed, name = _named(listing)
+    model = Model(indptr, part.target, probability, weight, part.ends_turn, packed, winner, part.choice, rounded=rounded, name=name, offers=offers)
+    # Python has its say on a sample, and on whatever it might give a caution for.
+    telling = [np.linspace(0, len(states) - 1, comparison.SAMPLED_STATES).astype(np.int64)]
+    telling.append(np.flatnonzero((part.count[: len(states)] == 0) & (kind == w.PLAYING))[:1])
+    comparison.compare(program, states.rows(np.unique(np.concatenate(telling))).tolist())
+    for transition in source.doubtful(part.weight)[:1]:
+        state = within_moves(model, probability)[0][model.origin[[transition]]]
+        comparison.compare(program, states.rows(state).tolist(), whole=True)
+    marks = {program.codec.text(number): _marks(part, number) for number in np.flatnonzero(np.bincount(part.name))}
+    source.met(list(marks), bool((winner >= 0).any()))
+    return completed(replace(model, events=marks), rules)
+
+
+def _joined(sides: Sequence[list[Part]]) -> Part:
+    """It empties the parts as it goes, to hold little more than one copy."""
+    parts = [side.pop(0) for side in sides for _ in range(len(side))]
+    offsets = np.cumsum([0, *(len(each.target) for each in parts)])
+    columns = [list(column) for column in zip(*parts, strict=True)]
+    kind = np.int32 if offsets[-1] < 2**31 else np.int64
+    marked = Part._fields.index("marked")
+    columns[marked] = [
+        each + kind(offset) for each, offset in zip(columns[marked], offsets, strict=False)
+    ]
+    parts.clear()
+    return Part._make(np.concatenate(columns.pop(0)) for _ in Part._fields)
+
+
+def _marks(part: Part, name: int) -> Marks:
+    own = np.flatnonzero(part.name == name)
+    return Marks(part.marked[own], part.amount[own])
+
+
+def _weights(given: Floats, counts: Ints) -> tuple[Floats, Ints, bool]:
+    """Probabilities, whole weights, and whether any was rounded. `counts` are the nodes' sizes."""
+    counts = counts[counts > 0]
+    firsts = np.cumsum(counts) - counts
+    totals, weight = np.add.reduceat(given, firsts), given.astype(np.int64)
+    probability, fractional = given / np.repeat(totals, counts), weight != given
+    # Floats add and divide whole numbers as Python does, while the totals are small.
+    awkward: Flags = totals * counts >= 2.0**53
+    if rounded := bool(fractional.any()):
+        awkward |= np.logical_or.reduceat(fractional, firsts)
+
+    @cache
+    def exactly(row: bytes) -> tuple[list[float], list[int]]:
+        nonlocal rounded
+        whole = numerators([*map(Fraction, np.frombuffer(row).tolist())])
+        total = sum(whole)
+        chances = [each / total for each in whole]
+        if (total * len(whole)) >> WEIGHT_BITS:
+            whole, inexact = shrunk(whole)
+            rounded |= inexact
+        return chances, whole
+
+    for first, count in zip(firsts[awkward].tolist(), counts[awkward].tolist(), strict=True):
+        own = slice(first, first + count)
+        probability[own], weight[own] = exactly(given[own].tobytes())
+    return probability, weight, rounded
+
+
+def _offers(listing: Listing, part: Part) -> tuple[Offers, bool]:
+    program, counts = listing.program, part.count[part.choice]
+    names, label, call = texts.named(program, listing.labels, listing.calls)
+    weights, rounded = np.empty(part.answers.T.shape, np.int64), False
+    for row, given, policy in zip(weights, part.answers.T, program.policies.values(), strict=True):
+        _, row[:], inexact = _weights(given, counts)
+        rounded |= inexact and policy.in_use
+    titles = np.array(list(program.policies), str)
+    return Offers(label[part.label], call[part.call], names, titles, weights), rounded
+
+
+def _longest_name(program: Program, shape: Shape, ends: Iterator[tuple[int, int]]) -> float:
+    """Given the least and greatest of each word. Infinite if two names might be the same."""
+    if isinstance(shape, Fixed):
+        if shape.name:
+            plain = named_tuple(shape.name, shape.fields)
+            if program.codec.classes[shape.name].__repr__.__code__ != plain.__repr__.__code__:
+                return inf
+        marks = len(shape.name) + sum(len(name) + 1 for name in shape.fields) + 2 * len(shape.parts)
+        return marks + 1 + sum(_longest_name(program, part, ends) for part in shape.parts)
+    least, most = next(ends)
+    if shape == "str":
+        found = [*map(program.codec.text, range(least, most + 1))]
+        plain_text = all(text.isprintable() and not text.startswith(("Win(", "Draw(")) for text in found)
+        return max(map(len, map(repr, found))) if plain_text else inf
+    return {"int": max(len(str(least)), len(str(most))), "bool": 5, "float": 24}[str(shape)]
+
+
+def _named(listing: Listing) -> tuple[Array, Callable[[Any], str]]:
+    """The states as the model keeps them, and what names one."""
+    program, states = listing.program, listing.states
+    rules, rows = program.rules, states.rows(np.arange(len(states)))
+    if program.source.packed:
+        return program.source.packed(rows[:, 1:], rows[:, 0] >> w.KIND_SHIFT != w.PLAYING), rules.name
+    if _longest_name(program, program.unit.state, zip(*states.extent()[:2], strict=True)) > NAME_LENGTH:
+        return rules.packed([*map(program.state, rows.tolist())]), rules.name
+
+    def name(row: bytes) -> str:
+        return name_of(program.state(memoryview(row).cast("q")))
+
+    return rows.view(f"V{8 * rows.shape[1]}")[:, 0], name

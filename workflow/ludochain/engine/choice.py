@@ -1,0 +1,105 @@
+"""Whether rules are run in Python or compiled, and the note that says which.
+
+The choice follows from the game alone and never from a clock, so that a rerun gives the same note.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ludochain.compiler.obstacle import Obstacle
+from ludochain.errors import InputError
+from ludochain.model.explore import explore
+from ludochain.model.model import Built, Model, TooLarge
+from ludochain.model.rules import Policy, Rules
+
+if TYPE_CHECKING:
+    from ludochain.engine.program import Program
+
+Result = TypeVar("Result")
+
+#: Python lists or plays about so many transitions in the time that compiling takes.
+WORTH_COMPILING = 300_000
+
+
+class Engine:
+    """For one piece of work, such as "listed". `note` then says how it was done."""
+
+    def __init__(self, rules: Rules[Any], work: str) -> None:
+        self.rules, self.work, self.source = rules, work, rules.source()
+        self.asked = self.source.engine if self.source else "python"
+        self.obstacle: str | None = None
+        self.compiled = False
+
+    def attempt(self, use: "Callable[[Program], Result]", in_use: bool = False) -> Result | None:
+        """None if the rules cannot be compiled, with all their policies or just those `in_use`."""
+        if self.asked == "python" or not self.source:
+            return None
+        policies = {k: each for k, each in self.source.policies.items() if each.in_use or not in_use}
+        try:
+            self._translate(policies)  # An obstacle here saves importing numba.
+            from ludochain.engine.program import Program
+
+            self.compiled = True
+            return use(Program(self.rules, policies))
+        except Obstacle as obstacle:
+            self._blame(obstacle)
+        return None
+
+    def require(self, use: "Callable[[Program], Result]") -> Result:
+        """For work that Python cannot do."""
+        self.asked = "compiled"
+        found = self.attempt(use, in_use=True)
+        assert found is not None
+        return found
+
+    def _translate(self, policies: Mapping[str, Policy]) -> None:
+        from ludochain.compiler.translation import Translation
+
+        Translation(self.rules, policies)
+
+    def _blame(self, obstacle: Obstacle) -> None:
+        assert self.source
+        self.compiled = False
+        fault = self.source.blame(f"{obstacle.what}.", obstacle.line, obstacle.state)
+        if self.asked == "compiled":
+            raise InputError(f"engine: the rules cannot be compiled. {fault}") from None
+        self.obstacle = fault.partition("\n")[0]
+
+    def note(self) -> str:
+        if not self.source or self.source.is_ours:
+            return ""
+        if self.compiled:
+            return f"The rules were compiled, and {self.work} in machine code."
+        if self.asked == "python":
+            return f"The rules were {self.work} in Python, as the key engine asks."
+        if not self.obstacle:
+            try:
+                self._translate(self.source.policies)
+            except Obstacle as obstacle:
+                self._blame(obstacle)
+        if self.obstacle:
+            return f"The rules were {self.work} in Python, and cannot be compiled. {self.obstacle}"
+        return f"The rules were {self.work} in Python, which was quicker than compiling them."
+
+
+def model_of(rules: Rules[Any]) -> Built:
+    """By whichever engine the rules ask for. `auto` begins in Python, unless their size is known."""
+    engine = Engine(rules, "listed")
+
+    def listed(program: "Program") -> Model:
+        from ludochain.engine import assembly
+
+        return assembly.model_of(program)
+
+    try:
+        large = engine.source and engine.source.size > WORTH_COMPILING
+        if large or engine.asked == "compiled":
+            model = engine.attempt(listed) or explore(rules)
+        else:
+            model = explore(rules, WORTH_COMPILING, lambda: engine.attempt(listed))
+        return replace(model, engine=engine.note())
+    except TooLarge as error:
+        # Without the traceback, which holds all that was listed.
+        note = engine.note() if engine.compiled or engine.obstacle else ""
+        return replace(error, cautions="\n".join(rules.cautions()), engine=note)

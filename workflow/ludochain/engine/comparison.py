@@ -1,0 +1,124 @@
+"""Runs the same moves in Python and in compiled code, and requires the same outcomes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from math import inf, isclose
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from ludochain.arrays import Ints
+from ludochain.compiled import hot, unchecked
+from ludochain.compiler import workspace as w
+from ludochain.compiler.obstacle import Obstacle
+from ludochain.engine import nodes
+from ludochain.engine.program import Program
+from ludochain.model.names import name_of
+from ludochain.model.rules import Call, Draw, Offer, Outcome, Win
+
+SAMPLED_STATES = 32
+NODES_A_STATE = 8
+
+
+def compare(program: Program, states: Iterable[Sequence[int]], whole: bool = False) -> None:
+    """Part of the move, or the `whole`, from each of these rows. Raises Python's error, or `Obstacle`."""
+    for row in states:
+        _Move(program, row).compare(inf if whole else NODES_A_STATE)
+
+
+def compare_along_a_game(program: Program) -> None:
+    """For states that are not listed."""
+    row, random = (start := program.start.tolist()), Random(0)
+    for _ in range(SAMPLED_STATES):
+        row = random.choice(_Move(program, row).compare(NODES_A_STATE) or [start])
+
+
+def explained(program: Program) -> Obstacle:
+    """The fault in the move that this thread's kernel was making. Raises Python's error."""
+    move = _Move(program, program.row(w.ROWS))
+    move.compare(inf)
+    return Obstacle(w.EXPLANATIONS[w.Fault.ERROR], state=(move.state,))
+
+
+@hot
+def _run(workspace: Ints, entries: Ints, row: int, policy: int) -> int:
+    work = unchecked(workspace)
+    if policy:
+        return nodes.ask(work, entries, policy)
+    if row == w.ROWS:
+        nodes.begin_move(work)
+    return nodes.run(work, entries, row)
+
+
+class _Move:
+    def __init__(self, program: Program, row: Sequence[int]) -> None:
+        self.program, self.state, self.work = program, program.state(row), program.work
+        self.work[w.ROWS : w.ROWS + len(row)] = row
+
+    def compare(self, most: float) -> list[list[int]]:
+        """Depth first, so that a few nodes reach the end of a long move. Gives the next states."""
+        program, random, onward, seen = self.program, Random(str(self.state)), [], set()
+        if type(self.state) in (Win, Draw):
+            return []
+        waiting: list[tuple[int, Callable[[], Iterable[Outcome[Any]]]]]
+        waiting = [(w.ROWS, lambda: program.rules.step(self.state))]
+        while waiting and (most := most - 1) >= 0:
+            row, outcomes = waiting.pop()
+            calls = []
+            for (_, after, *_), offset in self._node(row, outcomes()):
+                if type(after) is not Call:
+                    onward.append(program.row(offset))
+                elif (key := tuple(program.row(offset))) not in seen:
+                    seen.add(key)
+                    calls.append((offset, after.outcomes))
+            waiting += random.sample(calls, len(calls))
+        return onward
+
+    def _node(self, row: int, given: Iterable[Outcome[Any]]) -> list[tuple[Outcome[Any], int]]:
+        """Python's outcomes, each with the row that the compiled one leads to."""
+        expected, program = list(given), self.program
+        found = self._outcomes(row, 0)
+        self._require(len(found) == len(expected), type(given) is Offer or not self.work[w.CHOICES])
+        self._require_in_proportion([weight for weight, *_ in expected], found)
+        for (_, after, marks, ends_turn), outcome in zip(expected, found.tolist(), strict=True):
+            target = program.row(outcome[w.AFTER])
+            if target[0] >> w.KIND_SHIFT >= w.FIRST_CALL:
+                self._require(type(after) is Call)
+            else:
+                self._require(repr(after) == repr(program.state(target)))
+            pairs = self.work[outcome[w.FIRST_MARK] : outcome[w.LAST_MARK]].reshape(-1, w.MARK_SIZE)
+            names, amounts = map(program.codec.text, pairs[:, w.NAME]), pairs.view(float)[:, w.AMOUNT]
+            self._require(list(marks) == list(zip(names, amounts.tolist(), strict=True)))
+            self._require(ends_turn == outcome[w.ENDS_TURN])
+        if type(given) is Offer:
+            self._offer(row, given, found)
+        return list(zip(expected, found[:, w.AFTER].tolist(), strict=True))
+
+    def _offer(self, row: int, offer: Offer, found: Ints) -> None:
+        program = self.program
+        self._require(self.work[w.CHOICES] > 0)
+        labels = [name_of(program.label(program.row(each))) for each in found[:, w.LABEL]]
+        call = program.source.call_name(*program.call(program.row(row)), self.state) if row != w.ROWS else ""
+        self._require(labels == list(offer.labels), call == offer.call)
+        for number, title in enumerate(program.policies, 1):
+            answered = self._outcomes(row, number)
+            self._require(title in offer.policies)
+            self._require_in_proportion(offer.policies[title], answered)
+
+    def _outcomes(self, row: int, policy: int) -> Ints:
+        program, work = self.program, self.work
+        if status := _run(work, program.entries, row, policy):
+            site, fault = divmod(status, w.FAULTS)
+            line = list(program.unit.sites)[site - 1] if site else None
+            raise Obstacle(w.EXPLANATIONS[w.Fault(fault)], line, (self.state,))
+        return work[work[w.FIRST] : work[w.NEXT_OUTCOME]].reshape(-1, w.OUTCOME_SIZE)
+
+    def _require_in_proportion(self, weights: Sequence[int], outcomes: Ints) -> None:
+        found, total = outcomes.view(np.float64)[:, w.WEIGHT].tolist(), sum(weights)
+        own = sum(found)
+        self._require(*(isclose(a / total, b / own, rel_tol=1e-12) for a, b in zip(weights, found, strict=True)))
+
+    def _require(self, *conditions: object) -> None:
+        if not all(conditions):
+            what = "the compiled rules differ from Python's. Keep each variable to one type"
+            raise Obstacle(what, state=(self.state,))

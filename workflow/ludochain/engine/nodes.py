@@ -1,0 +1,134 @@
+"""Run one node of compiled rules, and read what it wrote. `compiler/workspace.py` has the terms."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from ludochain.arrays import Ints
+from ludochain.compiled import inner
+from ludochain.compiler.workspace import (
+    CHOICES,
+    FIRST,
+    FIRST_CALL,
+    KIND_SHIFT,
+    LENGTH_MASK,
+    MARKS,
+    NEXT_MARK,
+    NEXT_OUTCOME,
+    NEXT_ROW,
+    NEXT_SCRATCH,
+    NODE,
+    OUTCOME_SIZE,
+    OUTCOMES,
+    PLAYING,
+    ROWS,
+    SCRATCH,
+    STATE,
+    WEIGHT,
+    ZEROS,
+    Fault,
+)
+
+# A kernel gives 0, a fault from the rules, or one of these. The first three ask for more room.
+MORE_STATES, WIDER_STATES, MORE_ROWS, TOO_NESTED = -1, -2, -3, -4
+ERROR = int(Fault.ERROR)
+
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _enter(_: Any, address: Any, work: Any) -> Any:
+    """Call an entry in numba's convention: room for a result and for an exception come first."""
+
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        words = operands[1]
+        kind = ir.FunctionType(ir.IntType(32), [words.type] * 3).as_pointer()
+        with builder.goto_entry_block():
+            unread = builder.alloca(words.type.pointee)
+        return builder.call(builder.inttoptr(operands[0], kind), [unread, unread, words])
+
+    return types.int32(address, work), generate
+
+
+@inner
+def real(word: int) -> float:
+    return np.int64(word).view(np.float64)
+
+
+@inner
+def kind_of(work: Ints, row: int) -> int:
+    return work[row] >> KIND_SHIFT  # type: ignore[no-any-return]
+
+
+@inner
+def end_of(work: Ints, row: int) -> int:
+    return row + 1 + (work[row] & LENGTH_MASK)  # type: ignore[no-any-return]
+
+
+@inner
+def hashed(words: Ints, first: int, end: int) -> int:
+    """From 0 to 2⁶³."""
+    bits = np.uint64(0)
+    for place in range(np.uint64(first), np.uint64(end)):
+        bits = ((bits >> np.uint64(29)) ^ bits ^ np.uint64(words[place])) * GOLDEN
+    return np.int64((((bits >> np.uint64(32)) ^ bits) * GOLDEN) >> np.uint64(1))  # type: ignore[return-value]
+
+
+@inner
+def same(words: Ints, first: int, end: int, others: Ints, theirs: int) -> bool:
+    for place in range(np.uint64(end - first)):
+        if words[np.uint64(first) + place] != others[np.uint64(theirs) + place]:
+            return False
+    return True
+
+
+@inner
+def begin_move(work: Ints) -> None:
+    """From the state that has been written as the first row."""
+    work[STATE], work[NEXT_ROW] = ROWS, end_of(work, ROWS)
+    work[NEXT_OUTCOME], work[NEXT_MARK] = OUTCOMES, MARKS
+
+
+@inner
+def run(work: Ints, entries: Ints, row: int) -> int:
+    """Add a node's outcomes, from `work[FIRST]` on. Those of no weight are dropped."""
+    kind, first = kind_of(work, row), work[NEXT_OUTCOME]
+    work[NODE], work[FIRST], work[CHOICES], work[ZEROS] = row, first, 0, 0
+    if PLAYING < kind < FIRST_CALL:
+        return 0
+    work[NEXT_SCRATCH] = SCRATCH
+    status = _enter(entries[kind, 0], work)
+    if status > 0:
+        return status  # type: ignore[no-any-return]
+    if work[CHOICES] and work[CHOICES] * OUTCOME_SIZE != work[NEXT_OUTCOME] - first:
+        return ERROR
+    if work[ZEROS]:
+        kept = first
+        for outcome in range(first, work[NEXT_OUTCOME], OUTCOME_SIZE):
+            for column in range(OUTCOME_SIZE):
+                work[kept + column] = work[outcome + column]
+            kept += OUTCOME_SIZE * (real(work[kept + WEIGHT]) > 0)
+        work[NEXT_OUTCOME] = kept
+    return ERROR if work[NEXT_OUTCOME] == first and (work[ZEROS] or kind != PLAYING) else 0
+
+
+@inner
+def ask(work: Ints, entries: Ints, policy: int) -> int:
+    """Put a policy's weights on the choices of the node that was run last."""
+    if work[CHOICES] == 1:
+        return 0
+    status = _enter(entries[kind_of(work, work[NODE]), policy], work)
+    if status > 0:
+        return status  # type: ignore[no-any-return]
+    return 0 if total_weight(work, work[FIRST], work[NEXT_OUTCOME]) else ERROR
+
+
+@inner
+def total_weight(work: Ints, first: int, end: int) -> float:
+    total = 0.0
+    for outcome in range(first, end, OUTCOME_SIZE):
+        total += real(work[outcome + WEIGHT])
+    return total

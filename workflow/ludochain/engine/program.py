@@ -1,0 +1,63 @@
+"""A game's compiled rules, together with the data that they read."""
+
+import inspect
+import threading
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ludochain.arrays import Ints
+from ludochain.compiler import workspace as w
+from ludochain.compiler.machine_code import machine_code
+from ludochain.compiler.translation import Translation
+from ludochain.model.rules import Draw, Policy, Rules, Win
+
+
+class Program:
+    """Raises `Obstacle`. The policies are numbered from 1, in this order."""
+
+    def __init__(self, rules: Rules[Any], policies: Mapping[str, Policy]) -> None:
+        self.rules, self.policies = rules, policies
+        self.unit = unit = Translation(rules, policies)
+        self.source, self.codec = unit.source, unit.codec
+        self.rows, self.entries, _ = machine_code(unit)
+        self._data = [self.codec.encoded(shape, [value]) for shape, value in unit.data]
+        self._addresses = np.array([each.ctypes.data for each in self._data], np.int64)
+        self._threads = threading.local()
+        self.start = self.state_rows([self.source.start])[0]
+
+    @property
+    def work(self) -> Ints:
+        """This thread's workspace."""
+        if not hasattr(self._threads, "work"):
+            self._threads.work = np.empty(w.SIZE, np.int64)
+            self._threads.work[w.CONSTANTS] = self._addresses.ctypes.data
+        return self._threads.work  # type: ignore[no-any-return]
+
+    def row(self, offset: int) -> list[int]:
+        """From this thread's workspace."""
+        return self.work[offset : offset + 1 + (self.work[offset] & w.LENGTH_MASK)].tolist()  # type: ignore[no-any-return]
+
+    def state_rows(self, states: Sequence[Hashable]) -> Ints:
+        words = self.codec.encoded(self.unit.state, states)
+        return np.column_stack([np.full(len(words), words.shape[1]), words])
+
+    def state(self, row: Sequence[int]) -> Hashable:
+        if (kind := row[0] >> w.KIND_SHIFT) != w.PLAYING:
+            return Draw() if kind == w.DRAWN else Win(kind - w.WON)
+        return self.codec.decoded(self.unit.state, iter(row[1:]))  # type: ignore[no-any-return]
+
+    def label(self, row: Sequence[int]) -> Hashable:
+        return self.codec.decoded(self.rows.labels[row[0] >> w.KIND_SHIFT], iter(row[1:]))  # type: ignore[no-any-return]
+
+    def parameters(self, kind: int) -> list[str]:
+        """The names of a nested call's arguments."""
+        function = self.unit.generators[self.rows.calls[kind - w.FIRST_CALL][0]].function
+        return list(inspect.signature(function).parameters)
+
+    def call(self, row: Sequence[int]) -> tuple[str, dict[str, Any]]:
+        """A nested call's function and its arguments."""
+        name, shape = self.rows.calls[(kind := row[0] >> w.KIND_SHIFT) - w.FIRST_CALL]
+        arguments = zip(self.parameters(kind), self.codec.decoded(shape, iter(row[1:])), strict=True)
+        return self.unit.generators[name].function.__name__, dict(arguments)

@@ -1,0 +1,216 @@
+"""A set of states, each packed into as few bits as its numbers need, and numbered as it is added.
+
+A *field* is the kind of a state's row, or one of its words. Nothing says in advance how large the
+numbers get. So when one does not fit its field, all the states are packed again in wider ones.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ludochain.arrays import Ints
+from ludochain.compiled import hot, inner
+from ludochain.compiler.workspace import KIND_SHIFT, PLAYING
+from ludochain.engine.nodes import MORE_STATES, WIDER_STATES, hashed, kind_of, same
+
+# The columns of `Table.fields`: a field holds a number less LOW, at SHIFT in a WORD of the key.
+LOW, MASK, WORD, SHIFT = range(4)
+# A slot holds part of a key's hash, which saves reading most keys, and its number plus one.
+NUMBER_MASK = 2**31 - 1
+FULLEST = 0.6
+
+
+class Table(NamedTuple):
+    fields: Ints
+    #: The packed states one after another, each of `width` words, and then room for more.
+    keys: Ints
+    width: int
+    #: A hash table with linear probing.
+    slots: Ints
+    #: In an array of one, for kernels to change.
+    size: Ints
+
+
+@inner
+def pack(fields: Ints, work: Ints, row: int, keys: Ints, first: int, width: int) -> bool:
+    """Whether the state fits. A win or a draw has only its kind."""
+    kind, word, bits = kind_of(work, row), 0, 0
+    fits = np.uint64(kind) <= np.uint64(fields[0, MASK])
+    for each in range(width):
+        keys[first + each] = 0
+    for field in range(1, len(fields) if kind == PLAYING else 0):
+        code = work[row + field] - fields[field, LOW]
+        fits &= np.uint64(code) <= np.uint64(fields[field, MASK])
+        if fields[field, WORD] != word:
+            keys[first + word], word, bits = bits, word + 1, 0
+        bits |= code << fields[field, SHIFT]
+    keys[first + word] = bits | kind
+    return fits  # type: ignore[return-value]
+
+
+@inner
+def unpack(fields: Ints, keys: Ints, first: int, work: Ints, row: int) -> None:
+    kind = keys[first] & fields[0, MASK]
+    work[row] = kind << KIND_SHIFT | (len(fields) - 1 if kind == PLAYING else 0)
+    for field in range(1, len(fields)):
+        code = keys[first + fields[field, WORD]] >> fields[field, SHIFT] & fields[field, MASK]
+        work[row + field] = code + fields[field, LOW]
+
+
+@inner
+def _slot_of(table: Table, keys: Ints, first: int) -> tuple[int, int]:
+    """Where the key is or would go, and what marks it there."""
+    code, last = hashed(keys, first, first + table.width), len(table.slots) - 1
+    slot, tag = code >> 31 & last, (code & NUMBER_MASK) << 31
+    while table.slots[slot]:
+        held = table.slots[slot]
+        if held & ~NUMBER_MASK == tag:
+            theirs = ((held & NUMBER_MASK) - 1) * table.width
+            if same(keys, first, first + table.width, table.keys, theirs):
+                break
+        slot = (slot + 1) & last
+    return slot, tag
+
+
+@inner
+def find(table: Table, keys: Ints, first: int) -> int:
+    """The key's number, or -1."""
+    return (table.slots[_slot_of(table, keys, first)[0]] & NUMBER_MASK) - 1  # type: ignore[no-any-return]
+
+
+@inner
+def add_key(table: Table, keys: Ints, first: int) -> int:
+    """The key's number, or `MORE_STATES`."""
+    slot, tag = _slot_of(table, keys, first)
+    if not table.slots[slot]:
+        size = table.size[0]
+        if (size + 2) * table.width > len(table.keys):
+            return MORE_STATES
+        for word in range(table.width):
+            table.keys[size * table.width + word] = keys[first + word]
+        table.slots[slot], table.size[0] = tag | size + 1, size + 1
+    return (table.slots[slot] & NUMBER_MASK) - 1  # type: ignore[no-any-return]
+
+
+@inner
+def add(table: Table, work: Ints, row: int) -> int:
+    """The state's number, `MORE_STATES` or `WIDER_STATES`."""
+    spare = table.size[0] * table.width
+    if not pack(table.fields, work, row, table.keys, spare, table.width):
+        return WIDER_STATES
+    return add_key(table, table.keys, spare)
+
+
+@hot
+def _find(table: Table, key: Ints) -> int:
+    return find(table, key, 0)
+
+
+@hot
+def _index(table: Table) -> None:
+    for number in range(table.size[0]):
+        slot, tag = _slot_of(table, table.keys, number * table.width)
+        table.slots[slot] = tag | number + 1
+
+
+@hot
+def _unpack_rows(table: Table, numbers: Ints, rows: Ints) -> None:
+    for place, number in enumerate(numbers):
+        unpack(table.fields, table.keys, number * table.width, rows, place * len(table.fields))
+
+
+@hot
+def _pack_rows(fields: Ints, rows: Ints, keys: Ints, width: int) -> None:
+    for place in range(len(rows) // len(fields)):
+        pack(fields, rows, place * len(fields), keys, place * width, width)
+
+
+class States:
+    #: How many are unpacked at once.
+    BATCH = 2**18
+
+    def __init__(self, fields: Ints, keys: Ints) -> None:
+        """`keys` has a row for each state."""
+        self._hold(fields, keys, 2 * len(keys) if len(keys) < self.BATCH else len(keys))
+
+    @classmethod
+    def of(cls, rows: Ints) -> "States":
+        """These states, which must all differ and be in play."""
+        fields = _fields(rows[:, 1:].min(axis=0), rows[:, 1:].max(axis=0), PLAYING)
+        return cls(fields, _packed(fields, rows))
+
+    def _hold(self, fields: Ints, keys: Ints, room: int) -> None:
+        slots = 1 << max(12, int((room + 2) / FULLEST).bit_length())
+        held = np.empty(int(slots * FULLEST) * keys.shape[1], np.int64)
+        held[: keys.size] = keys.ravel()
+        self.table = Table(fields, held, keys.shape[1], np.zeros(slots, np.int64), np.array([len(keys)]))
+        _index(self.table)
+
+    def __len__(self) -> int:
+        return int(self.table.size[0])
+
+    @property
+    def keys(self) -> Ints:
+        return self.table.keys[: len(self) * self.table.width].reshape(-1, self.table.width)
+
+    def rows(self, numbers: Ints) -> Ints:
+        rows = np.empty((len(numbers), len(self.table.fields)), np.int64)
+        _unpack_rows(self.table, numbers.astype(np.int64), rows.ravel())
+        return rows
+
+    def number(self, row: Ints) -> int:
+        return _find(self.table, _packed(self.table.fields, row[None]).ravel())
+
+    def clear(self) -> None:
+        self._hold(self.table.fields, self.keys[:0], 0)
+
+    def batches(self) -> "list[Ints]":
+        return [np.arange(first, min(len(self), first + self.BATCH), dtype=np.int32) for first in range(0, len(self), self.BATCH)]
+
+    def grow(self) -> None:
+        self._hold(self.table.fields, self.keys, len(self.table.slots) if len(self) < self.BATCH else len(self) + 4)
+
+    def extent(self) -> tuple[Ints, Ints, int]:
+        """The least and the greatest of each word, and the greatest kind."""
+        ends, kind = [], PLAYING
+        for rows in map(self.rows, self.batches()):
+            kind = max(kind, int((kinds := rows[:, 0] >> KIND_SHIFT).max()))
+            if len(words := rows[kinds == PLAYING, 1:].T.copy().T):
+                ends += [words.min(axis=0), words.max(axis=0)]
+        return np.min(ends, axis=0), np.max(ends, axis=0), kind
+
+    def widen(self, row: list[int]) -> None:
+        """So that this state fits too."""
+        low, high, kind = self.extent()
+        if row[0] >> KIND_SHIFT == PLAYING:
+            low, high = np.minimum(low, row[1:]), np.maximum(high, row[1:])
+        fields = _fields(low, high, max(kind, row[0] >> KIND_SHIFT))
+        keys = np.vstack([_packed(fields, self.rows(batch)) for batch in self.batches()])
+        self._hold(fields, keys, len(self) + 1)
+
+
+def _packed(fields: Ints, rows: Ints) -> Ints:
+    keys = np.empty((len(rows), fields[-1, WORD] + 1), np.int64)
+    _pack_rows(fields, rows.ravel(), keys.ravel(), keys.shape[1])
+    return keys
+
+
+def _fields(low: Ints, high: Ints, kind: int) -> Ints:
+    """The bits that a word has to spare are shared among its fields, which saves most repacking."""
+    ends = list(zip([0, *low.tolist()], [max(kind, 3), *high.tolist()], strict=True))
+    words: list[list[int]] = [[]]
+    for least, most in ends:
+        # A number that has gone below zero may go further.
+        bits = min(64, max(1, (most - least).bit_length()) + (least < 0))
+        words += [[]] * (sum(words[-1]) + bits > 64)
+        words[-1].append(bits)
+    fields: list[tuple[int, ...]] = []
+    for word, widths in enumerate(words):
+        growing = len(widths) - (word == 0)
+        shift, extra = 0, (64 - sum(widths)) // max(1, growing)
+        for needed in widths:
+            (least, most), bits = ends[len(fields)], needed + extra * bool(fields)
+            below = (2**bits - 1 - most + least) // 2 if least < 0 else least * (most < 2**bits)
+            fields.append(((least - below) % 2**64, 2**bits - 1, word, shift))
+            shift += bits
+    return np.array(fields, np.uint64).view(np.int64)

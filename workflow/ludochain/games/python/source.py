@@ -1,0 +1,55 @@
+"""A user's rules as the compiler meets them."""
+
+from collections.abc import Hashable, Sequence
+from types import CodeType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ludochain.arrays import Array
+from ludochain.compiler.obstacle import Obstacle
+from ludochain.games.python.script import Mistake
+from ludochain.games.python.states import bare
+from ludochain.games.python.weights import LARGEST_RESIDUE, is_residue
+from ludochain.model.names import shown
+from ludochain.model.rules import Line, Source
+
+if TYPE_CHECKING:
+    from ludochain.games.python.rulebook import Rulebook
+
+
+class UserSource(Source):
+    is_ours = False
+
+    def __init__(self, rules: "Rulebook") -> None:
+        self.rules, self.script, self.chooser = rules, rules.script, rules.chooser
+        self.step, self.start = self.script.step, bare(rules.start())
+        self.arguments, self.engine = rules.asks[self.step], rules.game.engine or "auto"
+        self.policies = dict(self.chooser.policies) if self.chooser else {}
+
+    def text_of(self, code: CodeType) -> str:
+        return self.rules.game.code.text_of(code)
+
+    def state_argument(self, names: Sequence[str]) -> str:
+        return self.chooser.state_argument(names) if self.chooser else names[0]
+
+    def call_name(self, function: str, arguments: dict[str, Any], state: Hashable) -> str:
+        assert self.chooser
+        return self.chooser.call_name(function, arguments, state)
+
+    def doubtful(self, weights: Array) -> Sequence[int]:
+        small = np.flatnonzero(weights < LARGEST_RESIDUE)
+        distinct, first = np.unique(weights[small], return_index=True)
+        return sorted(small[first[[*map(is_residue, distinct.tolist())]]])
+
+    def met(self, events: Sequence[str], wins: bool) -> None:
+        self.rules.winnable |= wins
+        try:
+            for name in set(events) - set(self.rules.events):
+                self.rules.new_event(name)
+        except Mistake as mistake:
+            raise Obstacle(str(mistake).removesuffix(".")) from None
+
+    def blame(self, what: str, line: Line | None, state: tuple[Hashable] | None) -> str:
+        when = f", at state {shown(state[0])}" if state else ""
+        return str(self.script.fault(line or self.script.place_of(self.step), when, what))

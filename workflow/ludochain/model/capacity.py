@@ -1,0 +1,53 @@
+"""How much memory there is for long work, and telling the user how that work is going."""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from ludochain.errors import LudochainError
+
+#: Work that is shorter than this is silent, and longer work speaks so often.
+QUIET_SECONDS = 15
+CGROUPS = Path("/sys/fs/cgroup")
+
+
+class OutOfMemory(LudochainError):
+    """Work was stopped before the system would have killed it."""
+
+
+def free_memory() -> int:
+    """The bytes that this process can still take, within a container's or a Slurm job's limit."""
+    held, free = psutil.Process().memory_info().rss, [psutil.virtual_memory().available]
+    if megabytes := int(os.environ.get("SLURM_MEM_PER_NODE", 0)):
+        free.append(megabytes * 2**20 - held)
+    for limit in CGROUPS / "memory.max", CGROUPS / "memory/memory.limit_in_bytes":
+        with suppress(OSError, ValueError):
+            free.append(int(limit.read_text()) - held)
+    return min(free)
+
+
+def require_memory(needed: float, free: int, reached: str) -> None:
+    if needed > free:
+        raise OutOfMemory(
+            f"the game does not fit in memory: {reached} would already take {needed / 1e9:,.1f} GB, "
+            f"and {max(0, free) / 1e9:,.1f} GB were free. Lower max_states to simulate it instead, "
+            "make the state smaller, or run it with more memory."
+        )
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Progress:
+    def __init__(self) -> None:
+        self.began = self.spoke = time.monotonic()
+
+    def __call__(self, text: str) -> None:
+        if (now := time.monotonic()) - self.spoke >= QUIET_SECONDS:
+            print(f"ludochain, after {now - self.began:.0f} s: {text}", file=sys.stderr, flush=True)
+            self.spoke = now

@@ -1,0 +1,69 @@
+"""Solve what can be solved of a game that is too large for a model, if its rules compile."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from ludochain.engine.choice import Engine
+from ludochain.errors import PrecisionError
+from ludochain.model.model import Built, TooLarge
+from ludochain.model.rules import BEST_RESPONSE, OPTIMAL, Rules
+
+if TYPE_CHECKING:
+    from ludochain.engine.program import Program
+    from ludochain.solve.large.values import Solved
+
+
+def with_best_play(
+    model: TooLarge, rules: Rules[Any], most_states: int, check: Callable[[list[str], bool], None]
+) -> TooLarge:
+    """With what optimal play needs. If that cannot be found, the reason says why."""
+    if not (model.few_states or most_states > rules.max_states) or not rules.source():
+        return model
+    if rules.players > 2 or (rules.players == 2 and BEST_RESPONSE in rules.lineup):
+        only = f"Without a model, only {OPTIMAL} play for one or two players is solved."
+        return replace(model, reason=f"{model.reason} {only}")
+
+    def solve(program: "Program") -> "Solved":
+        from ludochain.solve.large.values import best_play
+
+        assert model.objective
+        found = best_play(program, model.objective, most_states, check)
+        if not {OPTIMAL, BEST_RESPONSE} >= set(rules.lineup):
+            del found["value"]  # It is that of both playing best.
+        return found
+
+    return _attempted(model, rules, solve, "Best play is solved, and the other answers are")
+
+
+def with_length(model: Built, as_rules: Callable[[], Rules[Any]]) -> Built:
+    """With the mean length and the chances of winning, if only the transitions are too many."""
+    if not isinstance(model, TooLarge) or not model.few_states or model.objective:
+        return model
+    rules = as_rules()
+
+    def solve(program: "Program") -> "Solved":
+        from ludochain.solve.large.values import length_and_winners
+
+        return length_and_winners(program, rules.max_states)
+
+    try:
+        found = _attempted(model, rules, solve, "The mean length and the seats' chances are exact. The other answers are")
+    except PrecisionError:
+        return model
+    return found if found.solved else model
+
+
+def _attempted(
+    model: TooLarge, rules: Rules[Any], solve: "Callable[[Program], Solved]", told: str
+) -> TooLarge:
+    engine = Engine(rules, "solved")
+    try:
+        solved = engine.attempt(solve, in_use=True)
+    except TooLarge as error:
+        return replace(model, reason=error.reason)
+    if solved is None:
+        needs = f"Larger games are solved only if they are compiled. {engine.note()}"
+        return replace(model, reason=f"{model.reason} {needs}")
+    reason = f"{told} simulated only, because{model.reason.partition('because')[2]}"
+    return replace(model, reason=reason, engine=engine.note(), solved=solved)

@@ -1,0 +1,148 @@
+"""Bounds on every state's values, found one component at a time, on all threads.
+
+Components of one level do not lead to each other, so threads take them side by side. A large one is
+cut into blocks, of which a *wave* is swept at once. The blocks of a wave do not see each other's new
+values, so that the digits are the same whatever the number of threads.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from queue import SimpleQueue
+
+import numpy as np
+
+from ludochain.arrays import Floats
+from ludochain.engine.threads import Threads
+from ludochain.errors import PrecisionError
+from ludochain.model.capacity import Progress, free_memory, require_memory
+from ludochain.solve.large import sweeps
+from ludochain.solve.large.graph import TASK, Order
+from ludochain.solve.large.sweeps import Aim, Block
+from ludochain.solve.linear import TOLERANCE
+
+WAVE = 16
+#: A component of more blocks than this is swept in waves.
+FEW_BLOCKS = 4
+LEAST_MARGIN = 1e-13
+#: Of the free memory, what a component's blocks may take. The rest are made anew for each sweep.
+KEPT_SHARE = 0.8
+
+
+def bounds(threads: Threads, order: Order, aim: Aim, endings: Floats) -> Floats:
+    """A row for each state, given those of the terminal states. Raises `PrecisionError`."""
+    solver = _Solver(threads, order, aim, endings)
+    solver.solve()
+    return solver.values[: len(order.states)]
+
+
+class _Solver:
+    def __init__(self, threads: Threads, order: Order, aim: Aim, endings: Floats) -> None:
+        self.threads, self.order, self.aim, self.progress = threads, order, aim, Progress()
+        self.size = size = len(order.states)
+        #: The states in a block. Each thread has spare rows for as many, and for a move's calls.
+        self.share = max(1, TASK * size // (order.transitions + size))
+        self.lane, lanes = self.share + order.most_nodes, max(WAVE, threads.number)
+        rows = size + lanes * self.lane
+        require_memory(8 * rows * endings.shape[1], free_memory(), f"the values of {size:,} states")
+        self.values = np.zeros((rows, endings.shape[1]))
+        self.values[: len(endings)] = endings
+        self.lanes = SimpleQueue[int]()
+        for lane in range(threads.number):
+            self.lanes.put(size + lane * self.lane)
+        # The margins add up along the longest way through components with cycles.
+        depth = len(np.unique(order.level[order.cyclic]))
+        self.margin = max(LEAST_MARGIN, TOLERANCE / 2 / max(1, depth))
+
+    def solve(self) -> None:
+        firsts, level = self.order.firsts, self.order.level
+
+        def shared_level(run: tuple[int, int]) -> int:
+            """Or else a number that no other run has."""
+            alone = level[run[0]] != level[run[1] - 1] or self._is_large(run[0])
+            return -1 - run[0] if alone else int(level[run[0]])
+
+        for _, together in groupby(self._runs(), shared_level):
+            runs = list(together)
+            if self._is_large(runs[0][0]):
+                self._settle_in_waves(int(firsts[runs[0][0]]), int(firsts[runs[0][1]]))
+                continue
+            for end in self.threads.map(self._settle, runs):
+                self.progress(f"{end:,} of {self.size:,} states are solved.")
+
+    def _is_large(self, component: int) -> bool:
+        first, end = self.order.firsts[component : component + 2]
+        return bool(end - first > FEW_BLOCKS * self.share)
+
+    def _runs(self) -> Iterator[tuple[int, int]]:
+        """Of components that fill about a block together, or else of one."""
+        firsts, first = self.order.firsts, 0
+        while first < len(firsts) - 1:
+            end = int(np.searchsorted(firsts, firsts[first] + self.share, "right")) - 1
+            yield first, (first := max(first + 1, end))
+
+    def _block(self, first: int, end: int, own: int, spare: int) -> Block:
+        edges = 2 * TASK * max(1, (end - first) // self.share)
+        while True:
+            block, table = Block.empty(edges, self.aim), self.order.states.table
+            self.threads.run(sweeps.fill, table, self.aim, first, end, own, spare, block)
+            if block.filled[sweeps.STATES] == end - first:
+                return block
+            edges *= 4
+
+    def _settle(self, run: tuple[int, int]) -> int:
+        firsts, spare = self.order.firsts[run[0] : run[1] + 1], self.lanes.get()
+        first, end = int(firsts[0]), int(firsts[-1])
+        try:
+            block, values = self._block(first, end, first, spare), self.values
+            room = np.empty((end - first) * values.shape[1]), np.zeros(5), np.zeros(4, np.int64)
+            components = firsts, self.order.cyclic[run[0] : run[1]]
+            failed = sweeps.settle(block, self.aim, values, values.ravel(), *components, spare, self.margin, *room)
+        finally:
+            self.lanes.put(spare)
+        if failed >= 0:
+            raise self._unproven(failed)
+        return end
+
+    def _settle_in_waves(self, first: int, end: int) -> None:
+        values, spans = self.values, list(pairwise([*range(first, end, self.share), end]))
+        own, wave = values[first:end].ravel(), min(WAVE, max(2, len(spans) // WAVE))
+        require_memory(own.nbytes, free_memory(), f"a component of {end - first:,} states")
+        guess, progress, kept = np.empty_like(own), np.zeros(5), dict[int, Block]()
+        room = KEPT_SHARE * free_memory() - own.nbytes
+
+        def lane_of(number: int) -> Floats:
+            lane = self.size + number % wave * self.lane
+            return values[lane : lane + spans[number][1] - spans[number][0]]
+
+        def swept(number: int) -> float:
+            nonlocal room
+            (begin, stop), lane = spans[number], self.size + number % wave * self.lane
+            block = kept.get(number) or self._block(begin, stop, lane, lane + self.share)
+            if number not in kept and room > 0:
+                kept[number] = block.trimmed()
+                room -= sum(each.nbytes for each in kept[number])
+            lane_of(number)[:] = values[begin:stop]
+            at = np.zeros(4, np.int64)
+            return sweeps.sweep(block, self.aim, values, lane, stop - begin, lane + self.share, at)
+
+        verdict = sweeps.ITERATING
+        while verdict == sweeps.ITERATING:
+            change = 0.0
+            for numbers in (range(len(spans))[at : at + wave] for at in range(0, len(spans), wave)):
+                change = max(change, *self.threads.map(swept, numbers))
+                for number in numbers:
+                    values[slice(*spans[number])] = lane_of(number)
+            verdict = sweeps.verdict(own, guess, change, self.margin, progress)
+            self.progress(
+                f"{first:,} of {self.size:,} states are solved. Sweep {progress[0]:.0f} of the next "
+                f"{end - first:,} changed a value by {change:.1e}."
+            )
+        if verdict == sweeps.FAILED:
+            raise self._unproven(first)
+
+    def _unproven(self, state: int) -> PrecisionError:
+        program, [row] = self.threads.program, self.order.states.rows(np.array([state])).tolist()
+        return PrecisionError(
+            f"the values of these {self.size:,} states could not be bounded: from "
+            f"{program.rules.name(program.state(row))}, the game can go on for ever, or very long."
+        )

@@ -1,0 +1,191 @@
+"""List a large game's states on all threads, and put them in the order in which they are solved.
+
+Only which states lead to which is kept, and only until the order is known.
+"""
+
+from array import array
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ludochain.arrays import Array, Flags, Ints
+from ludochain.compiled import compiled, hot, unchecked
+from ludochain.compiler import workspace as w
+from ludochain.engine import comparison
+from ludochain.engine.moves import NODES, STATES, Move, open_move
+from ludochain.engine.nodes import MORE_STATES, WIDER_STATES
+from ludochain.engine.states import States, Table, add_key, find, pack, unpack
+from ludochain.engine.threads import Threads
+from ludochain.model.capacity import Progress, free_memory, require_memory
+from ludochain.model.model import TooLarge
+from ludochain.solve.best.kernels import components
+
+#: The transitions that a thread is given at once, roughly.
+TASK = 2**19
+#: While the order is found, which is when most is held.
+BYTES_A_STATE, BYTES_A_SUCCESSOR = 48, 5
+
+# What a task has done: its states, their successors, those that were new, and their transitions.
+DONE, FOUND, NEW, TRANSITIONS, MOST_NODES = range(5)
+
+
+class Order(NamedTuple):
+    """The terminal states come first. Each component follows all that it leads to."""
+
+    states: States
+    terminals: int
+    #: The first state of each other component, and then the number of states.
+    firsts: Ints
+    #: For each: the longest way from it through others, and whether it has a cycle.
+    level: Ints
+    cyclic: Flags
+    transitions: int
+    #: In any one move.
+    most_nodes: int
+    #: Whether each name in the program's codec is that of an event which happens.
+    happens: Flags
+
+
+class _Found(NamedTuple):
+    tally: Ints
+    #: For each state, how many it leads to. For each of those, its number, or -1 if it is new.
+    counts: Array
+    successors: Array
+    new_keys: Ints
+    #: A state that does not fit the fields.
+    wider: list[int] | None
+
+
+def ordered(threads: Threads, most_states: int) -> Order:
+    """Raises `TooLarge`, `Obstacle`, or the error that Python meets."""
+    search, progress = _Search(threads), Progress()
+    states, free = search.states, free_memory()
+    while search.done < len(states):
+        search.advance()
+        if len(states) > most_states:
+            raise TooLarge(
+                f"The answers are simulated only, because the game has more than {most_states:,} "
+                "states. Allow more with the key max_states."
+            )
+        needed = (BYTES_A_STATE + 8 * states.table.width) * len(states)
+        reached = f"{len(states):,} states"
+        require_memory(needed + BYTES_A_SUCCESSOR * len(search.successors), free, reached)
+        progress(f"{reached} are found, and the moves from {search.done:,} are known.")
+    sample = np.linspace(0, len(states) - 1, comparison.SAMPLED_STATES).astype(np.int64)
+    comparison.compare(threads.program, states.rows(np.unique(sample)).tolist())
+    return search.order()
+
+
+class _Search:
+    """Breadth first. Threads look states up, and then the new ones are added in a fixed order."""
+
+    def __init__(self, threads: Threads) -> None:
+        self.threads, self.states = threads, States.of(threads.program.start[None])
+        self.counts, self.successors = array("i"), array("i")
+        self.done = self.transitions = self.most_nodes = 0
+        self.happens = np.zeros(len(threads.program.codec.numbers), np.bool_)
+
+    def advance(self) -> None:
+        share = max(1, TASK * self.done // (self.transitions + self.done)) if self.done else 1
+        share = min(share, 1 + self.done)  # The first few say little of the rest.
+        end = min(len(self.states), self.done + 4 * self.threads.number * share)
+        for found in list(self.threads.map(self._task, pairwise([*range(self.done, end, share), end]))):
+            successors = found.successors[: found.tally[FOUND]]
+            while _add_new(self.states.table, successors, found.new_keys) == MORE_STATES:
+                self.states.grow()
+            self.counts.frombytes(found.counts[: found.tally[DONE]].tobytes())
+            self.successors.frombytes(successors.tobytes())
+            self.done += int(found.tally[DONE])
+            self.transitions += int(found.tally[TRANSITIONS])
+            self.most_nodes = max(self.most_nodes, int(found.tally[MOST_NODES]))
+            if found.wider:
+                self.states.widen(found.wider)
+            if found.wider or found.tally[DONE] < len(found.counts):
+                return
+
+    def _task(self, span: tuple[int, int]) -> _Found:
+        table, program, room = self.states.table, self.threads.program, 2 * TASK + w.MOST_OUTCOMES
+        arrays = np.zeros(5, np.int64), np.empty(span[1] - span[0], np.int32), np.empty(room, np.int32)
+        keys = np.empty(room * table.width, np.int64)
+        wider = self.threads.run(_successors, table, span[0], *arrays, keys, self.happens, handled=WIDER_STATES)
+        return _Found(*arrays, keys, program.row(program.work[w.NODE]) if wider else None)
+
+    def order(self) -> Order:
+        fields, keys = self.states.table.fields, self.states.keys.copy()
+        counts, target = np.frombuffer(self.counts, np.int32), np.frombuffer(self.successors, np.int32)
+        self.states.clear()
+        np.cumsum(counts, out=(indptr := np.zeros(len(counts) + 1, np.int64))[1:])
+        label, order = components(indptr, target, np.ones(len(target), np.bool_))
+        level, cyclic, sizes = _levels(indptr, target, label, order)
+        del counts, target, indptr, self.counts, self.successors
+        by_level = np.argsort(level, kind="stable")
+        firsts = np.append(0, np.cumsum(sizes[by_level]))
+        if len(level) > 1:
+            order = order[np.argsort(level[label[order]], kind="stable")]
+        terminals = int((level == 0).sum())
+        later = by_level[terminals:]
+        told = self.transitions, self.most_nodes, self.happens
+        return Order(States(fields, keys[order]), terminals, firsts[terminals:], level[later], cyclic[later], *told)
+
+
+@hot
+def _successors(
+    workspace: Ints,
+    entries: Ints,
+    move: Move,
+    table: Table,
+    first: int,
+    tally: Ints,
+    counts: Array,
+    found: Array,
+    keys: Ints,
+    happens: Flags,
+) -> int:
+    work, width = unchecked(workspace), table.width
+    while tally[DONE] < len(counts) and tally[FOUND] + w.MOST_OUTCOMES <= len(found):
+        unpack(table.fields, table.keys, (first + tally[DONE]) * width, work, w.ROWS)
+        status = open_move(work, entries, move)
+        if status:
+            return status
+        count, new = move.counts[STATES], tally[NEW]
+        for place in range(count):
+            if not pack(table.fields, work, move.states[place], keys, new * width, width):
+                work[w.NODE] = move.states[place]
+                return WIDER_STATES
+            number = find(table, keys, new * width)
+            # A new state is known by its place among the new keys.
+            found[tally[FOUND] + place] = -1 - new if number < 0 else number
+            new += number < 0
+        for mark in range(w.MARKS, work[w.NEXT_MARK], w.MARK_SIZE):
+            happens[work[mark + w.NAME]] = True
+        counts[tally[DONE]], tally[MOST_NODES] = count, max(tally[MOST_NODES], move.counts[NODES])
+        tally[DONE], tally[FOUND], tally[NEW] = tally[DONE] + 1, tally[FOUND] + count, new
+        tally[TRANSITIONS] += (work[w.NEXT_OUTCOME] - w.OUTCOMES) // w.OUTCOME_SIZE
+    return 0
+
+
+@hot
+def _add_new(table: Table, successors: Array, keys: Ints) -> int:
+    for place in range(len(successors)):
+        if successors[place] < 0:
+            number = add_key(table, keys, (-1 - successors[place]) * table.width)
+            if number < 0:
+                return number
+            successors[place] = number
+    return 0
+
+
+@compiled
+def _levels(indptr: Ints, target: Ints, label: Ints, order: Ints) -> tuple[Ints, Flags, Ints]:
+    """For each component: its level, whether it has a cycle, and its size."""
+    count = label[order[-1]] + 1
+    level, cyclic, size = np.zeros(count, np.int32), np.zeros(count, np.bool_), np.zeros(count, np.int32)
+    for state in order:
+        own = label[state]
+        size[own] += 1
+        for edge in range(indptr[state], indptr[state + 1]):
+            other = label[target[edge]]
+            cyclic[own] |= other == own
+            level[own] = max(level[own], 1 if other == own else level[other] + 1)
+    return level, cyclic, size

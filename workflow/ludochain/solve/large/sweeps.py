@@ -1,0 +1,223 @@
+"""The transitions of some states in a compact form, and value iteration over them.
+
+The array of values has a row for each state, and then spare rows for each thread. Each quantity has
+two columns: a lower bound on it, and a lower bound on its negative. So every step rounds down, and
+the two bounds of a player who maximises are the other's, swapped.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ludochain.arrays import Array, Floats, Ints
+from ludochain.compiled import hot, inner, unchecked
+from ludochain.compiler import workspace as w
+from ludochain.engine import moves
+from ludochain.engine.moves import NO_EVENT, Move, amount, look_up, open_move
+from ludochain.engine.nodes import real, total_weight
+from ludochain.engine.states import Table, unpack
+from ludochain.solve.system import EPSILON
+
+# A node is its number of transitions and these flags. A state's own node is the last of its move.
+IS_CHOICE, IS_STATE, FLAG_BITS = 1, 2, 2
+# Places in a block, and how much of it is filled.
+STATES, NODES, EDGES, CHANCES = range(4)
+
+ITERATING, SETTLED, FAILED = range(3)
+#: The change must halve within so many sweeps.
+PATIENCE = 2_000
+
+
+class Aim(NamedTuple):
+    """What is solved for."""
+
+    #: For each column, the one that it is read from when the turn passes.
+    passed: Ints
+    #: The event whose amounts add to the last quantity, and their sign.
+    event: int
+    sign: float
+    #: The states under this number are terminal.
+    terminals: int
+
+
+class Block(NamedTuple):
+    nodes: Array
+    #: For each transition: twice the row that it leads to, plus one if the turn passes.
+    targets: Array
+    #: For each transition of chance.
+    chances: Floats
+    #: For each transition, if there is an event.
+    rewards: Floats
+    filled: Ints
+
+    @classmethod
+    def empty(cls, edges: int, aim: Aim) -> "Block":
+        rewards = np.empty(edges * (aim.event != NO_EVENT))
+        return cls(np.empty(edges, np.int32), np.empty(edges, np.int32), np.empty(edges), rewards, np.zeros(4, np.int64))
+
+    def trimmed(self) -> "Block":
+        sizes = *self.filled[[NODES, EDGES, CHANCES, EDGES]], 4
+        return Block._make(each[:size].copy() for each, size in zip(self, sizes, strict=True))
+
+
+@hot
+def fill(
+    workspace: Ints,
+    entries: Ints,
+    move: Move,
+    table: Table,
+    aim: Aim,
+    first: int,
+    end: int,
+    own: int,
+    spare: int,
+    block: Block,
+) -> int:
+    """Add these states' moves, as far as there is room. Within the block the states are read from
+    the rows from `own` on, and the calls from `spare` on."""
+    work, filled, size = unchecked(workspace), block.filled, np.uint64(end - first)
+    targets, chances, nodes = unchecked(block.targets), unchecked(block.chances), unchecked(move.nodes)
+    while first + filled[STATES] < end:
+        unpack(table.fields, table.keys, (first + filled[STATES]) * table.width, work, w.ROWS)
+        status = open_move(work, entries, move)
+        if status:
+            return status
+        node, edge, chance = filled[NODES], filled[EDGES], filled[CHANCES]
+        if edge + (work[w.NEXT_OUTCOME] - w.OUTCOMES) // w.OUTCOME_SIZE > len(block.targets):
+            break
+        look_up(work, table, move)
+        for at in range(0, move.counts[moves.NODES] * moves.NODE_SIZE, moves.NODE_SIZE):
+            begin, stop, is_choice = nodes[at + moves.FIRST], nodes[at + moves.END], nodes[at + moves.CHOICE]
+            total, before = 1.0 if is_choice else total_weight(work, begin, stop), edge
+            for outcome in range(begin, stop, w.OUTCOME_SIZE):
+                row, passes = work[outcome + w.TARGET], work[outcome + w.ENDS_TURN]
+                if row < 0:
+                    row = spare - 1 - row
+                else:
+                    row = move.states[row]
+                    passes |= row < aim.terminals
+                    row += own - first if np.uint64(row - first) < size else 0
+                targets[edge] = 2 * row + passes
+                if aim.event != NO_EVENT:
+                    block.rewards[edge] = aim.sign * amount(work, outcome, aim.event, passes > 0)
+                if not is_choice:
+                    chances[chance] = real(work[outcome + w.WEIGHT]) / total
+                    chance += 1
+                edge += 1
+            block.nodes[node] = edge - before << FLAG_BITS | is_choice * IS_CHOICE
+            node += 1
+        block.nodes[node - 1] |= IS_STATE
+        filled[STATES], filled[NODES], filled[EDGES], filled[CHANCES] = filled[STATES] + 1, node, edge, chance
+    return 0
+
+
+@inner
+def _sweep(block: Block, aim: Aim, values: Floats, own: int, count: int, spare: int, at: Ints) -> float:
+    """Gauss-Seidel over so many states, from a place in the block, which is moved on past them.
+    Gives the greatest change."""
+    columns, value, rewarded = values.shape[1], unchecked(values), aim.event != NO_EVENT
+    nodes, targets = unchecked(block.nodes), unchecked(block.targets)
+    chances, rewards, passed = unchecked(block.chances), unchecked(block.rewards), unchecked(aim.passed)
+    node, edge, chance, call, change, end = at[NODES], at[EDGES], at[CHANCES], spare, 0.0, own + count
+    while own < end:
+        flags, edges = nodes[node], nodes[node] >> FLAG_BITS
+        row = (own if flags & IS_STATE else call) * columns
+        for column in range(0, columns, 2):
+            turned, earns = passed[column] - column, rewarded and column == columns - 2
+            low, high, size = (-np.inf, np.inf, 0.0) if flags & IS_CHOICE else (0.0, 0.0, 0.0)
+            for each in range(edges):
+                target = targets[edge + each]
+                place = (target >> 1) * columns + column + (target & 1) * turned
+                reward = rewards[edge + each] if earns else 0.0
+                first, second = value[place] + reward, value[place ^ 1] - reward
+                if flags & IS_CHOICE:
+                    low, high = first if first > low else low, second if second < high else high
+                else:
+                    low, high = low + chances[chance + each] * first, high + chances[chance + each] * second
+                    size += chances[chance + each] * (abs(first) + abs(second))
+            rounding = EPSILON * (abs(low) + abs(high) if flags & IS_CHOICE else (edges + 2) * size)
+            low, high = low - rounding, high - rounding
+            if flags & IS_STATE:
+                change = max(change, abs(low - value[row + column]), abs(high - value[row + column + 1]))
+            value[row + column], value[row + column + 1] = low, high
+        node, edge, chance = node + 1, edge + edges, chance + (0 if flags & IS_CHOICE else edges)
+        own, call = (own + 1, spare) if flags & IS_STATE else (own, call + 1)
+    at[NODES], at[EDGES], at[CHANCES] = node, edge, chance
+    return change
+
+
+@hot
+def sweep(block: Block, aim: Aim, values: Floats, own: int, count: int, spare: int, at: Ints) -> float:
+    return _sweep(block, aim, values, own, count, spare, at)
+
+
+# A component's progress: its sweeps, how many more may prove the guess, the change that is small
+# enough, the change when it was last judged, and the size of its values.
+SWEEPS, PROVING, SMALL, EARLIER, SCALE = range(5)
+
+
+@inner
+def _verdict(own: Floats, guess: Floats, change: float, margin: float, progress: Floats) -> int:
+    """What to do after a sweep of a component whose values, all in a row, are `own`.
+
+    Once they change little, bounds are guessed a margin below them. If later sweeps raise every one
+    strictly above its guess, they are proved: a monotone map that enlarges no distance cannot do
+    that to a vector which is anywhere above one of its fixed points.
+    """
+    progress[SWEEPS] += 1
+    if progress[SWEEPS] == 1:
+        progress[PROVING], progress[SMALL], progress[EARLIER] = 0, margin / 8, np.inf
+    if progress[PROVING]:
+        progress[PROVING] -= 1
+        for place in range(len(own)):
+            if not own[place] > guess[place]:
+                return ITERATING if progress[PROVING] or progress[SMALL] > EPSILON else FAILED
+        return SETTLED
+    if progress[SWEEPS] % 16 == 1:
+        progress[SCALE] = 1
+        for place in range(len(own)):
+            progress[SCALE] = max(progress[SCALE], abs(own[place]))
+    if change <= max(progress[SMALL], 4 * EPSILON) * progress[SCALE]:
+        for place in range(len(own)):
+            own[place] = guess[place] = own[place] - margin * progress[SCALE]
+        progress[PROVING], progress[SMALL] = progress[SWEEPS] + 20, progress[SMALL] / 16
+        progress[EARLIER] = np.inf
+    elif progress[SWEEPS] % PATIENCE == 0:
+        if not change < progress[EARLIER] / 2:
+            return FAILED
+        progress[EARLIER] = change
+    return ITERATING
+
+
+@hot
+def verdict(own: Floats, guess: Floats, change: float, margin: float, progress: Floats) -> int:
+    return _verdict(own, guess, change, margin, progress)
+
+
+@hot
+def settle(
+    block: Block,
+    aim: Aim,
+    values: Floats,
+    flat: Floats,
+    firsts: Ints,
+    cyclic: Array,
+    spare: int,
+    margin: float,
+    guess: Floats,
+    progress: Floats,
+    at: Ints,
+) -> int:
+    """Solve each of a block's components in turn. Gives the first state of one that fails, or -1."""
+    columns = values.shape[1]
+    for component in range(len(cyclic)):
+        first, end = firsts[component], firsts[component + 1]
+        node, edge, chance, progress[SWEEPS], state = at[NODES], at[EDGES], at[CHANCES], 0, ITERATING
+        while state == ITERATING:
+            at[NODES], at[EDGES], at[CHANCES] = node, edge, chance
+            change, state = _sweep(block, aim, values, first, end - first, spare, at), SETTLED
+            if cyclic[component]:
+                state = _verdict(flat[first * columns : end * columns], guess, change, margin, progress)
+        if state == FAILED:
+            return first  # type: ignore[no-any-return]
+    return -1
