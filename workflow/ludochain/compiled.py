@@ -17,6 +17,8 @@ from typing import Any, TypeVar, cast
 import llvmlite.binding
 import numba
 import platformdirs
+from llvmlite import ir
+from numba.core import cgutils
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 
@@ -55,6 +57,19 @@ def unchecked(_: Any, array: Any) -> Any:
         return context.make_array(array)(context, builder, operands[0]).data
 
     return numba.types.CPointer(array.dtype)(array), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_: Any, pointer: Any, index: Any) -> Any:
+    """In compiled code, start loading an item that will be read soon. Any index is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        address, small = builder.bitcast(builder.gep(operands[0], [operands[1]]), cgutils.voidptr_t), cgutils.int32_t
+        kind = ir.FunctionType(ir.VoidType(), [address.type, small, small, small])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, small(0), small(3), small(1)])
+
+    return numba.types.none(pointer, index), generate
 
 
 def _compile(function: Function, **options: bool) -> Function:

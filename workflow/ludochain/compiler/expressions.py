@@ -11,7 +11,7 @@ from typing import Any
 
 from ludochain.compiler import prelude
 from ludochain.compiler.obstacle import Obstacle
-from ludochain.compiler.scope import LOCAL, Scope, own_function
+from ludochain.compiler.scope import LOCAL, THE_STATE, Scope, own_function
 from ludochain.model.rules import Again, Choice, Draw, Win
 
 BINARY = {
@@ -56,7 +56,7 @@ class Expressions(Scope):
             return self.unit.constant(known)
         match node:
             case ast.Name(name):
-                return self.variable(name)
+                return THE_STATE if name in self.carried else self.variable(name)
             case ast.Tuple(parts) | ast.List(parts):
                 return self._display(parts, "tuple" if type(node) is ast.Tuple else "list")
             case ast.ListComp(item, loops):

@@ -25,6 +25,7 @@ from ludochain.compiled import cache_folder
 from ludochain.compiler import workspace
 from ludochain.compiler.obstacle import Obstacle
 from ludochain.compiler.outcomes import ROWS, Rows
+from ludochain.compiler.scope import THE_STATE
 from ludochain.compiler.translation import Translation
 from ludochain.compiler.values import OPERATIONS, named_tuple, type_of
 from ludochain.fingerprint import code_digest, digest
@@ -129,8 +130,7 @@ class _Compiler:
 
     def entries(self) -> Entries:
         step, given = self.unit.step
-        state = f"row_at(STATE, {workspace.STATE})"
-        found = {(workspace.PLAYING, 0): self._entry(step, [state, *map(str, given.values())])}
+        found = {(workspace.PLAYING, 0): self._entry(step, [THE_STATE, *map(str, given.values())])}
         found |= self._policies(workspace.PLAYING, step, {})
         # Compiling one kind of call can add others to this list.
         for kind, (function, shape) in enumerate(self.rows.calls, workspace.FIRST_CALL):
@@ -138,7 +138,8 @@ class _Compiler:
             row = f"row_at({self._type(shape)}, {workspace.NODE})"
             arguments = {name: f"{row}[{place}]" for place, name in enumerate(names)}
             found[kind, 0] = self._entry(function, list(arguments.values()))
-            found |= self._policies(kind, function, arguments)
+            carried = dict.fromkeys(self.unit.generators[function].carried, THE_STATE)
+            found |= self._policies(kind, function, arguments | carried)
         return found
 
     def _policies(self, kind: int, function: str, arguments: dict[str, str]) -> Entries:
@@ -149,7 +150,7 @@ class _Compiler:
             code = self.unit.generators[function].function.__code__
             what = "policies are compiled only if the labels of one choice have one type. Give them one"
             raise Obstacle(what, (code.co_filename, code.co_firstlineno))
-        first = f"row_at(STATE, {workspace.STATE})", f"labels({self._type(self.rows.labels[offered.pop()])})"
+        first = THE_STATE, f"labels({self._type(self.rows.labels[offered.pop()])})"
         return {
             (kind, number): self._entry(policy, [*first, *(v or arguments.get(k, "None") for k, v in given.items())])
             for number, (policy, given) in enumerate(self.unit.policies.values(), 1)

@@ -4,18 +4,22 @@ import ast
 import builtins
 import inspect
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+from ludochain.compiler import workspace
 from ludochain.compiler.obstacle import Obstacle
 from ludochain.compiler.shapes import Codec, Shape
 from ludochain.model.rules import Line, Source
 
 #: In place of a value that is not known until the rules run.
 LOCAL: Any = object()
+
+#: The state at which the move began.
+THE_STATE = f"row_at(STATE, {workspace.STATE})"
 
 _CACHED: type = type(cache(len))
 
@@ -32,6 +36,8 @@ class Generator(NamedTuple):
     """A function that yields, as the compiled code knows it."""
 
     function: FunctionType
+    #: The arguments that are the move's state. They are passed as None, and read where it lies.
+    carried: frozenset[str]
     #: The generators that it yields from.
     delegates: list[str]
 
@@ -53,6 +59,8 @@ class Unit:
         self.names: dict[tuple[str, Any], str] = {}
         self.data: list[tuple[Shape, Any]] = []
         self.generators: dict[str, Generator] = {}
+        #: Those of them that read the state, and do not merely pass it on.
+        self.readers: set[str] = set()
         self.translated: dict[Any, str] = {}
         self._loads: dict[int, str] = {}
 
@@ -83,6 +91,12 @@ class Unit:
     def named_tuple(self, kind: type) -> str:
         return self.name("class", self.codec.named(kind))
 
+    def unassigned(self, function: FunctionType, names: Iterable[str]) -> frozenset[str]:
+        """Those of its arguments that keep their values, and that nothing within it hides."""
+        nodes = list(ast.walk(ast.Module(self.definition(function).body, [])))
+        stored = {n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
+        return frozenset(names) - stored - {n.arg for n in nodes if isinstance(n, ast.arg)}
+
     def delegated(self, name: str) -> set[str]:
         """A generator, and all that it yields from."""
         return {name}.union(*map(self.delegated, self.generators[name].delegates))
@@ -111,6 +125,7 @@ class Scope:
         self.locals = {*function.__code__.co_varnames, *function.__code__.co_cellvars}
         #: The variables that are sure to have a value here. numba would read any other as zero.
         self.assigned: set[str] = set()
+        self.carried: frozenset[str] = frozenset()
         self._temporaries = 0
 
     def call_of(self, function: FunctionType, arguments: Sequence[str]) -> str:

@@ -10,7 +10,7 @@ from types import FunctionType
 from ludochain.compiler import prelude
 from ludochain.compiler.expressions import BINARY, Expressions, unknown
 from ludochain.compiler.obstacle import Obstacle
-from ludochain.compiler.scope import Generator, Unit, names_in, own_function
+from ludochain.compiler.scope import THE_STATE, Generator, Unit, names_in, own_function
 from ludochain.model.rules import Again, Choice, Draw, Line, Win
 
 AS_A_TUPLE = 'Write the outcome in place, as in "yield weight, state"'
@@ -31,6 +31,8 @@ class Function(Expressions):
         self.body: list[tuple[str, Line]] = []
 
     def write(self, text: str) -> None:
+        if THE_STATE in text:
+            self.unit.readers.add(self.name)
         self.body.append(("    " * self.depth + text, self.line))
 
     @contextmanager
@@ -52,7 +54,7 @@ class Function(Expressions):
         inner = Function(self.unit, self.function, self.line, self.callers)
         given = sorted(self.assigned.intersection(names_in(item, *loops)))
         inner.locals, inner.assigned = set(self.locals), set(given)
-        inner._temporaries = self._temporaries
+        inner._temporaries, inner.carried, inner.name = self._temporaries, self.carried, self.name
         arguments = ", ".join(["work", *map(self.variable, given)])
 
         def loop(first: ast.comprehension, *rest: ast.comprehension) -> None:
@@ -118,9 +120,10 @@ class Function(Expressions):
             case ast.Expr(ast.Yield(outcome)) if outcome:
                 self._either(outcome, self._outcome)
             case ast.Expr(ast.YieldFrom(ast.Call() as call)) if generator := self._generator(call):
-                self.write(self.call_of(generator, self.arguments(generator, call)))
-                if self.name in self.unit.delegated(name := translated(self.unit, generator)):
+                name, passed = self._passed(generator, call)
+                if self.name in self.unit.delegated(name):
                     raise Obstacle(f"{generator.__name__} leads back here. Yield it as a nested call")
+                self.write(f"{name}(work, {passed})")
                 self.unit.generators[self.name].delegates.append(name)
             case ast.Expr(ast.YieldFrom()):
                 raise unknown(node, "Yield each outcome in a loop")
@@ -213,10 +216,18 @@ class Function(Expressions):
         elif callee is Draw:
             self.write(self.checked("to_draw", *self.arguments(Draw, node)))
         elif generator := self._generator(node):
-            given = "".join(f"{each}, " for each in self.arguments(generator, node))
-            self.write(self.checked("to_call", repr(translated(self.unit, generator, self.line)), f"({given})"))
+            name, given = self._passed(generator, node)
+            self.write(self.checked("to_call", repr(name), f"({given})"))
         else:
             self.write(self.checked("to_state", self.value(node), ends_turn, "STATE"))
+
+    def _passed(self, generator: FunctionType, call: ast.Call) -> tuple[str, str]:
+        """The name of the generator's translation for this call, and the arguments."""
+        names = inspect.signature(generator, follow_wrapped=False).parameters
+        given = dict(zip(names, self.arguments(generator, call), strict=True))
+        carried = self.unit.unassigned(generator, [k for k in given if given[k] == THE_STATE])
+        text = "".join(f"{None if name in carried else each}, " for name, each in given.items())
+        return translated(self.unit, generator, carried=carried), text
 
     def _generator(self, call: ast.Call) -> FunctionType | None:
         callee = self.known(call.func)
@@ -241,17 +252,18 @@ def translated(
     called_at: Line | None = None,
     callers: Sequence[object] = (),
     is_policy: bool = False,
+    carried: frozenset[str] = frozenset(),
 ) -> str:
     """The name of the function's translation, which is added to the unit if it is new."""
     code, shared = function.__code__, function.__module__ == prelude.__name__
-    if (key := (function, is_policy, shared and called_at)) in unit.translated:
+    if (key := (function, is_policy, carried, shared and called_at)) in unit.translated:
         return unit.translated[key]
     line = called_at if shared and called_at else (code.co_filename, code.co_firstlineno)
     writer = Function(unit, function, line, (*callers, function))
     writer.name = unit.translated[key] = f"f{len(unit.translated)}"
-    writer.is_policy = is_policy
+    writer.is_policy, writer.carried = is_policy, carried
     if inspect.isgeneratorfunction(function):
-        unit.generators[writer.name] = Generator(function, [])
+        unit.generators[writer.name] = Generator(function, carried, [])
     try:
         definition = unit.definition(function)
         if definition.args.vararg or definition.args.kwarg:

@@ -38,10 +38,11 @@ class Translation(Unit):
     ) -> tuple[str, Arguments]:
         if not (function := own_function(given)):
             raise Obstacle(f"{given.__name__} is not compiled. Define it with def")
-        name = translated(self, function, is_policy=looks_at is not None)
-        asked = list(inspect.signature(function, follow_wrapped=False).parameters)[skipped:]
+        asked = list(inspect.signature(function, follow_wrapped=False).parameters)
+        carried = self.unassigned(function, asked[:1] if looks_at is None else [])
+        name = translated(self, function, is_policy=looks_at is not None, carried=carried)
         arguments: Arguments = {}
-        for key in asked:
+        for key in asked[skipped:]:
             try:
                 arguments[key] = None if key in (looks_at or ()) else self.datum(values[key])
             except Obstacle as obstacle:

@@ -13,6 +13,8 @@ CONSTANTS, NODE, STATE, FIRST = range(4)
 CHOICES, ZEROS = 4, 5
 # Where the next outcome, row, mark and temporary sequence go.
 NEXT_OUTCOME, NEXT_ROW, NEXT_MARK, NEXT_SCRATCH = range(6, 10)
+#: The number of the whole move that the workspace holds, if it holds one.
+OPENED = 10
 
 # An outcome. WEIGHT is a float, AFTER and LABEL are rows, and TARGET is for the engine's use.
 WEIGHT, AFTER, ENDS_TURN, LABEL, FIRST_MARK, LAST_MARK, TARGET, OUTCOME_SIZE = range(8)

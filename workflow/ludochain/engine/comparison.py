@@ -98,7 +98,7 @@ class _Move:
         program = self.program
         self._require(self.work[w.CHOICES] > 0)
         labels = [name_of(program.label(program.row(each))) for each in found[:, w.LABEL]]
-        call = program.source.call_name(*program.call(program.row(row)), self.state) if row != w.ROWS else ""
+        call = program.call_name(program.row(row), self.state) if row != w.ROWS else ""
         self._require(labels == list(offer.labels), call == offer.call)
         for number, title in enumerate(program.policies, 1):
             answered = self._outcomes(row, number)

@@ -1,27 +1,30 @@
 """Open a whole move of compiled rules, running each of its equal nested calls only once.
 
-A move of Yahtzee has billions of ways through it, but only about 1,700 different calls.
+A move of Yahtzee has billions of ways through it, but only about 1,800 different calls. Most of those
+only pass the state on, and so are the same in every move. They are kept from one to the next.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ludochain.arrays import Ints
+from ludochain.arrays import Flags, Ints
 from ludochain.compiled import inner, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.engine.comparison import explained
 from ludochain.engine.nodes import MORE_ROWS, TOO_NESTED, begin_move, end_of, hashed, kind_of, real, run, same
 from ludochain.engine.program import Program
-from ludochain.engine.states import Table, find, pack
+from ludochain.engine.states import Table, expect, find, pack
 from ludochain.model.explore import MOST_DEPTH, too_nested
 
-# A node's outcomes, and whether they are choices. On the stack it also has the outcome that is
-# next, and its slot among those seen.
-FIRST, END, CHOICE, NEXT, SLOT, NODE_SIZE = range(6)
+# A node's outcomes, whether they are choices, its row, and whether it makes calls. On the stack it
+# also has the outcome that is next, and its slot among those seen.
+FIRST, END, CHOICE, OWN_ROW, CALLS, NEXT, SLOT, NODE_SIZE = range(8)
 # A slot holds the number of the move that filled it, a row, and that row's target.
 STAMP, ROW, TARGET, SLOT_SIZE = 0, 1, 2, 4
-MOVES, NODES, STATES = range(3)
+# The counts. REUSABLE is the number of a move that may be reused, and ENDS has where it ends.
+MOVES, NODES, STATES, EDGES, READERS, REUSABLE, ENDS = range(7)
+CURSORS = 3
 #: The target of a call that is still being opened.
 OPEN = -(2**62)
 
@@ -35,18 +38,21 @@ class Move(NamedTuple):
 
     #: Each comes after all that it calls, so the state's own is the last.
     nodes: Ints
-    #: The rows of the states that it leads to, and after `look_up` their numbers.
+    #: The rows of the states that it leads to, and after `look_up` their numbers or -1.
     states: Ints
     counts: Ints
     seen: Ints
     stack: Ints
-    key: Ints
+    keys: Ints
+    #: The nodes that read the state, and whether each kind does.
+    readers: Ints
+    reads_state: Flags
 
     @classmethod
     def empty(cls, program: Program, size: int = 64) -> "Move":
         """With room for so many nodes and states together, which is a power of two."""
-        sizes = size * NODE_SIZE, size, 3, 4 * size * SLOT_SIZE, (MOST_DEPTH + 1) * NODE_SIZE, len(program.start)
-        return cls._make(np.zeros(each, np.int64) for each in sizes)
+        sizes = size * NODE_SIZE, size, ENDS + CURSORS, 4 * size * SLOT_SIZE, (MOST_DEPTH + 1) * NODE_SIZE, size * len(program.start), size + 1
+        return cls._make([*(np.zeros(each, np.int64) for each in sizes), program.reads_state])
 
     def after(self, status: int, program: Program) -> "Move":
         """The one with which to try again. Raises the error for any other failure."""
@@ -61,63 +67,125 @@ class Move(NamedTuple):
 
 @inner
 def open_move(work: Ints, entries: Ints, move: Move) -> int:
-    """From the state in the first row, depth first."""
+    """From the state in the first row."""
+    if move.counts[REUSABLE] and work[w.OPENED] == move.counts[REUSABLE] and _reopened(work, entries, move):
+        return 0
+    return _open(work, entries, move)
+
+
+@inner
+def _slot(work: Ints, row: int, move: Move) -> int:
+    """Where the row is among those seen in this move, or where it would go."""
+    seen, last, end = unchecked(move.seen), len(move.seen) - SLOT_SIZE, end_of(work, row)
+    slot = hashed(work, row, end) >> 29 & last
+    while seen[slot + STAMP] == move.counts[MOVES] and not same(work, row, end, work, seen[slot + ROW]):
+        slot = (slot + SLOT_SIZE) & last
+    return slot
+
+
+@inner
+def _open(work: Ints, entries: Ints, move: Move) -> int:
+    """Depth first."""
     seen, stack, nodes = unchecked(move.seen), unchecked(move.stack), unchecked(move.nodes)
-    room, last, stamp = len(move.states) - 1, len(move.seen) - SLOT_SIZE, move.counts[MOVES] + 1
-    move.counts[MOVES] = stamp
+    counts, stamp = move.counts, move.counts[MOVES] + 1
+    counts[MOVES], counts[REUSABLE], reusable = stamp, 0, True
     begin_move(work)
-    row, slot, top, met, closed, states = w.ROWS, 0, -NODE_SIZE, 0, 0, 0
-    while True:
+    row, slot, top, met, closed, states, readers = w.ROWS, 0, -NODE_SIZE, 0, 0, 0, 0
+    while top >= 0 or row:
         if row:
             top += NODE_SIZE
-            if top == len(move.stack):
-                return TOO_NESTED
-            status = run(work, entries, row)
+            status = TOO_NESTED if top == len(move.stack) else run(work, entries, row)
             if status:
                 return status
             stack[top + FIRST] = stack[top + NEXT] = work[w.FIRST]
             stack[top + END], stack[top + CHOICE] = work[w.NEXT_OUTCOME], work[w.CHOICES] > 0
-            stack[top + SLOT], row = slot, 0
-        outcome, end = stack[top + NEXT], stack[top + END]
-        while outcome < end:
+            stack[top + OWN_ROW], stack[top + SLOT], stack[top + CALLS], row = row, slot, 0, 0
+        reads_state = move.reads_state[kind_of(work, stack[top + OWN_ROW])]
+        for outcome in range(stack[top + NEXT], stack[top + END], w.OUTCOME_SIZE):
             after = work[outcome + w.AFTER]
-            after_end = end_of(work, after)
-            slot = hashed(work, after, after_end) >> 29 & last
-            while seen[slot + STAMP] == stamp and not same(work, after, after_end, work, seen[slot + ROW]):
-                slot = (slot + SLOT_SIZE) & last
+            slot, is_call = _slot(work, after, move), kind_of(work, after) >= w.FIRST_CALL
+            stack[top + CALLS] |= is_call
+            reusable &= is_call or reads_state
             if seen[slot + STAMP] != stamp:
-                if met == room:
-                    return MORE_ROWS
                 met, seen[slot + STAMP], seen[slot + ROW] = met + 1, stamp, after
-                if kind_of(work, after) >= w.FIRST_CALL:
-                    seen[slot + TARGET], row = OPEN, after
+                if met == len(move.states):
+                    return MORE_ROWS
+                if is_call:
+                    seen[slot + TARGET], stack[top + NEXT], row = OPEN, outcome, after
                     break
                 seen[slot + TARGET], move.states[states], states = states, after, states + 1
             if seen[slot + TARGET] == OPEN:
                 return TOO_NESTED
             work[outcome + w.TARGET] = seen[slot + TARGET]
-            outcome += w.OUTCOME_SIZE
-        if row:
-            stack[top + NEXT] = outcome
-            continue
-        for column in range(NEXT):
-            nodes[closed * NODE_SIZE + column] = stack[top + column]
-        closed += 1
-        if not top:
-            move.counts[NODES], move.counts[STATES] = closed, states
-            return 0
-        seen[stack[top + SLOT] + TARGET] = -closed
-        top -= NODE_SIZE
-        work[stack[top + NEXT] + w.TARGET] = -closed
-        stack[top + NEXT] += w.OUTCOME_SIZE
+        if not row:
+            for column in range(NEXT):
+                nodes[closed * NODE_SIZE + column] = stack[top + column]
+            move.readers[readers] = closed * NODE_SIZE
+            closed, readers, top = closed + 1, readers + reads_state, top - NODE_SIZE
+            if top >= 0:
+                seen[stack[top + NODE_SIZE + SLOT] + TARGET] = work[stack[top + NEXT] + w.TARGET] = -closed
+                stack[top + NEXT] += w.OUTCOME_SIZE
+    counts[NODES], counts[STATES], counts[READERS] = closed, states, readers
+    counts[EDGES] = (work[w.NEXT_OUTCOME] - w.OUTCOMES) // w.OUTCOME_SIZE
+    for cursor in range(CURSORS):
+        counts[ENDS + cursor] = work[w.NEXT_OUTCOME + cursor]
+    counts[REUSABLE] = work[w.OPENED] = stamp if reusable and readers < closed else 0
+    return 0
 
 
 @inner
-def look_up(work: Ints, table: Table, move: Move) -> None:
-    """The table must have all the states that the move leads to."""
+def _reopened(work: Ints, entries: Ints, move: Move) -> bool:
+    """Run only the nodes of the last move that read the state. It fails if their calls differ."""
+    seen, nodes, counts = unchecked(move.seen), unchecked(move.nodes), move.counts
+    stamp, states = counts[MOVES] + 1, 0
+    counts[MOVES] = stamp
+    for cursor in range(CURSORS):
+        work[w.NEXT_OUTCOME + cursor] = counts[ENDS + cursor]
+    for reader in range(counts[READERS]):
+        node = move.readers[reader]
+        if run(work, entries, nodes[node + OWN_ROW]):
+            return False
+        first, end, before = work[w.FIRST], work[w.NEXT_OUTCOME], nodes[node + FIRST]
+        if nodes[node + CALLS] and end - first != nodes[node + END] - before:
+            return False
+        for outcome in range(first, end, w.OUTCOME_SIZE):
+            after, earlier = work[outcome + w.AFTER], before + outcome - first
+            was_call = nodes[node + CALLS] and work[earlier + w.TARGET] < 0
+            if was_call or kind_of(work, after) >= w.FIRST_CALL:
+                if not (was_call and same(work, after, end_of(work, after), work, work[earlier + w.AFTER])):
+                    return False
+                work[outcome + w.TARGET], work[outcome + w.AFTER] = work[earlier + w.TARGET], work[earlier + w.AFTER]
+                continue
+            slot = _slot(work, after, move)
+            if seen[slot + STAMP] != stamp:
+                if states + 1 == len(move.states):
+                    return False
+                seen[slot + STAMP], seen[slot + ROW], seen[slot + TARGET] = stamp, after, states
+                move.states[states], states = after, states + 1
+            work[outcome + w.TARGET] = seen[slot + TARGET]
+        counts[EDGES] += (end - first - nodes[node + END] + before) // w.OUTCOME_SIZE
+        nodes[node + CHOICE] = work[w.CHOICES] > 0
+        if nodes[node + CALLS]:  # The next move compares with these, so they stay where they were.
+            for word in range(end - first):
+                work[before + word] = work[first + word]
+        else:
+            nodes[node + FIRST], nodes[node + END] = first, end
+    counts[STATES] = states
+    return True
+
+
+@inner
+def look_up(work: Ints, table: Table, move: Move) -> bool:
+    """Whether the states fit the table's fields. One that does not is left as `work[NODE]`."""
+    keys, width = unchecked(move.keys), table.width
     for place in range(move.counts[STATES]):
-        pack(table.fields, work, move.states[place], move.key, 0, table.width)
-        move.states[place] = find(table, move.key, 0)
+        if not pack(table.fields, work, move.states[place], keys, place * width, width):
+            work[w.NODE] = move.states[place]
+            return False
+    expect(table, keys, 0, move.counts[STATES])
+    for place in range(move.counts[STATES]):
+        move.states[place] = find(table, keys, place * width)
+    return True
 
 
 @inner

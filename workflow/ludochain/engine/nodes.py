@@ -21,6 +21,7 @@ from ludochain.compiler.workspace import (
     NEXT_ROW,
     NEXT_SCRATCH,
     NODE,
+    OPENED,
     OUTCOME_SIZE,
     OUTCOMES,
     PLAYING,
@@ -88,7 +89,7 @@ def same(words: Ints, first: int, end: int, others: Ints, theirs: int) -> bool:
 @inner
 def begin_move(work: Ints) -> None:
     """From the state that has been written as the first row."""
-    work[STATE], work[NEXT_ROW] = ROWS, end_of(work, ROWS)
+    work[STATE], work[NEXT_ROW], work[OPENED] = ROWS, end_of(work, ROWS), 0
     work[NEXT_OUTCOME], work[NEXT_MARK] = OUTCOMES, MARKS
 
 

@@ -3,13 +3,15 @@
 import inspect
 import threading
 from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ludochain.arrays import Ints
+from ludochain.arrays import Flags, Ints
 from ludochain.compiler import workspace as w
 from ludochain.compiler.machine_code import machine_code
+from ludochain.compiler.scope import Generator
 from ludochain.compiler.translation import Translation
 from ludochain.model.rules import Draw, Policy, Rules, Win
 
@@ -51,13 +53,24 @@ class Program:
     def label(self, row: Sequence[int]) -> Hashable:
         return self.codec.decoded(self.rows.labels[row[0] >> w.KIND_SHIFT], iter(row[1:]))  # type: ignore[no-any-return]
 
+    def generator(self, kind: int) -> Generator:
+        return self.unit.generators[self.rows.calls[kind - w.FIRST_CALL][0]]
+
     def parameters(self, kind: int) -> list[str]:
         """The names of a nested call's arguments."""
-        function = self.unit.generators[self.rows.calls[kind - w.FIRST_CALL][0]].function
-        return list(inspect.signature(function).parameters)
+        return list(inspect.signature(self.generator(kind).function).parameters)
 
-    def call(self, row: Sequence[int]) -> tuple[str, dict[str, Any]]:
-        """A nested call's function and its arguments."""
-        name, shape = self.rows.calls[(kind := row[0] >> w.KIND_SHIFT) - w.FIRST_CALL]
-        arguments = zip(self.parameters(kind), self.codec.decoded(shape, iter(row[1:])), strict=True)
-        return self.unit.generators[name].function.__name__, dict(arguments)
+    def call_name(self, row: Sequence[int], state: Hashable) -> str:
+        generator = self.generator(kind := row[0] >> w.KIND_SHIFT)
+        given = self.codec.decoded(self.rows.calls[kind - w.FIRST_CALL][1], iter(row[1:]))
+        arguments = dict(zip(self.parameters(kind), given, strict=True))
+        arguments |= dict.fromkeys(generator.carried, state)
+        return self.source.call_name(generator.function.__name__, arguments, state)
+
+    @cached_property
+    def reads_state(self) -> Flags:
+        """For each kind of node. One that does not has the same outcomes in every move."""
+        found, unit = np.ones(len(self.entries), np.bool_), self.unit
+        for kind, (name, _) in enumerate(self.rows.calls, w.FIRST_CALL):
+            found[kind] = bool(unit.delegated(name) & unit.readers)
+        return found

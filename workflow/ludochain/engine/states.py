@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ludochain.arrays import Ints
-from ludochain.compiled import hot, inner
+from ludochain.compiled import hot, inner, prefetch, unchecked
 from ludochain.compiler.workspace import KIND_SHIFT, PLAYING
 from ludochain.engine.nodes import MORE_STATES, WIDER_STATES, hashed, kind_of, same
 
@@ -18,6 +18,7 @@ LOW, MASK, WORD, SHIFT = range(4)
 # A slot holds part of a key's hash, which saves reading most keys, and its number plus one.
 NUMBER_MASK = 2**31 - 1
 FULLEST = 0.6
+CACHED_SLOTS = 2**16
 
 
 class Table(NamedTuple):
@@ -76,6 +77,20 @@ def _slot_of(table: Table, keys: Ints, first: int) -> tuple[int, int]:
 def find(table: Table, keys: Ints, first: int) -> int:
     """The key's number, or -1."""
     return (table.slots[_slot_of(table, keys, first)[0]] & NUMBER_MASK) - 1  # type: ignore[no-any-return]
+
+
+@inner
+def expect(table: Table, keys: Ints, first: int, count: int) -> None:
+    """Start loading what finding so many keys will read. A large table is mostly not in the cache,
+    and loads that are made together wait together."""
+    slots, last, width = unchecked(table.slots), len(table.slots) - 1, table.width
+    if last < CACHED_SLOTS:
+        return
+    for key in range(first, first + count * width, width):
+        prefetch(slots, hashed(keys, key, key + width) >> 31 & last)
+    for key in range(first, first + count * width, width):
+        held = slots[hashed(keys, key, key + width) >> 31 & last]
+        prefetch(unchecked(table.keys), ((held & NUMBER_MASK) - 1) * width)
 
 
 @inner

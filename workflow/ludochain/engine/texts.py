@@ -1,5 +1,6 @@
 """The labels of choices and the calls that offer them, kept once each while states are listed."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
@@ -90,7 +91,9 @@ def state_offsets(program: Program) -> Ints:
         if names := program.parameters(kind):
             place = names.index(program.source.state_argument(names))
             before = Fixed(shape.parts[:place])
-            if shape.parts[place] == program.unit.state and not is_copied(before):
+            if carried := program.generator(kind).carried:
+                found[kind] = NEVER if carried == {names[place]} else UNSURE
+            elif shape.parts[place] == program.unit.state and not is_copied(before):
                 found[kind] = width(before)
             elif shape.parts[place] == program.unit.state or "Items" in repr(shape.parts[place]):
                 found[kind] = UNSURE
@@ -106,12 +109,12 @@ def named(program: Program, labels: RowSet, calls: RowSet) -> tuple[Array, Ints,
     state_at, size = state_offsets(program), len(program.start)
 
     def call_name(row: list[int]) -> str:
-        (function, arguments), state = program.call(row), None
-        if state_at[row[0] >> KIND_SHIFT] == UNSURE:
+        state: Hashable = object()
+        if (offset := state_at[row[0] >> KIND_SHIFT]) == UNSURE:
             state = program.state(row[-1 - size : -1])
         elif row[-1]:
-            state = arguments[program.source.state_argument(list(arguments))]
-        return program.source.call_name(function, arguments, state)
+            state = program.state([0, *row[1 + offset :]])
+        return program.call_name(row, state)
 
     called = {0: ""} | {offset: call_name(row) for offset, row in calls.rows().items()}
     texts, places = np.unique([*names.values(), *called.values()], return_inverse=True)

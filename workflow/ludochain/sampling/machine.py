@@ -127,7 +127,8 @@ def _games(
                 at = node * moves.NODE_SIZE
                 begin, end = move.nodes[at + moves.FIRST], move.nodes[at + moves.END]
                 if not status and move.nodes[at + moves.CHOICE]:
-                    _choose_best(work, begin, end, worth[node], move, best, worth, len(lineup))
+                    begin = _best_choice(work, begin, worth[node], move, best, worth, len(lineup))
+                    end = begin + w.OUTCOME_SIZE
             else:
                 if row == w.ROWS:
                     begin_move(work)
@@ -223,11 +224,8 @@ def _value_move(work: Ints, entries: Ints, move: Move, best: Best, worth: Floats
 
 
 @inner
-def _choose_best(work: Ints, begin: int, end: int, most: float, move: Move, best: Best, worth: Floats, seats: int) -> None:
-    """Leave a weight only on the first of the tied choices."""
-    least, chosen = most - best.error_bound * max(1.0, abs(most)), False
-    for outcome in range(begin, end, w.OUTCOME_SIZE):
-        if chosen or _worth(work, outcome, move, best, worth, seats) < least:
-            work[outcome + w.WEIGHT] = 0
-        else:
-            chosen = True
+def _best_choice(work: Ints, outcome: int, most: float, move: Move, best: Best, worth: Floats, seats: int) -> int:
+    """The first from this one on that ties with the best."""
+    while _worth(work, outcome, move, best, worth, seats) < most - best.error_bound * max(1.0, abs(most)):
+        outcome += w.OUTCOME_SIZE
+    return outcome

@@ -18,12 +18,12 @@ from ludochain.model.capacity import Progress, free_memory, require_memory
 from ludochain.solve.large import sweeps
 from ludochain.solve.large.graph import TASK, Order
 from ludochain.solve.large.sweeps import Aim, Block
-from ludochain.solve.linear import TOLERANCE
 
 WAVE = 16
 #: A component of more blocks than this is swept in waves.
 FEW_BLOCKS = 4
-LEAST_MARGIN = 1e-13
+#: The relative error that is aimed for, and the least share of it that a component gets.
+ERROR, LEAST_MARGIN = 1e-9, 1e-13
 #: Of the free memory, what a component's blocks may take. The rest are made anew for each sweep.
 KEPT_SHARE = 0.8
 
@@ -51,7 +51,7 @@ class _Solver:
             self.lanes.put(size + lane * self.lane)
         # The margins add up along the longest way through components with cycles.
         depth = len(np.unique(order.level[order.cyclic]))
-        self.margin = max(LEAST_MARGIN, TOLERANCE / 2 / max(1, depth))
+        self.margin = max(LEAST_MARGIN, ERROR / max(1, depth))
 
     def solve(self) -> None:
         firsts, level = self.order.firsts, self.order.level

@@ -13,9 +13,9 @@ from ludochain.arrays import Array, Flags, Ints
 from ludochain.compiled import compiled, hot, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.engine import comparison
-from ludochain.engine.moves import NODES, STATES, Move, open_move
+from ludochain.engine.moves import EDGES, NODES, STATES, Move, look_up, open_move
 from ludochain.engine.nodes import MORE_STATES, WIDER_STATES
-from ludochain.engine.states import States, Table, add_key, find, pack, unpack
+from ludochain.engine.states import States, Table, add_key, expect, unpack
 from ludochain.engine.threads import Threads
 from ludochain.model.capacity import Progress, free_memory, require_memory
 from ludochain.model.model import TooLarge
@@ -23,6 +23,7 @@ from ludochain.solve.best.kernels import components
 
 #: The transitions that a thread is given at once, roughly.
 TASK = 2**19
+BATCH = 32
 #: While the order is found, which is when most is held.
 BYTES_A_STATE, BYTES_A_SUCCESSOR = 48, 5
 
@@ -121,8 +122,7 @@ class _Search:
         del counts, target, indptr, self.counts, self.successors
         by_level = np.argsort(level, kind="stable")
         firsts = np.append(0, np.cumsum(sizes[by_level]))
-        if len(level) > 1:
-            order = order[np.argsort(level[label[order]], kind="stable")]
+        order = _arranged(label, firsts[np.argsort(by_level)])
         terminals = int((level == 0).sum())
         later = by_level[terminals:]
         told = self.transitions, self.most_nodes, self.happens
@@ -148,20 +148,21 @@ def _successors(
         status = open_move(work, entries, move)
         if status:
             return status
+        if not look_up(work, table, move):
+            return WIDER_STATES
         count, new = move.counts[STATES], tally[NEW]
         for place in range(count):
-            if not pack(table.fields, work, move.states[place], keys, new * width, width):
-                work[w.NODE] = move.states[place]
-                return WIDER_STATES
-            number = find(table, keys, new * width)
-            # A new state is known by its place among the new keys.
-            found[tally[FOUND] + place] = -1 - new if number < 0 else number
-            new += number < 0
+            number = move.states[place]
+            if number < 0:  # A new state is known by its place among the new keys.
+                for word in range(width):
+                    keys[new * width + word] = move.keys[place * width + word]
+                number, new = -1 - new, new + 1
+            found[tally[FOUND] + place] = number
         for mark in range(w.MARKS, work[w.NEXT_MARK], w.MARK_SIZE):
             happens[work[mark + w.NAME]] = True
         counts[tally[DONE]], tally[MOST_NODES] = count, max(tally[MOST_NODES], move.counts[NODES])
         tally[DONE], tally[FOUND], tally[NEW] = tally[DONE] + 1, tally[FOUND] + count, new
-        tally[TRANSITIONS] += (work[w.NEXT_OUTCOME] - w.OUTCOMES) // w.OUTCOME_SIZE
+        tally[TRANSITIONS] += move.counts[EDGES]
     return 0
 
 
@@ -169,7 +170,10 @@ def _successors(
 def _add_new(table: Table, successors: Array, keys: Ints) -> int:
     for place in range(len(successors)):
         if successors[place] < 0:
-            number = add_key(table, keys, (-1 - successors[place]) * table.width)
+            new = -1 - successors[place]
+            if new % BATCH == 0:
+                expect(table, keys, new * table.width, min(BATCH, len(keys) // table.width - new))
+            number = add_key(table, keys, new * table.width)
             if number < 0:
                 return number
             successors[place] = number
@@ -189,3 +193,14 @@ def _levels(indptr: Ints, target: Ints, label: Ints, order: Ints) -> tuple[Ints,
             cyclic[own] |= other == own
             level[own] = max(level[own], 1 if other == own else level[other] + 1)
     return level, cyclic, size
+
+
+@compiled
+def _arranged(label: Ints, firsts: Ints) -> Ints:
+    """Within a component, those that were found last come first. Most moves lead away from the
+    start, so values settle in fewer sweeps that way."""
+    order = np.empty(len(label), np.int32)
+    for state in range(len(label) - 1, -1, -1):
+        order[firsts[label[state]]] = state
+        firsts[label[state]] += 1
+    return order

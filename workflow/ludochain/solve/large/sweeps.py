@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ludochain.arrays import Array, Floats, Ints
-from ludochain.compiled import hot, inner, unchecked
+from ludochain.compiled import hot, inner, prefetch, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.engine import moves
 from ludochain.engine.moves import NO_EVENT, Move, amount, look_up, open_move
@@ -22,6 +22,9 @@ from ludochain.solve.system import EPSILON
 IS_CHOICE, IS_STATE, FLAG_BITS = 1, 2, 2
 # Places in a block, and how much of it is filled.
 STATES, NODES, EDGES, CHANCES = range(4)
+
+#: A value is asked for so many transitions before it is read.
+AHEAD = 32
 
 ITERATING, SETTLED, FAILED = range(3)
 #: The change must halve within so many sweeps.
@@ -83,7 +86,7 @@ def fill(
         if status:
             return status
         node, edge, chance = filled[NODES], filled[EDGES], filled[CHANCES]
-        if edge + (work[w.NEXT_OUTCOME] - w.OUTCOMES) // w.OUTCOME_SIZE > len(block.targets):
+        if edge + move.counts[moves.EDGES] > len(block.targets):
             break
         look_up(work, table, move)
         for at in range(0, move.counts[moves.NODES] * moves.NODE_SIZE, moves.NODE_SIZE):
@@ -115,32 +118,43 @@ def fill(
 def _sweep(block: Block, aim: Aim, values: Floats, own: int, count: int, spare: int, at: Ints) -> float:
     """Gauss-Seidel over so many states, from a place in the block, which is moved on past them.
     Gives the greatest change."""
-    columns, value, rewarded = values.shape[1], unchecked(values), aim.event != NO_EVENT
+    # The usual cases are compiled apart, without their inner loops and tests.
+    if values.shape[1] > 2:
+        return _pass(block, aim, unchecked(values), own, own + count, spare, at, values.shape[1], True)
+    if aim.event == NO_EVENT:
+        return _pass(block, aim, unchecked(values), own, own + count, spare, at, 2, False)
+    return _pass(block, aim, unchecked(values), own, own + count, spare, at, 2, True)
+
+
+@inner
+def _pass(block: Block, aim: Aim, value: Floats, own: int, end: int, spare: int, at: Ints, columns: int, rewarded: bool) -> float:
     nodes, targets = unchecked(block.nodes), unchecked(block.targets)
     chances, rewards, passed = unchecked(block.chances), unchecked(block.rewards), unchecked(aim.passed)
-    node, edge, chance, call, change, end = at[NODES], at[EDGES], at[CHANCES], spare, 0.0, own + count
+    node, edge, chance, call, change = at[NODES], at[EDGES], at[CHANCES], spare, 0.0
+    last = block.filled[EDGES] - 1
     while own < end:
-        flags, edges = nodes[node], nodes[node] >> FLAG_BITS
+        flags, stop = nodes[node], edge + (nodes[node] >> FLAG_BITS)
         row = (own if flags & IS_STATE else call) * columns
         for column in range(0, columns, 2):
             turned, earns = passed[column] - column, rewarded and column == columns - 2
             low, high, size = (-np.inf, np.inf, 0.0) if flags & IS_CHOICE else (0.0, 0.0, 0.0)
-            for each in range(edges):
-                target = targets[edge + each]
-                place = (target >> 1) * columns + column + (target & 1) * turned
-                reward = rewards[edge + each] if earns else 0.0
-                first, second = value[place] + reward, value[place ^ 1] - reward
+            for each in range(edge, stop):
+                prefetch(value, (targets[min(each + AHEAD, last)] >> 1) * columns + column)
+                place = (targets[each] >> 1) * columns + column + (targets[each] & 1) * turned
+                first, second = value[place], value[place ^ 1]
+                if earns:
+                    first, second = first + rewards[each], second - rewards[each]
                 if flags & IS_CHOICE:
                     low, high = first if first > low else low, second if second < high else high
                 else:
-                    low, high = low + chances[chance + each] * first, high + chances[chance + each] * second
-                    size += chances[chance + each] * (abs(first) + abs(second))
-            rounding = EPSILON * (abs(low) + abs(high) if flags & IS_CHOICE else (edges + 2) * size)
+                    weight = chances[chance + each - edge]
+                    low, high, size = low + weight * first, high + weight * second, size + weight * (abs(first) + abs(second))
+            rounding = EPSILON * (abs(low) + abs(high) if flags & IS_CHOICE else (stop - edge + 2) * size)
             low, high = low - rounding, high - rounding
             if flags & IS_STATE:
                 change = max(change, abs(low - value[row + column]), abs(high - value[row + column + 1]))
             value[row + column], value[row + column + 1] = low, high
-        node, edge, chance = node + 1, edge + edges, chance + (0 if flags & IS_CHOICE else edges)
+        node, edge, chance = node + 1, stop, chance + (0 if flags & IS_CHOICE else stop - edge)
         own, call = (own + 1, spare) if flags & IS_STATE else (own, call + 1)
     at[NODES], at[EDGES], at[CHANCES] = node, edge, chance
     return change
