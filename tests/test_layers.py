@@ -11,7 +11,19 @@ PACKAGE = ROOT / "workflow/ludochain"
 #: A module may import from its own layer and from those before it.
 LAYERS = [
     *("home", "errors", "arrays", "fingerprint", "compiled"),
-    *("config", "model", "compiler", "engine", "solve", "sampling", "tables", "analysis", "claims", "figures", "report"),
+    *(
+        "config",
+        "model",
+        "compiler",
+        "engine",
+        "solve",
+        "sampling",
+        "tables",
+        "analysis",
+        "claims",
+        "figures",
+        "report",
+    ),
     *("games", "pipeline", "api", "commands", "cli", "__init__"),
 ]
 KINDS = {path.parent.name for path in PACKAGE.glob("games/*/spec.py")}

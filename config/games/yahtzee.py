@@ -43,7 +43,9 @@ FULL, EMPTY = HANDS[:252], hand_of([])
 POINTS, AS_JOKER = ([points(dice, joker) for dice in FULL] for joker in (False, True))
 #: The hands that one more die can make, and those that are left when one is picked up.
 WITH = [[hand_of([*dice, face]) for face in FACES if len(dice) < 5] for dice in HANDS]
-WITHOUT = [{die: hand_of(dice[:at] + dice[at + 1 :]) for at, die in enumerate(dice)} for dice in HANDS]
+WITHOUT = [
+    {die: hand_of(dice[:at] + dice[at + 1 :]) for at, die in enumerate(dice)} for dice in HANDS
+]
 
 
 class Card(NamedTuple):
@@ -87,7 +89,7 @@ def pick_up(card, hand, rerolls, joker, bonus):
 
 
 def fill_box(card, hand, joker, bonus):
-    """A yahtzee after the yahtzee box is filled is a joker, once its own upper box is filled too."""
+    """A yahtzee is a joker once the yahtzee box and its own upper box are both filled."""
     own = 1 << HANDS[hand][0] - 1
     another = POINTS[hand][YAHTZEE] > 0 and not card.open >> YAHTZEE & 1
     scores = AS_JOKER if another and joker != "none" and not card.open & own else POINTS
@@ -98,5 +100,11 @@ def fill_box(card, hand, joker, bonus):
         if allowed >> box & 1:
             upper = min(BONUS_FROM, card.upper + score * (box < LOWER))
             has_yahtzee = card.has_yahtzee or (box == YAHTZEE and score > 0)
-            extra = UPPER_BONUS * (card.upper < BONUS_FROM == upper) + bonus * (another and card.has_yahtzee)
-            yield Choice(BOXES[box]), Card(card.open - (1 << box), upper, has_yahtzee), {"points": score + extra}
+            extra = UPPER_BONUS * (card.upper < BONUS_FROM == upper) + bonus * (
+                another and card.has_yahtzee
+            )
+            yield (
+                Choice(BOXES[box]),
+                Card(card.open - (1 << box), upper, has_yahtzee),
+                {"points": score + extra},
+            )

@@ -64,7 +64,10 @@ def prefetch(_: Any, pointer: Any, index: Any) -> Any:
     """In compiled code, start loading an item that will be read soon. Any index is harmless."""
 
     def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-        address, small = builder.bitcast(builder.gep(operands[0], [operands[1]]), cgutils.voidptr_t), cgutils.int32_t
+        address, small = (
+            builder.bitcast(builder.gep(operands[0], [operands[1]]), cgutils.voidptr_t),
+            cgutils.int32_t,
+        )
         kind = ir.FunctionType(ir.VoidType(), [address.type, small, small, small])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(function, [address, small(0), small(3), small(1)])

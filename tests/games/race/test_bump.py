@@ -91,7 +91,7 @@ def test_playing_the_tokens_agrees_with_the_joint_chain(rules):
 
 
 @pytest.mark.parametrize("rules", [r for r in RULES if r["players"] < 4], ids=str)
-def test_the_compiled_explorer_lists_what_the_general_one_does(rules):
+def test_the_compiled_rules_list_what_python_does(rules):
     def transitions(model):
         names = model.names(np.arange(model.size))
         marks = [model.amounts(mark) for mark in ("roll", "bump")]

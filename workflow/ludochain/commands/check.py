@@ -21,7 +21,7 @@ def _described(experiment: Experiment) -> list[str]:
     first, *others = experiment.variants
     rules = first.game.explain()
     lines = [f"{experiment.name}/{first.name}" if others else experiment.name]
-    lines += [f"  {rule}" for rule in rules]
+    lines += [f"  {rule}" for rule in [*rules, *first.game.tried()]]
     if experiment.seeds:
         effort = ", ".join(f"{key} {value:,}" for key, value in first.effort.items() if value)
         lines.append(f"  Simulated with seeds {experiment.seeds}, {effort}.")

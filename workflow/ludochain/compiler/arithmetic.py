@@ -216,7 +216,9 @@ def _family(kind: Any) -> str:
     described(kind)
     if isinstance(kind, ItemsType):
         return kind.shape.kind
-    return "tuple" if isinstance(kind, types.BaseTuple) else "number" if is_number(kind) else str(kind)
+    return (
+        "tuple" if isinstance(kind, types.BaseTuple) else "number" if is_number(kind) else str(kind)
+    )
 
 
 def _order(code: Code, left: Value, right: Value, ranked: bool) -> Any:
@@ -228,7 +230,9 @@ def _order(code: Code, left: Value, right: Value, ranked: bool) -> Any:
     if families in ({"tuple"}, {"list"}):
         return _lexicographic(code, left, right, ranked)
     if ranked or families & {"keys", "view"}:
-        refuse(f"this comparison of {described(left.type, right.type)} is not compiled. Use numbers")
+        refuse(
+            f"this comparison of {described(left.type, right.type)} is not compiled. Use numbers"
+        )
     return b.sub(left.ir, right.ir) if left.type == right.type == TEXT else WORD(len(families) - 1)
 
 
@@ -238,7 +242,11 @@ def _lexicographic(code: Code, left: Value, right: Value, ranked: bool) -> Any:
     shared = b.select(b.icmp_signed("<", *counts), *counts)
 
     def part(value: Value, place: Any) -> Value:
-        return code.item(value, place) if isinstance(value.type, ItemsType) else code.parts(value)[place.constant]
+        return (
+            code.item(value, place)
+            if isinstance(value.type, ItemsType)
+            else code.parts(value)[place.constant]
+        )
 
     def compare_at(place: Any) -> None:
         undecided = b.icmp_signed("==", b.load(found), WORD(0))

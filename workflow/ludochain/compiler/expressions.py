@@ -20,7 +20,14 @@ BINARY = {
     **{ast.LShift: "shift_left", ast.RShift: "shift_right"},
     **{ast.BitAnd: "bit_and", ast.BitOr: "bit_or", ast.BitXor: "bit_xor"},
 }
-COMPARISONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+COMPARISONS = {
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+}
 CONVERSIONS = {int: "as_int", float: "as_float", operator.index: "whole", len: "length"}
 OF_ITERABLES = {sum: prelude.total, any: prelude.any_of, all: prelude.all_of}
 OF_NUMBERS = {abs: prelude.absolute, divmod: prelude.quotient_and_remainder}
@@ -80,8 +87,8 @@ class Expressions(Scope):
             case ast.Compare():
                 return f"({' and '.join(self._comparisons(node))})"
             case ast.Subscript(whole, ast.Slice(lower, upper, step)):
-                ends = [self._index(each) if each else "None" for each in (lower, upper, step)]
-                return self.checked("sliced", self.value(whole), *ends)
+                cut = [self._index(each) if each else "None" for each in (lower, upper, step)]
+                return self.checked("sliced", self.value(whole), *cut)
             case ast.Subscript(whole, index):
                 return self.checked("item", self.value(whole), self._index(index))
             case ast.Attribute(whole, name):
@@ -92,7 +99,8 @@ class Expressions(Scope):
 
     def test(self, node: ast.expr) -> str:
         if isinstance(node, ast.BoolOp):
-            return f"({(' and ' if type(node.op) is ast.And else ' or ').join(map(self.test, node.values))})"
+            word = " and " if type(node.op) is ast.And else " or "
+            return f"({word.join(map(self.test, node.values))})"
         return self.value(node) if isinstance(node, ast.Compare) else f"truth({self.value(node)})"
 
     def iterable(self, node: ast.expr) -> str:
@@ -105,8 +113,8 @@ class Expressions(Scope):
             case ast.Call(_, [items, *rest], keywords), builtins.enumerate:
                 starts = [*rest, *(each.value for each in keywords if each.arg == "start")]
                 if len(starts) == len(rest) + len(keywords) < 2:
-                    ends = [self.checked("range_end", self.value(each)) for each in starts]
-                    return f"enumerate({', '.join([self.iterable(items), *ends])})"
+                    first = [self.checked("range_end", self.value(each)) for each in starts]
+                    return f"enumerate({', '.join([self.iterable(items), *first])})"
             case ast.Call(_, [_, *_] as several, []), builtins.zip:
                 return f"zip({', '.join(map(self.iterable, several))})"
             case ast.Call(_, [items], []), builtins.reversed:
@@ -166,7 +174,9 @@ class Expressions(Scope):
 
     def arguments(self, function: Callable[..., Any], node: ast.Call) -> list[str]:
         """A value for each of the function's parameters."""
-        if any(isinstance(a, ast.Starred) for a in node.args) or not all(k.arg for k in node.keywords):
+        if any(isinstance(a, ast.Starred) for a in node.args) or not all(
+            k.arg for k in node.keywords
+        ):
             raise unknown(node, "Write the arguments out")
         named = {str(each.arg): self._argument(each.value) for each in node.keywords}
         return self._bound(function, *map(self._argument, node.args), **named)
@@ -207,7 +217,9 @@ class Expressions(Scope):
                 return self._ranking(callee, node)
             if not node.keywords and (found := self._builtin(callee, node.args)):
                 return found
-        if isinstance(node.func, ast.Attribute) and not isinstance(self.known(node.func.value), ModuleType):
+        if isinstance(node.func, ast.Attribute) and not isinstance(
+            self.known(node.func.value), ModuleType
+        ):
             return self._method(node, node.func)
         raise unknown(node)
 
@@ -226,7 +238,9 @@ class Expressions(Scope):
             case _, [one] if callee in CONVERSIONS:
                 return self.checked(CONVERSIONS[callee], self._sequence(one))
             case _, [items, *rest] if callee in OF_ITERABLES:
-                return self._prelude(OF_ITERABLES[callee], self._list(items), *map(self.value, rest))
+                return self._prelude(
+                    OF_ITERABLES[callee], self._list(items), *map(self.value, rest)
+                )
             case _ if callee in OF_NUMBERS:
                 return self._prelude(OF_NUMBERS[callee], *map(self.value, given))
         return None
@@ -275,5 +289,7 @@ class Expressions(Scope):
             case "keys" | "values" | "items" as part, [], []:
                 return f"view({whole}, {part!r})"
             case name, _, [] if name in METHODS:
-                return self._prelude(METHODS[name], f"dictionary({whole})" if name == "get" else whole, *given)
+                return self._prelude(
+                    METHODS[name], f"dictionary({whole})" if name == "get" else whole, *given
+                )
         raise unknown(node, "Make it a function, and build lists by comprehension")

@@ -53,7 +53,13 @@ _loaded: dict[str, MachineCode] = {}
 
 def machine_code(unit: Translation) -> MachineCode:
     """Raises `Obstacle`."""
-    parts = [text for text, _ in unit.lines], unit.names, unit.state, unit.step, [*unit.policies.values()]
+    parts = (
+        [text for text, _ in unit.lines],
+        unit.names,
+        unit.state,
+        unit.step,
+        [*unit.policies.values()],
+    )
     key = digest(repr(parts))
     with global_compiler_lock:
         if key not in _loaded:
@@ -143,16 +149,20 @@ class _Compiler:
         return found
 
     def _policies(self, kind: int, function: str, arguments: dict[str, str]) -> Entries:
-        offered = set[int]().union(*(self.rows.offered[each] for each in self.unit.delegated(function)))
+        offered = set[int]().union(
+            *(self.rows.offered[each] for each in self.unit.delegated(function))
+        )
         if not offered or not self.unit.policies:
             return {}
         if len(offered) > 1:
             code = self.unit.generators[function].function.__code__
-            what = "policies are compiled only if the labels of one choice have one type. Give them one"
+            what = "labels of several types are not compiled for policies. Give them one type"
             raise Obstacle(what, (code.co_filename, code.co_firstlineno))
         first = THE_STATE, f"labels({self._type(self.rows.labels[offered.pop()])})"
         return {
-            (kind, number): self._entry(policy, [*first, *(v or arguments.get(k, "None") for k, v in given.items())])
+            (kind, number): self._entry(
+                policy, [*first, *(v or arguments.get(k, "None") for k, v in given.items())]
+            )
             for number, (policy, given) in enumerate(self.unit.policies.values(), 1)
         }
 

@@ -63,14 +63,21 @@ def _increase(code: Code, offset: int, step: Any) -> None:
 def _begin(code: Code, weight: Any, label: Any) -> None:
     b, first = code.builder, code.reserve(w.NEXT_OUTCOME, WORD(w.OUTCOME_SIZE), w.ROWS)
     mark = code.get(w.NEXT_MARK)
-    columns = {w.WEIGHT: b.bitcast(weight, WORD), w.LABEL: label, w.FIRST_MARK: mark, w.LAST_MARK: mark}
+    columns = {
+        w.WEIGHT: b.bitcast(weight, WORD),
+        w.LABEL: label,
+        w.FIRST_MARK: mark,
+        w.LAST_MARK: mark,
+    }
     for column, word in columns.items():
         code.put(b.add(first, WORD(column)), word)
 
 
 def _weight(code: Code, given: Value) -> Any:
     b, weight = code.builder, real(code, given)
-    code.require(b.and_(b.fcmp_ordered(">=", weight, REAL(0)), b.fcmp_ordered("<", weight, REAL(inf))))
+    code.require(
+        b.and_(b.fcmp_ordered(">=", weight, REAL(0)), b.fcmp_ordered("<", weight, REAL(inf)))
+    )
     return weight
 
 
@@ -90,13 +97,17 @@ def _pieces(code: Code, value: Value) -> list[Any]:
 def _row(code: Code, kind: Any, pieces: list[Any]) -> Any:
     b, size = code.builder, WORD(0)
     sizes = [
-        b.mul(code.count(each), WORD(each.type.shape.stride)) if isinstance(each, Value) else WORD(1)
+        b.mul(code.count(each), WORD(each.type.shape.stride))
+        if isinstance(each, Value)
+        else WORD(1)
         for each in pieces
     ]
     for each in sizes:
         size = b.add(size, each)
     place = row = code.reserve(w.NEXT_ROW, b.add(size, WORD(1)), w.MARKS)
-    for piece, words in zip([b.or_(b.shl(kind, WORD(w.KIND_SHIFT)), size), *pieces], [WORD(1), *sizes], strict=True):
+    for piece, words in zip(
+        [b.or_(b.shl(kind, WORD(w.KIND_SHIFT)), size), *pieces], [WORD(1), *sizes], strict=True
+    ):
         if isinstance(piece, Value):
             code.fill(code.items(piece.type, code.at(code.work, place), words), WORD(0), piece)
         else:
@@ -139,7 +150,9 @@ def _datum(code: Code, kind: Any, number: int) -> Value:
 
 @operation
 def datum(kind: Any, number: Any) -> Typed:
-    return kind.instance_type, lambda code, *_: _datum(code, kind.instance_type, number.literal_value)
+    return kind.instance_type, lambda code, *_: _datum(
+        code, kind.instance_type, number.literal_value
+    )
 
 
 @operation
@@ -150,7 +163,9 @@ def players() -> Typed:
 @operation
 def row_at(kind: Any, header: Any) -> Typed:
     """The value of the row that a word of the header points to."""
-    return kind.instance_type, lambda code, _, at: _in_row(code, kind.instance_type, code.get(at.ir))
+    return kind.instance_type, lambda code, _, at: _in_row(
+        code, kind.instance_type, code.get(at.ir)
+    )
 
 
 @operation
@@ -223,20 +238,21 @@ def to_state(state: Any, ends_turn: Any, start: Any, site: Any) -> Typed:
         found = shape_of(given.type)
         if found == shape:
             return code.words(given)
-        parts = None
+        parts, is_sequence = None, isinstance(found, Items) and found.kind == "tuple" and found.item
         if isinstance(found, Fixed) and isinstance(shape, Fixed) and found.name == shape.name:
             parts = code.parts(given) if len(found.parts) == len(shape.parts) else None
-        elif isinstance(found, Items) and found.kind == "tuple" and found.item:
-            if isinstance(shape, Fixed) and not shape.name:
-                same = code.builder.icmp_signed("==", code.count(given), WORD(len(shape.parts)))
-                code.require(same, w.Fault.LENGTH)
-                parts = [code.item(given, WORD(place)) for place in range(len(shape.parts))]
+        elif is_sequence and isinstance(shape, Fixed) and not shape.name:
+            same = code.builder.icmp_signed("==", code.count(given), WORD(len(shape.parts)))
+            code.require(same, w.Fault.LENGTH)
+            parts = [code.item(given, WORD(place)) for place in range(len(shape.parts))]
         if parts is None or not isinstance(shape, Fixed):
             refuse(
                 f"this state is {described(state)}, and the first is {in_words(wanted)}. Give "
                 "every state the types of the first"
             )
-        return [word for each in zip(parts, shape.parts, strict=True) for word in words(code, *each)]
+        return [
+            word for each in zip(parts, shape.parts, strict=True) for word in words(code, *each)
+        ]
 
     def write(code: Code, given: Value, ends: Value, _: Value) -> None:
         row = _row(code, WORD(w.PLAYING), words(code, given, wanted))
@@ -280,7 +296,9 @@ def _mark(code: Code, name: Value, amount: Value) -> None:
         refuse(f"an event's name is text, not {described(name.type)}")
     number(amount.type, None)
     b, size = code.builder, magnitude(code, found := real(code, amount))
-    tiny = b.and_(b.fcmp_ordered(">", size, REAL(0)), b.fcmp_ordered("<", size, REAL(1 / limits.AMOUNT)))
+    tiny = b.and_(
+        b.fcmp_ordered(">", size, REAL(0)), b.fcmp_ordered("<", size, REAL(1 / limits.AMOUNT))
+    )
     code.require(b.and_(b.not_(tiny), b.fcmp_ordered("<=", size, REAL(limits.AMOUNT))))
     first = code.reserve(w.NEXT_MARK, WORD(w.MARK_SIZE), w.SCRATCH)
     code.put(b.add(first, WORD(w.NAME)), name.ir)
@@ -317,4 +335,6 @@ def events(names: Any, site: Any) -> Typed:
 
 @operation
 def marks(pairs: Any, site: Any) -> Typed:
-    return types.none, lambda code, v: _for_each(code, v, lambda pair: _mark(code, *code.parts(pair)))
+    return types.none, lambda code, v: _for_each(
+        code, v, lambda pair: _mark(code, *code.parts(pair))
+    )

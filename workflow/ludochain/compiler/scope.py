@@ -29,7 +29,11 @@ def own_function(value: Any) -> FunctionType | None:
     function = value.__wrapped__ if isinstance(value, _CACHED) else value  # type: ignore[attr-defined]
     if not isinstance(function, FunctionType):
         return None
-    return None if (function.__module__ or "").partition(".")[0] in sys.stdlib_module_names else function
+    return (
+        None
+        if (function.__module__ or "").partition(".")[0] in sys.stdlib_module_names
+        else function
+    )
 
 
 class Generator(NamedTuple):
@@ -104,12 +108,18 @@ class Unit:
     def definition(self, function: FunctionType) -> ast.FunctionDef:
         code = function.__code__
         ours = function.__module__.startswith("ludochain.") if function.__module__ else False
-        text = inspect.getsource(sys.modules[function.__module__]) if ours else self.source.text_of(code)
+        text = (
+            inspect.getsource(sys.modules[function.__module__])
+            if ours
+            else self.source.text_of(code)
+        )
         for node in _definitions(text):
-            first = min(each.lineno for each in (node, *node.decorator_list))
+            first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             if (node.name, first) == (code.co_name, code.co_firstlineno):
                 return node
-        raise Obstacle(f"the text of {code.co_name} is not to be had. Define it with def, in a file")
+        raise Obstacle(
+            f"the text of {code.co_name} is not to be had. Define it with def, in a file"
+        )
 
 
 @cache
@@ -133,7 +143,9 @@ class Scope:
 
     @property
     def site(self) -> str:
-        return self.unit.name("int", self.unit.sites.setdefault(self.line, len(self.unit.sites) + 1))
+        return self.unit.name(
+            "int", self.unit.sites.setdefault(self.line, len(self.unit.sites) + 1)
+        )
 
     def temporary(self) -> str:
         self._temporaries += 1
@@ -157,7 +169,9 @@ class Scope:
                 return -known
             case ast.Name(name) if name not in self.locals:
                 return self._outside(name)
-            case ast.Attribute(whole, name) if isinstance(known := self.known(whole), ModuleType | type):
+            case ast.Attribute(whole, name) if isinstance(
+                known := self.known(whole), ModuleType | type
+            ):
                 return _found(name, lambda: getattr(known, name))
         return LOCAL
 

@@ -69,11 +69,15 @@ def _place(code: Code, items: Value, index: Value) -> Any:
     return place
 
 
-def _gathered(code: Code, kind: ItemsType, given: Value, first: Any, count: Any, step: Any) -> Value:
+def _gathered(
+    code: Code, kind: ItemsType, given: Value, first: Any, count: Any, step: Any
+) -> Value:
     b, found, given = code.builder, code.allocated(kind, count), _addressable(code, given)
     if kind.item:
         with code.loop(count) as place:
-            code.store(code.item(given, b.add(first, b.mul(place, step))), code.address(found, place))
+            code.store(
+                code.item(given, b.add(first, b.mul(place, step))), code.address(found, place)
+            )
     return found
 
 
@@ -97,11 +101,17 @@ def appended(items: Any, last: Any, site: Any) -> Typed:
 
     def write(code: Code, given: Value, value: Value) -> Value:
         b, count, given = code.builder, code.count(given), Value(result, given.ir)
-        first, top = code.variable(code.first(given)), code.at(code.work, code.get(workspace.NEXT_SCRATCH))
+        first, top = (
+            code.variable(code.first(given)),
+            code.at(code.work, code.get(workspace.NEXT_SCRATCH)),
+        )
         # It can grow where it is, unless something has been put after it.
         with b.if_then(b.icmp_unsigned("!=", code.address(given, count), top)):
             b.store(code.first(code.copied(given, result)), first)
-        code.store(Value(result.item, code.cast(value, result.item)), code.first(code.allocated(result, WORD(1))))
+        code.store(
+            Value(result.item, code.cast(value, result.item)),
+            code.first(code.allocated(result, WORD(1))),
+        )
         return code.items(result, b.load(first), b.add(count, WORD(1)))
 
     return result, write
@@ -121,7 +131,9 @@ def as_tuple(given: Any, site: Any) -> Typed:
         return result, lambda code, value: code.tuple_of(result, code.parts(value))
     if _kind(given) == "tuple":
         return given, _same
-    return _holding("tuple", given), lambda code, value: code.copied(value, _holding("tuple", given))
+    return _holding("tuple", given), lambda code, value: code.copied(
+        value, _holding("tuple", given)
+    )
 
 
 @operation
@@ -175,7 +187,9 @@ def sliced(given: Any, lower: Any, upper: Any, step: Any, site: Any) -> Typed:
 
     def write(code: Code, value: Value, *bounds: Value) -> Value:
         b, cut = code.builder, code.context.make_helper(code.builder, types.slice3_type)
-        first, last, stride = (checks[v.type](code, v) if v.type in checks else None for v in bounds)
+        first, last, stride = (
+            checks[v.type](code, v) if v.type in checks else None for v in bounds
+        )
         cut.step = stride or WORD(1)
         code.require(b.icmp_signed("!=", cut.step, WORD(0)))
         back, far = b.icmp_signed("<", cut.step, WORD(0)), (WORD(2**62), WORD(-(2**62)))
@@ -189,7 +203,11 @@ def sliced(given: Any, lower: Any, upper: Any, step: Any, site: Any) -> Typed:
 @operation
 def unpacked(given: Any, names: Any, star: Any, site: Any) -> Typed:
     """The values for so many names, of which the one at `star` takes a list. Without one, -1."""
-    size, starred, fixed = names.literal_value, star.literal_value, isinstance(given, types.BaseTuple)
+    size, starred, fixed = (
+        names.literal_value,
+        star.literal_value,
+        isinstance(given, types.BaseTuple),
+    )
     _kind(given)
     if fixed and (len(given) != size if starred < 0 else len(given) < size - 1):
         refuse(f"{described(given)} does not have a part for each name")
@@ -199,11 +217,16 @@ def unpacked(given: Any, names: Any, star: Any, site: Any) -> Typed:
     middle = types.Tuple(list(given)[starred : len(given) - after]) if fixed else given
     rest = _holding("list", middle)
     places = [n if starred < 0 or n < starred else n - size for n in range(size)]
-    kinds = [rest if n == starred else given[p] if fixed else _item_type(given) for n, p in enumerate(places)]
+    kinds = [
+        rest if n == starred else given[p] if fixed else _item_type(given)
+        for n, p in enumerate(places)
+    ]
 
     def write(code: Code, value: Value, *_: Value) -> Any:
         b, count = code.builder, code.count(value)
-        code.require(b.icmp_signed("==" if starred < 0 else ">=", count, WORD(size - (starred >= 0))))
+        code.require(
+            b.icmp_signed("==" if starred < 0 else ">=", count, WORD(size - (starred >= 0)))
+        )
 
         def part(name: int, place: int) -> Value:
             if name != starred:
@@ -212,7 +235,9 @@ def unpacked(given: Any, names: Any, star: Any, site: Any) -> Typed:
             if fixed:
                 between = code.parts(value)[starred : len(given) - after]
                 return code.copied(Value(middle, code.tuple_of(middle, between)), rest)
-            return _gathered(code, rest, value, WORD(starred), b.sub(count, WORD(size - 1)), WORD(1))
+            return _gathered(
+                code, rest, value, WORD(starred), b.sub(count, WORD(size - 1)), WORD(1)
+            )
 
         return code.tuple_of(types.Tuple(kinds), [part(*each) for each in enumerate(places)])
 
@@ -259,9 +284,15 @@ def item(given: Any, index: Any, site: Any) -> Typed:
     _kind(given, "tuple", "list")
     whole(index, site)
     known = getattr(index, "literal_value", None)
-    if isinstance(given, types.BaseTuple) and known is not None and -len(given) <= known < len(given):
+    if (
+        isinstance(given, types.BaseTuple)
+        and known is not None
+        and -len(given) <= known < len(given)
+    ):
         return given[known], lambda code, value, _: code.parts(value)[known]
-    return _item_type(given), lambda code, v, i: code.item(_addressable(code, v), _place(code, v, i))
+    return _item_type(given), lambda code, v, i: code.item(
+        _addressable(code, v), _place(code, v, i)
+    )
 
 
 @operation
@@ -272,7 +303,9 @@ def set_item(given: Any, index: Any, value: Any, site: Any) -> Typed:
     kind = _holding("list", given, types.Tuple([value])).item
 
     def write(code: Code, items: Value, place: Value, new: Value) -> None:
-        code.store(Value(kind, code.cast(new, kind)), code.address(items, _place(code, items, place)))
+        code.store(
+            Value(kind, code.cast(new, kind)), code.address(items, _place(code, items, place))
+        )
 
     return types.none, write
 
@@ -367,7 +400,9 @@ def index_of(given: Any, wanted: Any, site: Any) -> Typed:
 def _lookup(table: ItemsType) -> Typed:
     assert table.shape.value
     kind, offset = type_of(table.shape.value), width(table.shape.item)
-    return kind, lambda code, t, key: code.load(kind, code.at(code.address(t, required(code, t, key)), offset))
+    return kind, lambda code, t, key: code.load(
+        kind, code.at(code.address(t, required(code, t, key)), offset)
+    )
 
 
 @operation
@@ -388,4 +423,6 @@ def view(given: Any, part: Any) -> Typed:
     each = {"keys": shape.item, "values": shape.value, "items": Fixed((shape.item, shape.value))}
     result = ItemsType(replace(shape, item=each[part.literal_value], kind="view", value=None))
     offset = width(shape.item) * (part.literal_value == "values")
-    return result, lambda code, t, _: code.items(result, code.at(code.first(t), offset), code.count(t))
+    return result, lambda code, t, _: code.items(
+        result, code.at(code.first(t), offset), code.count(t)
+    )

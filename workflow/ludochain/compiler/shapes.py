@@ -97,7 +97,9 @@ class Codec:
         if kinds == {bool} or kinds == {str}:
             return "bool" if bool in kinds else "str"
         if kinds <= {int, bool, float}:
-            if not all(abs(v) < 2 ** (53 if float in kinds else 63) for v in values if type(v) is int):
+            if not all(
+                abs(v) < 2 ** (53 if float in kinds else 63) for v in values if type(v) is int
+            ):
                 raise Obstacle("a number is too large. Keep whole numbers under 2**63")
             if float in kinds and any(each != each for each in values):
                 raise Obstacle("NaN is not compiled. Use a number")
@@ -119,7 +121,9 @@ class Codec:
         item = self.shape_of(list(chain(*values)))
         if kind in (list, range):
             return Items(item, "list" if kind is list else "view", constant=True)
-        value = self.shape_of([v for each in values for v in each.values()]) if kind is dict else None
+        value = (
+            self.shape_of([v for each in values for v in each.values()]) if kind is dict else None
+        )
         # The last word of each entry gives their sorted order.
         return Items(item, "keys", True, value, width(item) + width(value) + 1)
 
@@ -161,7 +165,9 @@ class Codec:
             return self._addresses(shape, values)
         if shape == "float":  # Adding zero makes one word of 0.0 and -0.0.
             return (np.array(values, np.float64) + 0.0).view(np.int64)[:, None]
-        return np.array([*map(self.number, values)] if shape == "str" else values, np.int64)[:, None]
+        return np.array([*map(self.number, values)] if shape == "str" else values, np.int64)[
+            :, None
+        ]
 
     def _addresses(self, shape: Items, values: Sequence[Any]) -> Ints:
         table = self.encoded(shape.item, [item for each in values for item in in_fixed_order(each)])

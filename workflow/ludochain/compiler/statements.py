@@ -25,7 +25,9 @@ ADVICE = {
 
 
 class Function(Expressions):
-    def __init__(self, unit: Unit, function: FunctionType, line: Line, callers: Sequence[object]) -> None:
+    def __init__(
+        self, unit: Unit, function: FunctionType, line: Line, callers: Sequence[object]
+    ) -> None:
         super().__init__(unit, function, line)
         self.callers, self.depth, self.name, self.is_policy = callers, 0, "", False
         self.body: list[tuple[str, Line]] = []
@@ -97,7 +99,9 @@ class Function(Expressions):
                 before = f"unchanging({self.value(target)})"
                 self.assign(target, self.checked(BINARY[type(op)], before, self.value(given)))
             case ast.If(test, then, otherwise):
-                self._branches(test, partial(self.statements, then), partial(self.statements, otherwise))
+                self._branches(
+                    test, partial(self.statements, then), partial(self.statements, otherwise)
+                )
             case ast.For(target, items, body, otherwise):
                 with self.block(f"for {(each := self.temporary())} in {self.iterable(items)}"):
                     self.assign(target, each)
@@ -122,7 +126,9 @@ class Function(Expressions):
             case ast.Expr(ast.YieldFrom(ast.Call() as call)) if generator := self._generator(call):
                 name, passed = self._passed(generator, call)
                 if self.name in self.unit.delegated(name):
-                    raise Obstacle(f"{generator.__name__} leads back here. Yield it as a nested call")
+                    raise Obstacle(
+                        f"{generator.__name__} leads back here. Yield it as a nested call"
+                    )
                 self.write(f"{name}(work, {passed})")
                 self.unit.generators[self.name].delegates.append(name)
             case ast.Expr(ast.YieldFrom()):
@@ -182,13 +188,17 @@ class Function(Expressions):
         match node:
             case ast.Dict(labels, weights) if all(labels):
                 for label, weight in zip(filter(None, labels), weights, strict=True):
-                    self.write(self.checked("answer", "choices", self.value(label), self.value(weight)))
+                    self.write(
+                        self.checked("answer", "choices", self.value(label), self.value(weight))
+                    )
             case ast.DictComp(label, weight, loops):
                 pairs = self.comprehension(loops, ast.Tuple([label, weight]))
                 with self.block(f"for label, weight in {pairs}"):
                     self.write(self.checked("answer", "choices", "label", "weight"))
             case _:
-                self.write(self.checked("answer", "choices", self.value(node), self.unit.constant(1)))
+                self.write(
+                    self.checked("answer", "choices", self.value(node), self.unit.constant(1))
+                )
 
     def _outcome(self, node: ast.expr) -> None:
         sizes = (4,) if self.unit.source.is_ours else (2, 3)
@@ -239,9 +249,9 @@ class Function(Expressions):
             self.write(self.checked(marks, self.value(node)))
             return
         names = [name for name in node.keys if name]
-        if len(node.keys) > 1 or not names:
-            if len({known for name in names if type(known := self.known(name)) is str}) < len(node.keys):
-                raise unknown(node, "Write each of several events' names out, once")
+        written = {known for name in names if type(known := self.known(name)) is str}
+        if len(written) < len(node.keys) and not len(names) == len(node.keys) == 1:
+            raise unknown(node, "Write each of several events' names out, once")
         for name, amount in zip(names, node.values, strict=True):
             self.write(self.checked("mark", self.value(name), self.value(amount)))
 
@@ -270,7 +280,9 @@ def translated(
             raise Obstacle(f"{code.co_name} takes any number of arguments. Name each one")
         given = list(inspect.signature(function, follow_wrapped=False).parameters)
         writer.assigned.update(given)
-        with writer.block(f"def {writer.name}({', '.join(['work', *map(writer.variable, given)])})"):
+        with writer.block(
+            f"def {writer.name}({', '.join(['work', *map(writer.variable, given)])})"
+        ):
             if is_policy:
                 writer.write(f"choices = {writer.variable(given[1])}")
             writer.statements(definition.body)

@@ -80,7 +80,7 @@ register_model(_Iterator)(_model(*_ITEMS, ("place", types.EphemeralPointer(INT))
 @cache
 def named_tuple(name: str, fields: tuple[str, ...]) -> type:
     """It stands for the rules' own class, which is made anew each time that they are run."""
-    return namedtuple(name, fields, rename=True)  # type: ignore[misc]
+    return namedtuple(name, fields, rename=True)
 
 
 def type_of(shape: Shape) -> Any:
@@ -93,7 +93,9 @@ def type_of(shape: Shape) -> Any:
 def shape_of(kind: Any) -> Shape:
     if isinstance(kind, types.BaseTuple):
         named = getattr(kind, "instance_class", None)
-        return Fixed(tuple(map(shape_of, kind)), *((named.__name__, named._fields) if named else ()))
+        return Fixed(
+            tuple(map(shape_of, kind)), *((named.__name__, named._fields) if named else ())
+        )
     if isinstance(kind, ItemsType):
         return kind.shape
     for name, scalar in SCALARS.items():
@@ -101,7 +103,7 @@ def shape_of(kind: Any) -> Shape:
             return name  # type: ignore[return-value]
     if isinstance(kind, types.Optional):
         refuse("a value is sometimes None. Use a number, such as -1, in its place")
-    refuse(f"a {kind} is not compiled. Use numbers, text and tuples")
+    return refuse(f"a {kind} is not compiled. Use numbers, text and tuples")
 
 
 def described(*kinds: Any) -> str:
@@ -255,7 +257,9 @@ class Code:
             return Value(kind, self.context.get_dummy_value())
         word = b.load(pointer)
         if isinstance(kind, ItemsType):
-            return self.items(kind, b.inttoptr(word, WORD.as_pointer()), b.load(self.at(pointer, 1)))
+            return self.items(
+                kind, b.inttoptr(word, WORD.as_pointer()), b.load(self.at(pointer, 1))
+            )
         if kind == FLOAT:
             return Value(kind, b.bitcast(word, ir.DoubleType()))
         return Value(kind, b.trunc(word, ir.IntType(1)) if kind == BOOL else word)
@@ -276,7 +280,9 @@ def operation(typer: Callable[..., Typed], name: str = "") -> Callable[..., Type
             code = Code(context, builder, values.pop().ir if "site" in given else None)
             try:
                 found = write(code, *values)
-            except Obstacle as obstacle:  # Types are final only now, so some checks wait until here.
+            except (
+                Obstacle
+            ) as obstacle:  # Types are final only now, so some checks wait until here.
                 refuse(obstacle.what)
             if isinstance(found, Value):
                 return code.cast(found, result)
@@ -311,7 +317,10 @@ def _iterate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
 @lower_builtin("iternext", _Iterator)  # type: ignore[untyped-decorator]
 @iternext_impl(RefType.BORROWED)  # type: ignore[untyped-decorator]
 def _next(context: Any, builder: Any, signature: Any, operands: Any, result: Any) -> None:
-    code, (first, count, place) = Code(context, builder), cgutils.unpack_tuple(builder, operands[0], 3)
+    code, (first, count, place) = (
+        Code(context, builder),
+        cgutils.unpack_tuple(builder, operands[0], 3),
+    )
     result.set_valid(more := builder.icmp_signed("<", now := builder.load(place), count))
     with builder.if_then(more):
         result.yield_(code.item(code.items(signature.args[0].items, first, count), now).ir)

@@ -28,26 +28,46 @@ def model_of(program: Program) -> Model:
     """Raises `TooLarge`, `Obstacle`, or the error that Python meets."""
     listing, rules, source = Listing(program), program.rules, program.source
     states, part = listing.states, _joined(listing.parts)
-    indptr = np.append(0, np.cumsum(part.count, dtype=np.int64))
-    if len(part.count) > len(states):
+    indptr = np.append(0, np.cumsum(part.width, dtype=np.int64))
+    if len(part.width) > len(states):
         np.subtract(len(states) - 1, part.target, out=part.target, where=part.target < 0)
-    probability, weight, rounded = _weights(part.weight, part.count)
-    kind, winner = states.keys[:, 0] & states.table.fields[0, 1], np.full(len(part.count), NOBODY, np.int8)
-    winner[: len(states)] = np.select([kind >= w.WON, kind == w.DRAWN], [kind - w.WON, DRAW], NOBODY)
+    probability, weight, rounded = _weights(part.weight, part.width)
+    kind, winner = (
+        states.keys[:, 0] & states.table.fields[0, 1],
+        np.full(len(part.width), NOBODY, np.int8),
+    )
+    winner[: len(states)] = np.select(
+        [kind >= w.WON, kind == w.DRAWN], [kind - w.WON, DRAW], NOBODY
+    )
     offers = None
     if len(part.label):
         offers, inexact = _offers(listing, part)
         rounded |= inexact
     packed, name = _named(listing)
-    model = Model(indptr, part.target, probability, weight, part.ends_turn, packed, winner, part.choice, rounded=rounded, name=name, offers=offers)
+    model = Model(
+        indptr,
+        part.target,
+        probability,
+        weight,
+        part.ends_turn,
+        packed,
+        winner,
+        part.choice,
+        rounded=rounded,
+        name=name,
+        offers=offers,
+    )
     # Python has its say on a sample, and on whatever it might give a caution for.
     telling = [np.linspace(0, len(states) - 1, comparison.SAMPLED_STATES).astype(np.int64)]
-    telling.append(np.flatnonzero((part.count[: len(states)] == 0) & (kind == w.PLAYING))[:1])
+    telling.append(np.flatnonzero((part.width[: len(states)] == 0) & (kind == w.PLAYING))[:1])
     comparison.compare(program, states.rows(np.unique(np.concatenate(telling))).tolist())
     for transition in source.doubtful(part.weight)[:1]:
         state = within_moves(model, probability)[0][model.origin[[transition]]]
         comparison.compare(program, states.rows(state).tolist(), whole=True)
-    marks = {program.codec.text(number): _marks(part, number) for number in np.flatnonzero(np.bincount(part.name))}
+    marks = {
+        program.codec.text(number): _marks(part, number)
+        for number in np.flatnonzero(np.bincount(part.name)).tolist()
+    }
     source.met(list(marks), bool((winner >= 0).any()))
     return completed(replace(model, events=marks), rules)
 
@@ -100,7 +120,7 @@ def _weights(given: Floats, counts: Ints) -> tuple[Floats, Ints, bool]:
 
 
 def _offers(listing: Listing, part: Part) -> tuple[Offers, bool]:
-    program, counts = listing.program, part.count[part.choice]
+    program, counts = listing.program, part.width[part.choice]
     names, label, call = texts.named(program, listing.labels, listing.calls)
     weights, rounded = np.empty(part.answers.T.shape, np.int64), False
     for row, given, policy in zip(weights, part.answers.T, program.policies.values(), strict=True):
@@ -122,7 +142,9 @@ def _longest_name(program: Program, shape: Shape, ends: Iterator[tuple[int, int]
     least, most = next(ends)
     if shape == "str":
         found = [*map(program.codec.text, range(least, most + 1))]
-        plain_text = all(text.isprintable() and not text.startswith(("Win(", "Draw(")) for text in found)
+        plain_text = all(
+            text.isprintable() and not text.startswith(("Win(", "Draw(")) for text in found
+        )
         return max(map(len, map(repr, found))) if plain_text else inf
     return {"int": max(len(str(least)), len(str(most))), "bool": 5, "float": 24}[str(shape)]
 
@@ -132,8 +154,13 @@ def _named(listing: Listing) -> tuple[Array, Callable[[Any], str]]:
     program, states = listing.program, listing.states
     rules, rows = program.rules, states.rows(np.arange(len(states)))
     if program.source.packed:
-        return program.source.packed(rows[:, 1:], rows[:, 0] >> w.KIND_SHIFT != w.PLAYING), rules.name
-    if _longest_name(program, program.unit.state, zip(*states.extent()[:2], strict=True)) > NAME_LENGTH:
+        return program.source.packed(
+            rows[:, 1:], rows[:, 0] >> w.KIND_SHIFT != w.PLAYING
+        ), rules.name
+    if (
+        _longest_name(program, program.unit.state, zip(*states.extent()[:2], strict=True))
+        > NAME_LENGTH
+    ):
         return rules.packed([*map(program.state, rows.tolist())]), rules.name
 
     def name(row: bytes) -> str:

@@ -35,7 +35,9 @@ class Engine:
         """None if the rules cannot be compiled, with all their policies or just those `in_use`."""
         if self.asked == "python" or not self.source:
             return None
-        policies = {k: each for k, each in self.source.policies.items() if each.in_use or not in_use}
+        policies = {
+            k: each for k, each in self.source.policies.items() if each.in_use or not in_use
+        }
         try:
             self._translate(policies)  # An obstacle here saves importing numba.
             from ludochain.engine.program import Program
@@ -45,6 +47,21 @@ class Engine:
         except Obstacle as obstacle:
             self._blame(obstacle)
         return None
+
+    def foreseen(self) -> str:
+        """What `ludochain check` says. The rules are compiled, but only a few moves are run."""
+
+        def sample(program: "Program") -> None:
+            from ludochain.engine.comparison import compare_along_a_game
+
+            compare_along_a_game(program)
+
+        self.attempt(sample)
+        if self.obstacle:
+            return f"The rules run in Python, and cannot be compiled. {self.obstacle}"
+        if self.asked == "auto":
+            return "The rules can be compiled, and are if that is quicker."
+        return "The rules are compiled." if self.compiled else "The rules run in Python."
 
     def require(self, use: "Callable[[Program], Result]") -> Result:
         """For work that Python cannot do."""
@@ -84,7 +101,7 @@ class Engine:
 
 
 def model_of(rules: Rules[Any]) -> Built:
-    """By whichever engine the rules ask for. `auto` begins in Python, unless their size is known."""
+    """By the engine that the rules ask for. `auto` begins in Python unless their size is known."""
     engine = Engine(rules, "listed")
 
     def listed(program: "Program") -> Model:

@@ -21,7 +21,7 @@ NODES_A_STATE = 8
 
 
 def compare(program: Program, states: Iterable[Sequence[int]], whole: bool = False) -> None:
-    """Part of the move, or the `whole`, from each of these rows. Raises Python's error, or `Obstacle`."""
+    """Some or all of the move from each of these rows. Raises Python's error, or `Obstacle`."""
     for row in states:
         _Move(program, row).compare(inf if whole else NODES_A_STATE)
 
@@ -87,7 +87,10 @@ class _Move:
             else:
                 self._require(repr(after) == repr(program.state(target)))
             pairs = self.work[outcome[w.FIRST_MARK] : outcome[w.LAST_MARK]].reshape(-1, w.MARK_SIZE)
-            names, amounts = map(program.codec.text, pairs[:, w.NAME]), pairs.view(float)[:, w.AMOUNT]
+            names, amounts = (
+                map(program.codec.text, pairs[:, w.NAME]),
+                pairs.view(float)[:, w.AMOUNT],
+            )
             self._require(list(marks) == list(zip(names, amounts.tolist(), strict=True)))
             self._require(ends_turn == outcome[w.ENDS_TURN])
         if type(given) is Offer:
@@ -116,7 +119,12 @@ class _Move:
     def _require_in_proportion(self, weights: Sequence[int], outcomes: Ints) -> None:
         found, total = outcomes.view(np.float64)[:, w.WEIGHT].tolist(), sum(weights)
         own = sum(found)
-        self._require(*(isclose(a / total, b / own, rel_tol=1e-12) for a, b in zip(weights, found, strict=True)))
+        self._require(
+            *(
+                isclose(a / total, b / own, rel_tol=1e-12)
+                for a, b in zip(weights, found, strict=True)
+            )
+        )
 
     def _require(self, *conditions: object) -> None:
         if not all(conditions):

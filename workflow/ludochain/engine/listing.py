@@ -29,7 +29,8 @@ from ludochain.model.explore import MOST_CALLS, MOST_DEPTH, Budget, too_nested
 BATCH = 2**18
 ROOM = BATCH + w.MOST_OUTCOMES
 
-# The columns of a tally. It has a row for the nodes that are states and one for those that are calls.
+# The columns of a tally. It has a row for the nodes that are states and one for those that are
+# calls.
 NODES, TRANSITIONS, MARKS, CHOICES = range(4)
 
 
@@ -38,7 +39,7 @@ class Part(NamedTuple):
     each array has the states' first and the calls' from `ROOM` on."""
 
     #: For each node: its transitions, and whether they are choices.
-    count: Array
+    width: Array
     choice: Array
     #: For each transition. A call is a negative target: the first one is -1.
     target: Array
@@ -59,8 +60,10 @@ class Listing:
 
     def __init__(self, program: Program) -> None:
         self.program, rules = program, program.rules
-        roots = program.source.roots
-        self.states = States.of(program.state_rows(roots) if roots else program.start[None])
+        roots = (
+            list(dict.fromkeys(rules.roots())) if program.source.is_ours else [program.source.start]
+        )
+        self.states = States.of(program.state_rows(roots))
         self.labels, self.calls = RowSet.empty(), RowSet.empty()
         #: The states' parts, and the calls'.
         self.parts: tuple[list[Part], list[Part]] = [], []
@@ -71,10 +74,16 @@ class Listing:
         done = calls = transitions = 0
         while done < len(self.states):
             tally, arrays = np.zeros((4, 4), np.int64), (self.states.table, self.labels, self.calls)
-            status = _list(program.work, program.entries, *arrays, state_at, queue, room, tally, done, calls)
+            status = _list(
+                program.work, program.entries, *arrays, state_at, queue, room, tally, done, calls
+            )
             for side, parts in enumerate(self.parts):
                 sizes = tally[side].repeat([2, 3, 3, 3])
-                parts.append(Part._make(a[side * ROOM :][:n].copy() for a, n in zip(room, sizes, strict=True)))
+                parts.append(
+                    Part._make(
+                        a[side * ROOM :][:n].copy() for a, n in zip(room, sizes, strict=True)
+                    )
+                )
             done, calls = done + tally[0, NODES], calls + tally[1, NODES]
             transitions += tally[:2, TRANSITIONS].sum()
             budget.check(len(self.states), transitions)
@@ -139,12 +148,14 @@ def _list(
                         return target
                 _record(work, outcome, target, part, tally, side)
             at = side * ROOM + tally[2 + side, NODES]
-            part.count[at] = side * ROOM + tally[2 + side, TRANSITIONS] - before
+            part.width[at] = side * ROOM + tally[2 + side, TRANSITIONS] - before
             part.choice[at] = work[w.CHOICES] > 0
             tally[2 + side, NODES] += 1
             if work[w.CHOICES]:
                 call = add_call(calls, work, queue[node], state_at) if side else 0
-                status = min(call, 0) or _record_choices(work, entries, labels, call, part, tally, side)
+                status = min(call, 0) or _record_choices(
+                    work, entries, labels, call, part, tally, side
+                )
                 if status:
                     return status
             node += 1

@@ -1,7 +1,7 @@
 """Open a whole move of compiled rules, running each of its equal nested calls only once.
 
-A move of Yahtzee has billions of ways through it, but only about 1,800 different calls. Most of those
-only pass the state on, and so are the same in every move. They are kept from one to the next.
+A move of Yahtzee has billions of ways through it, but only about 1,800 different calls. Most of
+those only pass the state on, and so are the same in every move. They are kept from one to the next.
 """
 
 from typing import NamedTuple
@@ -12,7 +12,17 @@ from ludochain.arrays import Flags, Ints
 from ludochain.compiled import inner, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.engine.comparison import explained
-from ludochain.engine.nodes import MORE_ROWS, TOO_NESTED, begin_move, end_of, hashed, kind_of, real, run, same
+from ludochain.engine.nodes import (
+    MORE_ROWS,
+    TOO_NESTED,
+    begin_move,
+    end_of,
+    hashed,
+    kind_of,
+    real,
+    run,
+    same,
+)
 from ludochain.engine.program import Program
 from ludochain.engine.states import Table, expect, find, pack
 from ludochain.model.explore import MOST_DEPTH, too_nested
@@ -51,7 +61,15 @@ class Move(NamedTuple):
     @classmethod
     def empty(cls, program: Program, size: int = 64) -> "Move":
         """With room for so many nodes and states together, which is a power of two."""
-        sizes = size * NODE_SIZE, size, ENDS + CURSORS, 4 * size * SLOT_SIZE, (MOST_DEPTH + 1) * NODE_SIZE, size * len(program.start), size + 1
+        sizes = (
+            size * NODE_SIZE,
+            size,
+            ENDS + CURSORS,
+            4 * size * SLOT_SIZE,
+            (MOST_DEPTH + 1) * NODE_SIZE,
+            size * len(program.start),
+            size + 1,
+        )
         return cls._make([*(np.zeros(each, np.int64) for each in sizes), program.reads_state])
 
     def after(self, status: int, program: Program) -> "Move":
@@ -68,7 +86,11 @@ class Move(NamedTuple):
 @inner
 def open_move(work: Ints, entries: Ints, move: Move) -> int:
     """From the state in the first row."""
-    if move.counts[REUSABLE] and work[w.OPENED] == move.counts[REUSABLE] and _reopened(work, entries, move):
+    if (
+        move.counts[REUSABLE]
+        and work[w.OPENED] == move.counts[REUSABLE]
+        and _reopened(work, entries, move)
+    ):
         return 0
     return _open(work, entries, move)
 
@@ -78,7 +100,9 @@ def _slot(work: Ints, row: int, move: Move) -> int:
     """Where the row is among those seen in this move, or where it would go."""
     seen, last, end = unchecked(move.seen), len(move.seen) - SLOT_SIZE, end_of(work, row)
     slot = hashed(work, row, end) >> 29 & last
-    while seen[slot + STAMP] == move.counts[MOVES] and not same(work, row, end, work, seen[slot + ROW]):
+    while seen[slot + STAMP] == move.counts[MOVES] and not same(
+        work, row, end, work, seen[slot + ROW]
+    ):
         slot = (slot + SLOT_SIZE) & last
     return slot
 
@@ -123,7 +147,9 @@ def _open(work: Ints, entries: Ints, move: Move) -> int:
             move.readers[readers] = closed * NODE_SIZE
             closed, readers, top = closed + 1, readers + reads_state, top - NODE_SIZE
             if top >= 0:
-                seen[stack[top + NODE_SIZE + SLOT] + TARGET] = work[stack[top + NEXT] + w.TARGET] = -closed
+                seen[stack[top + NODE_SIZE + SLOT] + TARGET] = work[
+                    stack[top + NEXT] + w.TARGET
+                ] = -closed
                 stack[top + NEXT] += w.OUTCOME_SIZE
     counts[NODES], counts[STATES], counts[READERS] = closed, states, readers
     counts[EDGES] = (work[w.NEXT_OUTCOME] - w.OUTCOMES) // w.OUTCOME_SIZE
@@ -152,9 +178,15 @@ def _reopened(work: Ints, entries: Ints, move: Move) -> bool:
             after, earlier = work[outcome + w.AFTER], before + outcome - first
             was_call = nodes[node + CALLS] and work[earlier + w.TARGET] < 0
             if was_call or kind_of(work, after) >= w.FIRST_CALL:
-                if not (was_call and same(work, after, end_of(work, after), work, work[earlier + w.AFTER])):
+                if not (
+                    was_call
+                    and same(work, after, end_of(work, after), work, work[earlier + w.AFTER])
+                ):
                     return False
-                work[outcome + w.TARGET], work[outcome + w.AFTER] = work[earlier + w.TARGET], work[earlier + w.AFTER]
+                work[outcome + w.TARGET], work[outcome + w.AFTER] = (
+                    work[earlier + w.TARGET],
+                    work[earlier + w.AFTER],
+                )
                 continue
             slot = _slot(work, after, move)
             if seen[slot + STAMP] != stamp:

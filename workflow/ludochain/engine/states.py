@@ -158,7 +158,9 @@ class States:
         slots = 1 << max(12, int((room + 2) / FULLEST).bit_length())
         held = np.empty(int(slots * FULLEST) * keys.shape[1], np.int64)
         held[: keys.size] = keys.ravel()
-        self.table = Table(fields, held, keys.shape[1], np.zeros(slots, np.int64), np.array([len(keys)]))
+        self.table = Table(
+            fields, held, keys.shape[1], np.zeros(slots, np.int64), np.array([len(keys)])
+        )
         _index(self.table)
 
     def __len__(self) -> int:
@@ -180,10 +182,17 @@ class States:
         self._hold(self.table.fields, self.keys[:0], 0)
 
     def batches(self) -> "list[Ints]":
-        return [np.arange(first, min(len(self), first + self.BATCH), dtype=np.int32) for first in range(0, len(self), self.BATCH)]
+        return [
+            np.arange(first, min(len(self), first + self.BATCH), dtype=np.int32)
+            for first in range(0, len(self), self.BATCH)
+        ]
 
     def grow(self) -> None:
-        self._hold(self.table.fields, self.keys, len(self.table.slots) if len(self) < self.BATCH else len(self) + 4)
+        self._hold(
+            self.table.fields,
+            self.keys,
+            len(self.table.slots) if len(self) < self.BATCH else len(self) + 4,
+        )
 
     def extent(self) -> tuple[Ints, Ints, int]:
         """The least and the greatest of each word, and the greatest kind."""

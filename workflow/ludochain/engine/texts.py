@@ -68,7 +68,11 @@ def _add_all(rows: RowSet, words: Ints) -> None:
 @inner
 def add_call(calls: RowSet, work: Ints, row: int, state_at: Ints) -> int:
     """Calls that differ only in the state share a row. Its last word says that it was blanked."""
-    offset, size, state = state_at[kind_of(work, row)], end_of(work, row) - row, end_of(work, ROWS) - ROWS
+    offset, size, state = (
+        state_at[kind_of(work, row)],
+        end_of(work, row) - row,
+        end_of(work, ROWS) - ROWS,
+    )
     if size + state >= SIZE - SCRATCH:
         return MORE_ROWS
     for place in range(size):
@@ -104,7 +108,9 @@ def named(program: Program, labels: RowSet, calls: RowSet) -> tuple[Array, Ints,
     """All their texts, and for each offset in either set its place among those."""
     given = {offset: program.label(row) for offset, row in labels.rows().items()}
     names = {offset: name_of(label) for offset, label in given.items()}
-    if len(set(names.values())) != len(set(given.values())) or len(set(given.values())) < len(given):
+    if len(set(names.values())) != len(set(given.values())) or len(set(given.values())) < len(
+        given
+    ):
         raise Obstacle("two labels are equal or read the same, as 1 and 1.0 do. Give them one type")
     state_at, size = state_offsets(program), len(program.start)
 

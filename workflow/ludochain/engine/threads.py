@@ -27,7 +27,9 @@ class Threads:
     def map(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """In order, so that the first failure is the same whatever the number of threads."""
         every = list(tasks)
-        return map(work, every) if 1 in (len(every), self.number) else self._executor.map(work, every)
+        return (
+            map(work, every) if 1 in (len(every), self.number) else self._executor.map(work, every)
+        )
 
     @property
     def move(self) -> Move:

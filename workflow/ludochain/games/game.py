@@ -203,6 +203,10 @@ class Game(Keys):
         """The rules as they were understood, in sentences."""
         return [f"{key}: {value}" for key, value in self.canonical().items() if value is not None]
 
+    def tried(self) -> list[str]:
+        """More sentences for `ludochain check`, which may take a few seconds to find."""
+        return []
+
     def layout(self) -> list[str]:
         """Those of the sentences that `rearranged` may change."""
         return []

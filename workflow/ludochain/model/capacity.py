@@ -6,8 +6,6 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
 from ludochain.errors import LudochainError
 
 #: Work that is shorter than this is silent, and longer work speaks so often.
@@ -19,9 +17,17 @@ class OutOfMemory(LudochainError):
     """Work was stopped before the system would have killed it."""
 
 
+def _held() -> int:
+    import psutil  # Most work is too small to ask.
+
+    return int(psutil.Process().memory_info().rss)
+
+
 def free_memory() -> int:
     """The bytes that this process can still take, within a container's or a Slurm job's limit."""
-    held, free = psutil.Process().memory_info().rss, [psutil.virtual_memory().available]
+    import psutil
+
+    held, free = _held(), [int(psutil.virtual_memory().available)]
     if megabytes := int(os.environ.get("SLURM_MEM_PER_NODE", 0)):
         free.append(megabytes * 2**20 - held)
     for limit in CGROUPS / "memory.max", CGROUPS / "memory/memory.limit_in_bytes":
@@ -30,13 +36,21 @@ def free_memory() -> int:
     return min(free)
 
 
-def require_memory(needed: float, free: int, reached: str) -> None:
-    if needed > free:
-        raise OutOfMemory(
-            f"the game does not fit in memory: {reached} would already take {needed / 1e9:,.1f} GB, "
-            f"and {max(0, free) / 1e9:,.1f} GB were free. Lower max_states to simulate it instead, "
-            "make the state smaller, or run it with more memory."
-        )
+class Memory:
+    """For one piece of work. What is free is asked anew each time, since other jobs take some."""
+
+    def __init__(self) -> None:
+        self.before = 0
+
+    def require(self, needed: float, reached: str) -> None:
+        """So many bytes in all, of which the work already holds some."""
+        self.before = self.before or _held()
+        if needed > (room := free_memory() + max(0, _held() - self.before)):
+            raise OutOfMemory(
+                f"the game does not fit in memory: {reached} would already take "
+                f"{needed / 1e9:,.1f} GB, and there are {max(0, room) / 1e9:,.1f} GB. Lower "
+                "max_states to simulate it instead, make the state smaller, or use more memory."
+            )
 
 
 def cores() -> int:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ludochain.model.capacity import Progress, free_memory, require_memory
+from ludochain.model.capacity import Memory, Progress
 from ludochain.model.model import WEIGHT_BITS, Marks, Model, Offers, TooLarge
 from ludochain.model.moves import copied, flattened
 from ludochain.model.rules import NOBODY, Call, Draw, Offer, Outcome, Rules, Win, winner_of
@@ -34,7 +34,7 @@ class Budget:
         most = min(most, MOST_WITH_CHOICES if rules.lineup else MOST_TRANSITIONS)
         self.states, self.transitions = rules.max_states, most // seats
         self.bytes = BYTES_A_TRANSITION * (2 * seats if rules.lineup else 1)
-        self.progress, self.free = Progress(), 0
+        self.progress, self.memory = Progress(), Memory()
 
     def check(self, states: int, transitions: int) -> None:
         if states > self.states or transitions > self.transitions:
@@ -45,9 +45,8 @@ class Budget:
                 few_states=states <= self.states,
             )
         if transitions >= CHECKED_EVERY:
-            self.free = self.free or free_memory()
             reached = f"{states:,} states and {transitions:,} moves"
-            require_memory(self.bytes * transitions, self.free, reached)
+            self.memory.require(self.bytes * transitions, reached)
             self.progress(f"{reached} are listed so far.")
 
 

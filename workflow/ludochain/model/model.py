@@ -277,7 +277,9 @@ def from_arrays(arrays: dict[str, Array], rules: Callable[[], "Rules[Any]"]) -> 
     stored = {key: array if array.ndim else array.item() for key, array in arrays.items()}
     objective = Objective(**(aim := _under("objective", stored)))
     if told := _under("too large", stored):
-        return TooLarge(**told, objective=objective if aim else None, solved=_under("solved", arrays))
+        return TooLarge(
+            **told, objective=objective if aim else None, solved=_under("solved", arrays)
+        )
     fields: dict[str, Any] = {name: stored[name] for name in _FIELDS}
     for kind in _MARKS:
         names = [key.partition("/")[2] for key in stored if key.startswith(f"{kind} size/")]

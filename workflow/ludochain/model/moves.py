@@ -39,6 +39,15 @@ def copied(model: Model, nodes: Ints) -> tuple[Model, Ints]:
     ), source
 
 
+def renumbered(chain: Model, order: Ints) -> Model:
+    """The same chain with its states in this order."""
+    number = np.empty(len(order), np.int32)
+    number[order] = np.arange(len(order))
+    chain, _ = copied(chain, order)
+    target, start = number[chain.target], int(number[chain.start])
+    return replace(chain, target=target, states=chain.states[order], start=start)
+
+
 class Seated(NamedTuple):
     """A model with a copy of each node for every seat that can move there.
 

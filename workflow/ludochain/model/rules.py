@@ -79,10 +79,9 @@ class Source:
     engine = "auto"
     policies: Mapping[str, Policy] = {}
     #: The number of transitions, roughly, if that is known without listing them.
-    size = 0
-    #: The states to number first, if that is more than the start.
-    roots: Sequence[Hashable] = ()
-    #: What `Rules.packed` gives, from a row of each state's numbers and whether it is a win or draw.
+    size: float = 0
+    #: What `Rules.packed` gives, from a row of each state's numbers and whether it is a win or
+    #: draw.
     packed: "Callable[[Array, Array], Array] | None" = None
 
     def __init__(self, step: Callable[..., Any], start: Hashable, **arguments: Any) -> None:

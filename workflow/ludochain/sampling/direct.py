@@ -11,7 +11,7 @@ import numpy as np
 
 from ludochain.arrays import Array, Floats, Ints
 from ludochain.config import limits
-from ludochain.engine.choice import WORTH_COMPILING, Engine
+from ludochain.engine import choice
 from ludochain.model.capacity import Progress
 from ludochain.model.rules import NOBODY, Call, Draw, Offer, Outcome, Rules, Win, winner_of
 from ludochain.sampling.replicate import Replicate
@@ -53,7 +53,7 @@ class Games(NamedTuple):
 def play_directly(rules: Rules[Any], replicate: Replicate, solved: dict[str, Array]) -> Tally:
     """`solved` has what optimal play needs, if there is any. A tally holds only numbers, so the
     endings and the note on the engine are in its keys."""
-    engine, player = Engine(rules, "played"), _Player(rules, replicate)
+    engine, player = choice.Engine(rules, "played"), _Player(rules, replicate)
 
     def compiled(program: "Program") -> Tally:
         from ludochain.sampling.machine import CompiledPlayer
@@ -93,7 +93,9 @@ def _tallied(rules: Rules[Any], play: Callable[[int, int], Games], replicate: Re
         progress(f"{first:,} of {replicate.games:,} games are played.")
         return tally(play(first, min(PART_GAMES, replicate.games - first)))
 
-    if replicate.games >= HOPELESS_GAMES and all(play(n, 1).turns[0] == CAPPED for n in range(HOPELESS_GAMES)):
+    if replicate.games >= HOPELESS_GAMES and all(
+        play(n, 1).turns[0] == CAPPED for n in range(HOPELESS_GAMES)
+    ):
         return tally(play(0, HOPELESS_GAMES)) | {"abandoned": np.array(1)}
     return replicate.gather(part, range(0, replicate.games, PART_GAMES))
 
@@ -128,7 +130,7 @@ class _Player:
     def is_slow(self, games: int) -> bool:
         """Whether so many games would take longer than compiling, to judge by the first few."""
         for number in range(tried := min(games, HOPELESS_GAMES)):
-            if (left := WORTH_COMPILING * tried // games - self.steps) <= 0:
+            if (left := choice.WORTH_COMPILING * tried // games - self.steps) <= 0:
                 return True
             if game := self._game(number, left):
                 self.first_games[number] = game
@@ -147,7 +149,7 @@ class _Player:
             for (event, seat), total in game.totals.items():
                 totals[event][seat, number] = total
         places: dict[Hashable, int] = {}
-        ending = [places.setdefault(*g.ending, len(places)) if g.ending else -1 for g in played]
+        ending = [places.setdefault(g.ending[0], len(places)) if g.ending else -1 for g in played]
         turns, amounts = np.array([g.turns for g in played]), any(g.has_amounts for g in played)
         return Games(turns, np.array(ending), list(places), totals, amounts)
 

@@ -57,7 +57,9 @@ class CompiledPlayer:
         self.most_turns = min(replicate.cap * rules.players, CAPPED - 1)
         numbers = {title: number for number, title in enumerate(program.policies, 1)}
         numbers[OPTIMAL] = BEST
-        self.lineup = np.array([numbers.get(each, UNIFORM) for each in rules.lineup or [""] * rules.players])
+        self.lineup = np.array(
+            [numbers.get(each, UNIFORM) for each in rules.lineup or [""] * rules.players]
+        )
         self.threads, self.best = Threads(program, 1), None
         if "values" in solved:
             table = States(solved["fields"], solved["keys"]).table
@@ -65,13 +67,18 @@ class CompiledPlayer:
             self.best = Best(table, solved["values"], *told, float(solved["error_bound"]))
 
     def play(self, first: int, count: int) -> Games:
-        program, seats, events = self.program, len(self.lineup), []
+        program, seats, events = self.program, len(self.lineup), list[str]()
         turns, last = np.empty(count, np.int64), np.zeros((count, len(program.start)), np.int64)
         column, counts = np.full(len(program.codec.numbers), -1), np.zeros(2, np.int64)
-        totals, options = np.zeros((0, seats, count)), (program.start, self.lineup, self.key, first, self.most_turns)
+        totals, options = (
+            np.zeros((0, seats, count)),
+            (program.start, self.lineup, self.key, first, self.most_turns),
+        )
         while True:
             record = _Record(turns, last, totals, column, counts)
-            kernel, more = (_play_best, [self.best, np.empty(w.MOST_OUTCOMES)]) if self.best else (_play, [])
+            kernel, more = (
+                (_play_best, [self.best, np.empty(w.MOST_OUTCOMES)]) if self.best else (_play, [])
+            )
             if not self.threads.run(kernel, *options, record, *more, handled=NEW_EVENT):
                 break
             column[name := program.work[w.NODE]] = len(events)
@@ -82,29 +89,65 @@ class CompiledPlayer:
         if (last[:, 0] >> w.KIND_SHIFT != w.PLAYING)[ended].all():
             _, firsts, endings[ended] = np.unique(last[ended, 0], True, True)
         else:
-            _, firsts, endings[ended] = np.unique(last[ended].view(f"V{last.strides[0]}")[:, 0], True, True)
+            _, firsts, endings[ended] = np.unique(
+                last[ended].view(f"V{last.strides[0]}")[:, 0], True, True
+            )
         states = [*map(program.state, last[ended][firsts].tolist())]
-        return Games(turns, endings, states, dict(zip(events, totals, strict=True)), bool(counts[1]))
+        return Games(
+            turns, endings, states, dict(zip(events, totals, strict=True)), bool(counts[1])
+        )
 
 
 @hot
 def _play(
-    work: Ints, entries: Ints, move: Move, start: Ints, lineup: Ints, key: np.uint64, first: int, most_turns: int, record: _Record
+    work: Ints,
+    entries: Ints,
+    move: Move,
+    start: Ints,
+    lineup: Ints,
+    key: np.uint64,
+    first: int,
+    most_turns: int,
+    record: _Record,
 ) -> int:
-    return _games(unchecked(work), entries, move, start, lineup, key, first, most_turns, record, None, None)
+    return _games(
+        unchecked(work), entries, move, start, lineup, key, first, most_turns, record, None, None
+    )
 
 
 @hot
 def _play_best(
-    work: Ints, entries: Ints, move: Move, start: Ints, lineup: Ints, key: np.uint64, first: int, most_turns: int, record: _Record, best: Best, worth: Floats
+    work: Ints,
+    entries: Ints,
+    move: Move,
+    start: Ints,
+    lineup: Ints,
+    key: np.uint64,
+    first: int,
+    most_turns: int,
+    record: _Record,
+    best: Best,
+    worth: Floats,
 ) -> int:
     """Apart, so that a game without best play does not wait for it to be compiled."""
-    return _games(unchecked(work), entries, move, start, lineup, key, first, most_turns, record, best, worth)
+    return _games(
+        unchecked(work), entries, move, start, lineup, key, first, most_turns, record, best, worth
+    )
 
 
 @inner
 def _games(
-    work: Ints, entries: Ints, move: Move, start: Ints, lineup: Ints, key: np.uint64, first: int, most_turns: int, record: _Record, best: Best | None, worth: Floats | None
+    work: Ints,
+    entries: Ints,
+    move: Move,
+    start: Ints,
+    lineup: Ints,
+    key: np.uint64,
+    first: int,
+    most_turns: int,
+    record: _Record,
+    best: Best | None,
+    worth: Floats | None,
 ) -> int:
     """A game that asks for more room is played again from its start."""
     totals = record.totals
@@ -120,7 +163,7 @@ def _games(
                 totals[event, other, game] = 0
         while True:
             policy, status = lineup[seat], 0
-            if best is not None and policy == BEST:
+            if best is not None and worth is not None and policy == BEST:
                 if row == w.ROWS:
                     status = _value_move(work, entries, move, best, worth, len(lineup))
                     node = move.counts[moves.NODES] - 1
@@ -151,14 +194,21 @@ def _games(
             if row == w.ROWS and _stays(work, outcome, outcome + 1) and _stays(work, begin, end):
                 turns = STUCK
                 break
-            for mark in range(work[outcome + w.FIRST_MARK], work[outcome + w.LAST_MARK], w.MARK_SIZE):
+            for mark in range(
+                work[outcome + w.FIRST_MARK], work[outcome + w.LAST_MARK], w.MARK_SIZE
+            ):
                 column, size = record.column[work[mark + w.NAME]], real(work[mark + w.AMOUNT])
                 if column < 0:
                     work[w.NODE] = work[mark + w.NAME]
                     return NEW_EVENT
                 totals[column, seat, game] += size
                 record.counts[1] |= size != 1
-            turns, steps, draws, seat = turns + ends_turn, steps + 1, draws + random, seat + ends_turn
+            turns, steps, draws, seat = (
+                turns + ends_turn,
+                steps + 1,
+                draws + random,
+                seat + ends_turn,
+            )
             seat = 0 if seat == len(lineup) else seat
             if kind_of(work, after) >= w.FIRST_CALL:
                 row, node = after, -1 - work[outcome + w.TARGET]
@@ -176,13 +226,21 @@ def _drawn(work: Ints, begin: int, end: int, stream: np.uint64, draws: int) -> t
     total, possible, found = 0.0, 0, begin
     for outcome in range(begin, end, w.OUTCOME_SIZE):
         weight = real(work[outcome + w.WEIGHT])
-        total, possible, found = total + weight, possible + (weight > 0), outcome if weight else found
+        total, possible, found = (
+            total + weight,
+            possible + (weight > 0),
+            outcome if weight else found,
+        )
     if possible == 1:
         return found, False
-    point, passed, drawn = np.int64(draw(stream, draws) >> np.uint64(11)) * 2.0**-53 * total, 0.0, begin
+    point, passed, drawn = (
+        np.int64(draw(stream, draws) >> np.uint64(11)) * 2.0**-53 * total,
+        0.0,
+        begin,
+    )
     for outcome in range(begin, found, w.OUTCOME_SIZE):
         passed += real(work[outcome + w.WEIGHT])
-        drawn += w.OUTCOME_SIZE * (passed <= point)
+        drawn += w.OUTCOME_SIZE * int(passed <= point)
     return drawn, True
 
 
@@ -190,7 +248,9 @@ def _drawn(work: Ints, begin: int, end: int, stream: np.uint64, draws: int) -> t
 def _stays(work: Ints, begin: int, end: int) -> bool:
     """Whether all these outcomes that can happen lead back to the move's state."""
     for outcome in range(begin, end, w.OUTCOME_SIZE):
-        if real(work[outcome + w.WEIGHT]) and not same(work, w.ROWS, end_of(work, w.ROWS), work, work[outcome + w.AFTER]):
+        if real(work[outcome + w.WEIGHT]) and not same(
+            work, w.ROWS, end_of(work, w.ROWS), work, work[outcome + w.AFTER]
+        ):
             return False
     return True
 
@@ -207,7 +267,9 @@ def _worth(work: Ints, outcome: int, move: Move, best: Best, worth: Floats, seat
 
 
 @inner
-def _value_move(work: Ints, entries: Ints, move: Move, best: Best, worth: Floats, seats: int) -> int:
+def _value_move(
+    work: Ints, entries: Ints, move: Move, best: Best, worth: Floats, seats: int
+) -> int:
     """Open the move, and find what each of its nodes is worth to the mover."""
     status = open_move(work, entries, move)
     if status:
@@ -219,13 +281,19 @@ def _value_move(work: Ints, entries: Ints, move: Move, best: Best, worth: Floats
         for outcome in range(begin, end, w.OUTCOME_SIZE):
             value = _worth(work, outcome, move, best, worth, seats)
             most, mean = max(most, value), mean + real(work[outcome + w.WEIGHT]) * value
-        worth[node] = most if move.nodes[at + moves.CHOICE] else mean / total_weight(work, begin, end)
+        worth[node] = (
+            most if move.nodes[at + moves.CHOICE] else mean / total_weight(work, begin, end)
+        )
     return 0
 
 
 @inner
-def _best_choice(work: Ints, outcome: int, most: float, move: Move, best: Best, worth: Floats, seats: int) -> int:
+def _best_choice(
+    work: Ints, outcome: int, most: float, move: Move, best: Best, worth: Floats, seats: int
+) -> int:
     """The first from this one on that ties with the best."""
-    while _worth(work, outcome, move, best, worth, seats) < most - best.error_bound * max(1.0, abs(most)):
+    while _worth(work, outcome, move, best, worth, seats) < most - best.error_bound * max(
+        1.0, abs(most)
+    ):
         outcome += w.OUTCOME_SIZE
     return outcome

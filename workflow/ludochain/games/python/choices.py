@@ -1,7 +1,7 @@
 """The choices that a user's rules offer, and the answers of the policies written with them."""
 
 import inspect
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from types import GeneratorType
@@ -92,7 +92,8 @@ class Chooser:
             f"{key}={written(value)}"
             for key, value in arguments.items()
             if key.isidentifier() and not callable(value)
-            if key not in implied or (value is not implied[key] and written(value) != written(implied[key]))
+            if key not in implied
+            or (value is not implied[key] and written(value) != written(implied[key]))
         ]
         return f"{function}({', '.join(told)})"
 

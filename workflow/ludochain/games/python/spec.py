@@ -61,13 +61,15 @@ class PythonGame(Choosing):
         ge=1,
         le=limits.STATES,
         description="Past this many states, the game is simulated only. For rules with choices, "
-        f"the default is {STATES_WITH_CHOICES:,}, past which best play is still solved if it can be.",
+        f"the default is {STATES_WITH_CHOICES:,}, past which best play is still solved if it can "
+        "be.",
     )
     engine: Annotated[Any, WithJsonSchema({"enum": list(ENGINES)})] = Field(
         None,
         exclude_if=lambda given: given is None,
         description="How the rules are [run](compiling.md): `auto`, the default, compiles them if "
-        "that is possible and quicker; `compiled` refuses rules that cannot be; `python` never does.",
+        "that is possible and quicker; `compiled` refuses rules that cannot be; `python` never "
+        "does.",
     )
     value_only: Annotated[Any, WithJsonSchema({"type": "boolean"})] = Field(
         None,
@@ -241,7 +243,9 @@ class PythonGame(Choosing):
         from ludochain.model.model import TooLarge
 
         if self.value_only:
-            return TooLarge("The answers are simulated only, because value_only is set.", few_states=True)
+            return TooLarge(
+                "The answers are simulated only, because value_only is set.", few_states=True
+            )
         with self.running():
             return model_of(Listing(self))
 
@@ -266,6 +270,13 @@ class PythonGame(Choosing):
     def size(self) -> int:
         """Unknown until the rules are run, so a guess that most games are well under the limit."""
         return self.max_states
+
+    @stage
+    def tried(self) -> list[str]:
+        from ludochain.engine.choice import Engine
+
+        with self.running():
+            return [Engine(self.as_rules(), "run").foreseen()]
 
     def explain(self) -> list[str]:
         files = " and ".join([self.file, *(f"{name}.py" for name in self.imports)])

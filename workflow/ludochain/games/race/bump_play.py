@@ -9,7 +9,6 @@ import numpy as np
 
 from ludochain.arrays import Array, Flags, Ints
 from ludochain.compiled import hot
-from ludochain.games.race.bump import bump
 from ludochain.games.race.rules import LoneRules
 from ludochain.games.race.spec import Race
 from ludochain.model.explore import explore
@@ -91,13 +90,23 @@ def _play(
             if terminal[token]:
                 length = turns
                 break
-            bumps += bump(tokens, seat, square, start)
+            bumps += _bump(tokens, seat, square, start)
             if trap[token] != FREE and _stuck(tokens, trap):
                 length = STUCK
                 break
             seat += ends_turn[taken]
             seat = 0 if seat == len(tokens) else seat
         played[game, 0], played[game, 1], played[game, 2] = length, rolls, bumps
+
+
+@hot
+def _bump(tokens: Ints, mover: int, square: Ints, start: int) -> bool:
+    """Send back whoever stands where the mover does, and say whether anyone did."""
+    here, bumped = square[tokens[mover]], False
+    for other in range(len(tokens)):
+        if square[tokens[other]] == here and other != mover and here != square[start]:
+            tokens[other], bumped = start, True
+    return bumped
 
 
 @hot

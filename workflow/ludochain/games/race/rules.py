@@ -1,55 +1,26 @@
-"""The rules of a race."""
+"""The rules of a race, as the explorer meets them. `moves.py` says how tokens move."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from math import inf
 from typing import Any
 
 import numpy as np
 
 from ludochain.arrays import Array, Ints
 from ludochain.games.dice import dice_in_words
+from ludochain.games.race.moves import Keys, Token, joint_step, lone_step
 from ludochain.games.race.spec import Race
-from ludochain.model.rules import Call, Mark, Offer, Outcome, Rules, Win
-
-Square = int
-
-#: Where a token stands, the turns that it has still to miss, and whether it waits to jump.
-Token = tuple[Square, int, bool]
+from ludochain.model.model import Built, Model
+from ludochain.model.moves import renumbered
+from ludochain.model.rules import Call, Offer, Outcome, Rules, Source, Win
 
 
-def move(race: Race, square: Square, total: int) -> Square | None:
-    """Where a roll takes the token, before any jump. None if it does not move."""
-    if not total or (square == race.start and race.enter_on and total not in race.enter_on):
-        return None
-    past = square + total - race.squares
-    if past <= 0:
-        return square + total
-    match race.overshoot:
-        case "stay":
-            return None
-        case "win":
-            return race.squares
-        case "bounce":
-            return max(race.start, race.squares - past)
-
-
-def jump(race: Race, square: Square) -> tuple[Square, list[Mark]]:
-    """Where the jumps from a square lead, and which are taken."""
-    taken: list[Mark] = []
-    while square in race.jumps and (race.chained_jumps or not taken):
-        taken.append(("jump", square))
-        square = race.jumps[square]
-    return square, taken
-
-
-def arrive(race: Race, square: Square) -> tuple[Token, list[Mark]]:
-    """What becomes of a token that a roll has moved to a square, and the jumps that it takes."""
-    if square not in race.jumps:
-        return (square, race.miss_turns.get(square, 0), False), []
-    if race.jumps_taken == "next_turn":
-        return (square, race.miss_turns.get(square, 0), True), []
-    square, taken = jump(race, square)
-    return (square, race.miss_turns.get(square, 0), False), taken
+def keys_of(race: Race) -> Keys:
+    keys = {key: getattr(race, key, None) for key in Keys._fields}
+    keys |= {key: frozenset(getattr(race, key)) for key in ("roll_again_on", "enter_on")}
+    keys |= {"chained_jumps": bool(race.chained_jumps), "bumps": race.tokens_meet}
+    return Keys._make(keys.values())
 
 
 class LoneRules(Rules[Token]):
@@ -58,7 +29,7 @@ class LoneRules(Rules[Token]):
     independent = True
 
     def __init__(self, race: Race, players: int) -> None:
-        self.race, self.players = race, players
+        self.race, self.players, self.keys = race, players, keys_of(race)
         squares = race.squares + 1
         self.labels = {"roll": max(race.dice) + 1, "landing": squares, "jump": squares}
 
@@ -66,23 +37,13 @@ class LoneRules(Rules[Token]):
         return self.race.start, 0, False
 
     def step(self, token: Token) -> Iterator[Outcome[Token]]:
-        """A missed turn, a jump that the token waited for, or a roll."""
-        race, (square, to_miss, waits) = self.race, token
-        if square == race.squares:
-            return
-        if to_miss:
-            yield 1, (square, to_miss - 1, waits), (), True
-        elif waits:
-            square, taken = jump(race, square)
-            to_miss = race.miss_turns.get(square, 0)
-            yield 1, (square, to_miss, False), taken, to_miss > 0 or square == race.squares
-        else:
-            for total, weight in race.dice.items():
-                landing = move(race, square, total)
-                after, marks = (token, []) if landing is None else arrive(race, landing)
-                marks += ("roll", total), ("landing", square if landing is None else landing)
-                again = total in race.roll_again_on and after[0] != race.squares and not after[1]
-                yield weight, after, marks, not again
+        return lone_step(token, self.keys)
+
+    def source(self) -> Source:
+        source = Source(lone_step, self.start(), race=self.keys)
+        source.size = self.race.squares * len(self.race.dice)
+        source.packed = lambda words, _: words.astype(np.int32)
+        return source
 
     def name(self, token: Token) -> str:
         square, to_miss, waits = token
@@ -107,33 +68,49 @@ class LoneRules(Rules[Token]):
 
 
 class JointRules(Rules[Any]):
-    """All the tokens', listed from the mover.
-
-    A token comes to rest after each of its steps: a roll with its jumps, or a jump that it waited
-    for. With `bump`, whoever stands there begins afresh, with no turns to miss. Any number can
-    share the start.
-    """
+    """All the tokens', listed from the mover."""
 
     def __init__(self, race: Race) -> None:
         self.race, self.lone = race, LoneRules(race, players=1)
-        self.players, self.max_states, self.labels = race.players, race.max_states, self.lone.labels
+        self.players, self.max_states = race.players, race.max_states
+        self.labels = {"roll": self.lone.labels["roll"]}
 
     def start(self) -> tuple[Token, ...]:
         return (self.lone.start(),) * self.players
 
     def step(self, tokens: tuple[Token, ...]) -> Iterator[Outcome[Any]]:
-        for weight, token, marks, ends_turn in self.lone.step(tokens[0]):
-            bumps = self.race.tokens_meet and token[0] != self.race.start
-            hit = [bumps and token[0] == other[0] for other in tokens[1:]]
-            others = [self.lone.start() if h else t for h, t in zip(hit, tokens[1:], strict=True)]
-            after = (*others, token) if ends_turn else (token, *others)
-            marks = [*marks, ("bump", 1)] if any(hit) else marks
-            yield weight, Win() if token[0] == self.race.squares else after, marks, ends_turn
+        return joint_step(tokens, self.lone.keys)
+
+    def source(self) -> Source:
+        source = Source(joint_step, self.start(), race=self.lone.keys)
+        # One compiling serves every board, and the sampler needs numba anyway.
+        source.size, source.packed = inf, self._packed
+        return source
+
+    def packed(self, states: Sequence[Any]) -> Array:
+        won = np.array([type(state) is Win for state in states])
+        return self._packed(
+            np.array([self.start() if w else s for w, s in zip(won, states, strict=True)]), won
+        )
+
+    def _packed(self, words: Array, won: Array) -> Array:
+        tokens = words.reshape(len(words), self.players, 3)
+        tokens[won] = self.race.squares, 0, 0
+        return tokens.astype(np.min_scalar_type(tokens.max()))
 
     def name(self, tokens: Sequence[Token] | Win) -> str:
         if isinstance(tokens, Win) or tokens[0][0] == self.race.squares:
             return str(Win())
         return " | ".join(map(self.lone.name, tokens))
+
+
+def by_hindmost(joint: Built) -> Built:
+    """In order of the hindmost token's square, then the next. Most transitions then go forward in
+    the list, to states that lie together, which makes the solver several times as fast."""
+    if not isinstance(joint, Model):
+        return joint
+    squares = joint.states[:, :, 0]
+    return renumbered(joint, np.lexsort((*squares.T, *np.sort(squares, axis=1).T[::-1])))
 
 
 class ChosenDiceRules(Rules[Any]):

@@ -10,7 +10,8 @@ from ludochain.analysis.quantity import Exact
 from ludochain.analysis.solution import Solution
 from ludochain.arrays import Array, Floats, Ints
 from ludochain.games.race.design import JumpEffects
-from ludochain.games.race.rules import LoneRules, arrive
+from ludochain.games.race.moves import arrive
+from ludochain.games.race.rules import LoneRules, keys_of
 from ludochain.games.race.spec import Race
 from ludochain.model.explore import explore
 from ludochain.model.model import Built
@@ -64,9 +65,9 @@ class RaceSolution(Solution):
         for waiting in 0, 1:
             ready = np.flatnonzero((to_miss == 0) & (waits == waiting))
             state[self.square[ready]] = ready
-        state[self.race.start] = self.model.start
+        state[self.race.start], keys = self.model.start, keys_of(self.race)
         for head in np.flatnonzero(state < 0).tolist():
-            (end, _, _), _ = arrive(self.race, head)
+            (end, _, _), _ = arrive(keys, head)
             state[head] = state[end]
         return state
 

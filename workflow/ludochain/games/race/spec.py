@@ -245,11 +245,10 @@ class Race(Choosing):
 
     @stage
     def build(self) -> "Built":
-        if self.chooses or not self.tokens_meet:
-            return super().build()
-        from ludochain.games.race.bump import build
+        from ludochain.games.race.rules import by_hindmost
 
-        return build(self)
+        model = super().build()
+        return by_hindmost(model) if self.tokens_meet and not self.chooses else model
 
     @stage
     def solve(self, model: "Built", findings: "Findings") -> None:

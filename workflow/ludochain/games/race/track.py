@@ -12,7 +12,8 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from ludochain.arrays import Flags, Floats, Ints
-from ludochain.games.race.rules import jump, move
+from ludochain.games.race.moves import jump, move
+from ludochain.games.race.rules import keys_of
 from ludochain.games.race.spec import Race
 from ludochain.model.classes import leading_to
 from ludochain.solve.linear import Solver
@@ -27,13 +28,14 @@ class Track:
 
     def __init__(self, race: Race) -> None:
         self.race, self.finish, self.size = race, race.squares, race.squares + 1
+        self.keys = keys = keys_of(race)
         totals, weight = np.array(list(race.dice)), sum(race.dice.values())
         #: For each total.
         self.chance = np.array([part / weight for part in race.dice.values()])
         self.again = np.isin(totals, race.roll_again_on)
         #: For each square and total; -1 if the token does not move.
-        moved = (move(race, square, total) for square in range(race.squares) for total in race.dice)
-        landings = np.fromiter((-1 if to is None else to for to in moved), np.int64)
+        moved = (move(keys, square, total) for square in range(race.squares) for total in race.dice)
+        landings = np.fromiter(moved, np.int64)
         self.landing = landings.reshape(race.squares, len(totals))
         self.missed = np.zeros(self.size, np.int64)
         self.missed[list(race.miss_turns)] = list(race.miss_turns.values())
@@ -59,7 +61,7 @@ class Track:
     def resting(self) -> Ints:
         """Where a token that lands on each square comes to rest, with the race's own jumps."""
         rest = np.arange(self.size)
-        rest[list(self.race.jumps)] = [jump(self.race, head)[0] for head in self.race.jumps]
+        rest[list(self.race.jumps)] = [jump(self.keys, head)[0] for head in self.race.jumps]
         return rest
 
     def costs(self, landing: Ints, rest: Ints) -> tuple[Ints, Flags]:

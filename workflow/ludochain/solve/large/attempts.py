@@ -48,7 +48,12 @@ def with_length(model: Built, as_rules: Callable[[], Rules[Any]]) -> Built:
         return length_and_winners(program, rules.max_states)
 
     try:
-        found = _attempted(model, rules, solve, "The mean length and the seats' chances are exact. The other answers are")
+        found = _attempted(
+            model,
+            rules,
+            solve,
+            "The mean length and the seats' chances are exact. The other answers are",
+        )
     except PrecisionError:
         return model
     return found if found.solved else model

@@ -1,8 +1,8 @@
 """Bounds on every state's values, found one component at a time, on all threads.
 
 Components of one level do not lead to each other, so threads take them side by side. A large one is
-cut into blocks, of which a *wave* is swept at once. The blocks of a wave do not see each other's new
-values, so that the digits are the same whatever the number of threads.
+cut into blocks, of which a *wave* is swept at once. The blocks of a wave do not see each other's
+new values, so that the digits are the same whatever the number of threads.
 """
 
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ import numpy as np
 from ludochain.arrays import Floats
 from ludochain.engine.threads import Threads
 from ludochain.errors import PrecisionError
-from ludochain.model.capacity import Progress, free_memory, require_memory
+from ludochain.model.capacity import Memory, Progress, free_memory
 from ludochain.solve.large import sweeps
 from ludochain.solve.large.graph import TASK, Order
 from ludochain.solve.large.sweeps import Aim, Block
@@ -43,7 +43,7 @@ class _Solver:
         self.share = max(1, TASK * size // (order.transitions + size))
         self.lane, lanes = self.share + order.most_nodes, max(WAVE, threads.number)
         rows = size + lanes * self.lane
-        require_memory(8 * rows * endings.shape[1], free_memory(), f"the values of {size:,} states")
+        Memory().require(8 * rows * endings.shape[1], f"the values of {size:,} states")
         self.values = np.zeros((rows, endings.shape[1]))
         self.values[: len(endings)] = endings
         self.lanes = SimpleQueue[int]()
@@ -95,8 +95,10 @@ class _Solver:
         try:
             block, values = self._block(first, end, first, spare), self.values
             room = np.empty((end - first) * values.shape[1]), np.zeros(5), np.zeros(4, np.int64)
-            components = firsts, self.order.cyclic[run[0] : run[1]]
-            failed = sweeps.settle(block, self.aim, values, values.ravel(), *components, spare, self.margin, *room)
+            cyclic, flat = self.order.cyclic[run[0] : run[1]], values.ravel()
+            failed = sweeps.settle(
+                block, self.aim, values, flat, firsts, cyclic, spare, self.margin, *room
+            )
         finally:
             self.lanes.put(spare)
         if failed >= 0:
@@ -106,7 +108,7 @@ class _Solver:
     def _settle_in_waves(self, first: int, end: int) -> None:
         values, spans = self.values, list(pairwise([*range(first, end, self.share), end]))
         own, wave = values[first:end].ravel(), min(WAVE, max(2, len(spans) // WAVE))
-        require_memory(own.nbytes, free_memory(), f"a component of {end - first:,} states")
+        Memory().require(own.nbytes, f"a component of {end - first:,} states")
         guess, progress, kept = np.empty_like(own), np.zeros(5), dict[int, Block]()
         room = KEPT_SHARE * free_memory() - own.nbytes
 
@@ -134,7 +136,8 @@ class _Solver:
                     values[slice(*spans[number])] = lane_of(number)
             verdict = sweeps.verdict(own, guess, change, self.margin, progress)
             self.progress(
-                f"{first:,} of {self.size:,} states are solved. Sweep {progress[0]:.0f} of the next "
+                f"{first:,} of {self.size:,} states are solved. Sweep {progress[0]:.0f} of the "
+                "next "
                 f"{end - first:,} changed a value by {change:.1e}."
             )
         if verdict == sweeps.FAILED:

@@ -17,7 +17,7 @@ from ludochain.engine.moves import EDGES, NODES, STATES, Move, look_up, open_mov
 from ludochain.engine.nodes import MORE_STATES, WIDER_STATES
 from ludochain.engine.states import States, Table, add_key, expect, unpack
 from ludochain.engine.threads import Threads
-from ludochain.model.capacity import Progress, free_memory, require_memory
+from ludochain.model.capacity import Memory, Progress
 from ludochain.model.model import TooLarge
 from ludochain.solve.best.kernels import components
 
@@ -61,7 +61,7 @@ class _Found(NamedTuple):
 def ordered(threads: Threads, most_states: int) -> Order:
     """Raises `TooLarge`, `Obstacle`, or the error that Python meets."""
     search, progress = _Search(threads), Progress()
-    states, free = search.states, free_memory()
+    states, memory = search.states, Memory()
     while search.done < len(states):
         search.advance()
         if len(states) > most_states:
@@ -71,7 +71,7 @@ def ordered(threads: Threads, most_states: int) -> Order:
             )
         needed = (BYTES_A_STATE + 8 * states.table.width) * len(states)
         reached = f"{len(states):,} states"
-        require_memory(needed + BYTES_A_SUCCESSOR * len(search.successors), free, reached)
+        memory.require(needed + BYTES_A_SUCCESSOR * len(search.successors), reached)
         progress(f"{reached} are found, and the moves from {search.done:,} are known.")
     sample = np.linspace(0, len(states) - 1, comparison.SAMPLED_STATES).astype(np.int64)
     comparison.compare(threads.program, states.rows(np.unique(sample)).tolist())
@@ -91,7 +91,9 @@ class _Search:
         share = max(1, TASK * self.done // (self.transitions + self.done)) if self.done else 1
         share = min(share, 1 + self.done)  # The first few say little of the rest.
         end = min(len(self.states), self.done + 4 * self.threads.number * share)
-        for found in list(self.threads.map(self._task, pairwise([*range(self.done, end, share), end]))):
+        for found in list(
+            self.threads.map(self._task, pairwise([*range(self.done, end, share), end]))
+        ):
             successors = found.successors[: found.tally[FOUND]]
             while _add_new(self.states.table, successors, found.new_keys) == MORE_STATES:
                 self.states.grow()
@@ -107,14 +109,23 @@ class _Search:
 
     def _task(self, span: tuple[int, int]) -> _Found:
         table, program, room = self.states.table, self.threads.program, 2 * TASK + w.MOST_OUTCOMES
-        arrays = np.zeros(5, np.int64), np.empty(span[1] - span[0], np.int32), np.empty(room, np.int32)
+        arrays = (
+            np.zeros(5, np.int64),
+            np.empty(span[1] - span[0], np.int32),
+            np.empty(room, np.int32),
+        )
         keys = np.empty(room * table.width, np.int64)
-        wider = self.threads.run(_successors, table, span[0], *arrays, keys, self.happens, handled=WIDER_STATES)
+        wider = self.threads.run(
+            _successors, table, span[0], *arrays, keys, self.happens, handled=WIDER_STATES
+        )
         return _Found(*arrays, keys, program.row(program.work[w.NODE]) if wider else None)
 
     def order(self) -> Order:
         fields, keys = self.states.table.fields, self.states.keys.copy()
-        counts, target = np.frombuffer(self.counts, np.int32), np.frombuffer(self.successors, np.int32)
+        counts, target = (
+            np.frombuffer(self.counts, np.int32),
+            np.frombuffer(self.successors, np.int32),
+        )
         self.states.clear()
         np.cumsum(counts, out=(indptr := np.zeros(len(counts) + 1, np.int64))[1:])
         label, order = components(indptr, target, np.ones(len(target), np.bool_))
@@ -126,7 +137,14 @@ class _Search:
         terminals = int((level == 0).sum())
         later = by_level[terminals:]
         told = self.transitions, self.most_nodes, self.happens
-        return Order(States(fields, keys[order]), terminals, firsts[terminals:], level[later], cyclic[later], *told)
+        return Order(
+            States(fields, keys[order]),
+            terminals,
+            firsts[terminals:],
+            level[later],
+            cyclic[later],
+            *told,
+        )
 
 
 @hot
@@ -184,7 +202,11 @@ def _add_new(table: Table, successors: Array, keys: Ints) -> int:
 def _levels(indptr: Ints, target: Ints, label: Ints, order: Ints) -> tuple[Ints, Flags, Ints]:
     """For each component: its level, whether it has a cycle, and its size."""
     count = label[order[-1]] + 1
-    level, cyclic, size = np.zeros(count, np.int32), np.zeros(count, np.bool_), np.zeros(count, np.int32)
+    level, cyclic, size = (
+        np.zeros(count, np.int32),
+        np.zeros(count, np.bool_),
+        np.zeros(count, np.int32),
+    )
     for state in order:
         own = label[state]
         size[own] += 1

@@ -56,7 +56,13 @@ class Block(NamedTuple):
     @classmethod
     def empty(cls, edges: int, aim: Aim) -> "Block":
         rewards = np.empty(edges * (aim.event != NO_EVENT))
-        return cls(np.empty(edges, np.int32), np.empty(edges, np.int32), np.empty(edges), rewards, np.zeros(4, np.int64))
+        return cls(
+            np.empty(edges, np.int32),
+            np.empty(edges, np.int32),
+            np.empty(edges),
+            rewards,
+            np.zeros(4, np.int64),
+        )
 
     def trimmed(self) -> "Block":
         sizes = *self.filled[[NODES, EDGES, CHANCES, EDGES]], 4
@@ -79,7 +85,11 @@ def fill(
     """Add these states' moves, as far as there is room. Within the block the states are read from
     the rows from `own` on, and the calls from `spare` on."""
     work, filled, size = unchecked(workspace), block.filled, np.uint64(end - first)
-    targets, chances, nodes = unchecked(block.targets), unchecked(block.chances), unchecked(move.nodes)
+    targets, chances, nodes = (
+        unchecked(block.targets),
+        unchecked(block.chances),
+        unchecked(move.nodes),
+    )
     while first + filled[STATES] < end:
         unpack(table.fields, table.keys, (first + filled[STATES]) * table.width, work, w.ROWS)
         status = open_move(work, entries, move)
@@ -90,7 +100,11 @@ def fill(
             break
         look_up(work, table, move)
         for at in range(0, move.counts[moves.NODES] * moves.NODE_SIZE, moves.NODE_SIZE):
-            begin, stop, is_choice = nodes[at + moves.FIRST], nodes[at + moves.END], nodes[at + moves.CHOICE]
+            begin, stop, is_choice = (
+                nodes[at + moves.FIRST],
+                nodes[at + moves.END],
+                nodes[at + moves.CHOICE],
+            )
             total, before = 1.0 if is_choice else total_weight(work, begin, stop), edge
             for outcome in range(begin, stop, w.OUTCOME_SIZE):
                 row, passes = work[outcome + w.TARGET], work[outcome + w.ENDS_TURN]
@@ -110,26 +124,49 @@ def fill(
             block.nodes[node] = edge - before << FLAG_BITS | is_choice * IS_CHOICE
             node += 1
         block.nodes[node - 1] |= IS_STATE
-        filled[STATES], filled[NODES], filled[EDGES], filled[CHANCES] = filled[STATES] + 1, node, edge, chance
+        filled[STATES], filled[NODES], filled[EDGES], filled[CHANCES] = (
+            filled[STATES] + 1,
+            node,
+            edge,
+            chance,
+        )
     return 0
 
 
 @inner
-def _sweep(block: Block, aim: Aim, values: Floats, own: int, count: int, spare: int, at: Ints) -> float:
+def _sweep(
+    block: Block, aim: Aim, values: Floats, own: int, count: int, spare: int, at: Ints
+) -> float:
     """Gauss-Seidel over so many states, from a place in the block, which is moved on past them.
     Gives the greatest change."""
     # The usual cases are compiled apart, without their inner loops and tests.
     if values.shape[1] > 2:
-        return _pass(block, aim, unchecked(values), own, own + count, spare, at, values.shape[1], True)
+        return _pass(
+            block, aim, unchecked(values), own, own + count, spare, at, values.shape[1], True
+        )
     if aim.event == NO_EVENT:
         return _pass(block, aim, unchecked(values), own, own + count, spare, at, 2, False)
     return _pass(block, aim, unchecked(values), own, own + count, spare, at, 2, True)
 
 
 @inner
-def _pass(block: Block, aim: Aim, value: Floats, own: int, end: int, spare: int, at: Ints, columns: int, rewarded: bool) -> float:
+def _pass(
+    block: Block,
+    aim: Aim,
+    value: Floats,
+    own: int,
+    end: int,
+    spare: int,
+    at: Ints,
+    columns: int,
+    rewarded: bool,
+) -> float:
     nodes, targets = unchecked(block.nodes), unchecked(block.targets)
-    chances, rewards, passed = unchecked(block.chances), unchecked(block.rewards), unchecked(aim.passed)
+    chances, rewards, passed = (
+        unchecked(block.chances),
+        unchecked(block.rewards),
+        unchecked(aim.passed),
+    )
     node, edge, chance, call, change = at[NODES], at[EDGES], at[CHANCES], spare, 0.0
     last = block.filled[EDGES] - 1
     while own < end:
@@ -148,11 +185,19 @@ def _pass(block: Block, aim: Aim, value: Floats, own: int, end: int, spare: int,
                     low, high = first if first > low else low, second if second < high else high
                 else:
                     weight = chances[chance + each - edge]
-                    low, high, size = low + weight * first, high + weight * second, size + weight * (abs(first) + abs(second))
-            rounding = EPSILON * (abs(low) + abs(high) if flags & IS_CHOICE else (stop - edge + 2) * size)
+                    low, high, size = (
+                        low + weight * first,
+                        high + weight * second,
+                        size + weight * (abs(first) + abs(second)),
+                    )
+            rounding = EPSILON * (
+                abs(low) + abs(high) if flags & IS_CHOICE else (stop - edge + 2) * size
+            )
             low, high = low - rounding, high - rounding
             if flags & IS_STATE:
-                change = max(change, abs(low - value[row + column]), abs(high - value[row + column + 1]))
+                change = max(
+                    change, abs(low - value[row + column]), abs(high - value[row + column + 1])
+                )
             value[row + column], value[row + column + 1] = low, high
         node, edge, chance = node + 1, stop, chance + (0 if flags & IS_CHOICE else stop - edge)
         own, call = (own + 1, spare) if flags & IS_STATE else (own, call + 1)
@@ -161,7 +206,9 @@ def _pass(block: Block, aim: Aim, value: Floats, own: int, end: int, spare: int,
 
 
 @hot
-def sweep(block: Block, aim: Aim, values: Floats, own: int, count: int, spare: int, at: Ints) -> float:
+def sweep(
+    block: Block, aim: Aim, values: Floats, own: int, count: int, spare: int, at: Ints
+) -> float:
     return _sweep(block, aim, values, own, count, spare, at)
 
 
@@ -222,16 +269,24 @@ def settle(
     progress: Floats,
     at: Ints,
 ) -> int:
-    """Solve each of a block's components in turn. Gives the first state of one that fails, or -1."""
+    """Solve a block's components in turn. Gives the first state of one that fails, or -1."""
     columns = values.shape[1]
     for component in range(len(cyclic)):
         first, end = firsts[component], firsts[component + 1]
-        node, edge, chance, progress[SWEEPS], state = at[NODES], at[EDGES], at[CHANCES], 0, ITERATING
+        node, edge, chance, progress[SWEEPS], state = (
+            at[NODES],
+            at[EDGES],
+            at[CHANCES],
+            0,
+            ITERATING,
+        )
         while state == ITERATING:
             at[NODES], at[EDGES], at[CHANCES] = node, edge, chance
             change, state = _sweep(block, aim, values, first, end - first, spare, at), SETTLED
             if cyclic[component]:
-                state = _verdict(flat[first * columns : end * columns], guess, change, margin, progress)
+                state = _verdict(
+                    flat[first * columns : end * columns], guess, change, margin, progress
+                )
         if state == FAILED:
             return first  # type: ignore[no-any-return]
     return -1

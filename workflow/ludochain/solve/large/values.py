@@ -22,7 +22,10 @@ Solved = dict[str, Array]
 
 
 def best_play(
-    program: Program, objective: Objective, most_states: int, check: Callable[[list[str], bool], None]
+    program: Program,
+    objective: Objective,
+    most_states: int,
+    check: Callable[[list[str], bool], None],
 ) -> Solved:
     """For one player, or two opponents. With the start's `value`, all that optimal play needs.
 
@@ -31,14 +34,17 @@ def best_play(
     seats = program.rules.players
     with Threads(program, cores()) as threads:
         order = ordered(threads, most_states)
-        events = [*map(program.codec.text, np.flatnonzero(order.happens))]
+        events = [*map(program.codec.text, np.flatnonzero(order.happens).tolist())]
         winner = _winners(order, seats)
         program.source.met(events, won := bool((winner >= 0).any()))
         check(events, won)
         event, payoff = NO_EVENT, np.select([winner == 0, winner > 0], [1.0, -1.0])
         if objective.event is not None:
             for_length = objective.event == LENGTH and LENGTH not in events
-            event, payoff = TURNS if for_length else program.codec.number(objective.event), 0 * payoff
+            event, payoff = (
+                TURNS if for_length else program.codec.number(objective.event),
+                0 * payoff,
+            )
         aim = Aim(np.array([seats - 1, 2 - seats]), event, float(objective.sign), order.terminals)
         found = bounds(threads, order, aim, np.column_stack([payoff, -payoff]))
     [total], [error] = _at_start(program, order, found)
@@ -46,7 +52,11 @@ def best_play(
     value = (1 + total) / 2 if halved else objective.sign * total + 0
     middle = found[:, 0] - found[:, 1]
     middle /= 2
-    told = {"value": value, "error_bound": _bound([value], [error / (1 + halved)]), "states": len(middle)}
+    told = {
+        "value": value,
+        "error_bound": _bound([value], [error / (1 + halved)]),
+        "states": len(middle),
+    }
     kept = {"fields": order.states.table.fields, "keys": order.states.keys, "values": middle}
     aimed = {"event": event, "sign": aim.sign, "terminals": order.terminals}
     return {name: np.asarray(each) for name, each in (told | kept | aimed).items()}
@@ -63,7 +73,9 @@ def length_and_winners(program: Program, most_states: int) -> Solved:
         groups = [winner] if (winner == last).all() else [winner, last]
         ends = np.column_stack([*(g == seat for g in groups for seat in range(seats)), 0 * last])
         # When the turn passes, each seat is one nearer to moving.
-        passed = [g * seats + (seat - 1) % seats for g in range(len(groups)) for seat in range(seats)]
+        passed = [
+            g * seats + (seat - 1) % seats for g in range(len(groups)) for seat in range(seats)
+        ]
         aim = Aim(2 * np.repeat([*passed, len(passed)], 2), TURNS, 1.0, order.terminals)
         endings = np.stack([ends, -ends], axis=2).reshape(len(ends), 2 * ends.shape[1])
         value, error = _at_start(program, order, bounds(threads, order, aim, endings))
@@ -91,5 +103,7 @@ def _at_start(program: Program, order: Order, found: Floats) -> tuple[Floats, Fl
 def _bound(values: list[float], errors: list[float]) -> float:
     bound = float(np.max(np.divide(errors, np.abs(values).clip(1)))) + float(np.finfo(float).eps)
     if not bound <= TOLERANCE:
-        raise PrecisionError(f"the error of this large game's values could only be bounded by {bound:.1g}.")
+        raise PrecisionError(
+            f"the error of this large game's values could only be bounded by {bound:.1g}."
+        )
     return bound

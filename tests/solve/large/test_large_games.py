@@ -1,0 +1,138 @@
+"""Games that are solved without a model. The smaller ones have one too, to compare with."""
+
+from functools import cache
+from itertools import product
+
+import pytest
+
+import ludochain
+from choosing import GAMBLER, PIG, written
+from ludochain import LudochainError
+from ludochain.games.python import spec
+from ludochain.model import capacity, explore
+from ludochain.solve.large import bounds, values
+
+
+def pig(**keys):
+    return written(PIG, value_only=True) | keys
+
+
+@pytest.mark.parametrize(
+    ("keys", "value", "states"),
+    [
+        ({"goal": 100}, 0.5305927253, 480_448),
+        ({"goal": 100, "players": 1, "objective": {"minimise": "length"}}, 12.5452323520, 4_854),
+    ],
+)
+def test_pig_has_its_known_values(keys, value, states):
+    found = ludochain.analyse(pig(**keys))
+    assert found["error_bound"] < 1e-9
+    assert found["value"] == pytest.approx(value, abs=5e-11 + value * found["error_bound"])
+    assert found["states"] == states
+
+
+@pytest.mark.parametrize("objective", ["win", {"minimise": "bust"}, {"maximise": "length"}])
+def test_the_bound_covers_the_exact_fraction(objective):
+    exact = ludochain.analyse(written(PIG, goal=6, objective=objective))
+    found = ludochain.analyse(pig(goal=6, objective=objective))
+    assert abs(found["value"] - exact["value"]) <= found["error_bound"] < 1e-9
+
+
+def test_the_digits_depend_on_neither_threads_nor_memory(monkeypatch):
+    monkeypatch.setattr(bounds, "TASK", 2**12)  # so that components are swept in waves
+    found = []
+    for threads, share in (1, 0.8), (3, 0.8), (2, 0):
+        monkeypatch.setattr(values, "cores", lambda threads=threads: threads)
+        monkeypatch.setattr(bounds, "KEPT_SHARE", share)
+        found.append(ludochain.analyse("ur", value_only=True)["value"])
+    assert found == [found[0]] * 3
+    assert found[0] == pytest.approx(0.5185729075, abs=1e-10)
+
+
+def test_best_play_is_solved_past_the_default_limit_but_not_past_one_that_is_set(monkeypatch):
+    monkeypatch.setattr(spec, "STATES_WITH_CHOICES", 100)
+    found = ludochain.analyse(written(PIG, goal=20))
+    assert found["value"] == pytest.approx(0.6155585498, abs=1e-10)
+    assert "Best play is solved" in " ".join(found.notes.note)
+    with pytest.raises(LudochainError, match="more than 100 states"):
+        ludochain.analyse(written(PIG, goal=20, max_states=100))
+    with pytest.raises(LudochainError, match="only if they are compiled"):
+        ludochain.analyse(written(PIG, goal=20, engine="python"))
+
+
+@pytest.mark.parametrize("policy", ["optimal", ["optimal", "random"]])
+def test_simulation_follows_the_solved_policy(policy):
+    exact = ludochain.analyse(written(PIG, goal=20, policy=policy))["value"]
+    found = ludochain.simulate(pig(goal=20, policy=policy), games=40_000, threads=2)
+    row = found.summary.set_index("quantity").loc["value"]
+    assert abs(row.estimate - exact) < 4 * row.stderr
+
+
+def test_against_another_policy_the_value_is_only_estimated():
+    summary = ludochain.analyse(pig(policy=["optimal", "random"])).summary
+    assert "value" not in set(summary.quantity)
+
+
+def test_a_game_that_can_stall_for_ever_is_refused():
+    with pytest.raises(LudochainError, match="can go on for ever"):
+        ludochain.analyse(written(GAMBLER, goal=30, value_only=True))
+
+
+def test_an_objective_that_never_happens_is_refused():
+    with pytest.raises(LudochainError, match='Did you mean "bust"'):
+        ludochain.analyse(pig(objective={"minimise": "busts"}))
+
+
+def test_a_game_that_cannot_fit_stops_with_the_size_reached(monkeypatch):
+    monkeypatch.setattr(capacity, "free_memory", lambda: 10**6)
+    monkeypatch.setattr(capacity, "_held", lambda: 1)
+    with pytest.raises(LudochainError, match=r"does not fit in memory: [\d,]+ states"):
+        ludochain.analyse(pig(goal=100))
+
+
+DICE_RACE = """
+def start(players=3):
+    return (0,) * players
+
+def step(places):
+    yield 1, (*places[1:], 0)
+    yield 2, Again((places[0] + 1, *places[1:])) if places[0] < 4 else Win(after=1)
+    yield 3, (*places[1:], places[0] + 2) if places[0] < 3 else Win() if places[1] else Draw()
+"""
+BUMPING = {"kind": "race", "squares": 12, "jumps": {3: 9, 11: 2}, "players": 3, "collision": "bump"}
+
+
+@pytest.mark.parametrize("game", [BUMPING, written(DICE_RACE)], ids=["bump", "draws"])
+def test_a_chain_with_too_many_transitions_gets_its_length_and_winners(monkeypatch, game):
+    listed = ludochain.analyse(game)
+    monkeypatch.setattr(explore, "MOST_TRANSITIONS", 30)
+    found = ludochain.analyse(game)
+    assert "simulated_only" in set(found.notes.topic)
+    assert found["mean_length"] == pytest.approx(listed["mean_length"], rel=1e-9)
+    assert found["states"] == listed["states"]
+    assert found.by_seat.exact.tolist() == pytest.approx(listed.by_seat.exact.tolist(), abs=1e-9)
+
+
+def test_yahtzees_last_two_boxes_are_worth_what_a_naive_player_makes_of_them():
+    """The yahtzee box and chance, with the bonus for a second yahtzee."""
+
+    @cache
+    def thrown(card, kept, rerolls):
+        throws = [tuple(sorted((*kept, face))) for face in range(1, 7)]
+        return sum((thrown if len(dice) < 5 else held)(card, dice, rerolls) for dice in throws) / 6
+
+    @cache
+    def held(card, dice, rerolls):
+        boxes, has_fifty = card
+        five = len(set(dice)) == 1
+        options = [
+            (50 * five if box == "yahtzee" else sum(dice) + 100 * (five and has_fifty))
+            + (thrown((boxes - {box}, box == "yahtzee" and five), (), 2) if boxes - {box} else 0)
+            for box in boxes
+        ]
+        masks = product([0, 1], repeat=5) if rerolls else ()
+        keeps = {tuple(die for die, keep in zip(dice, mask, strict=True) if keep) for mask in masks}
+        return max(options + [thrown(card, kept, rerolls - 1) for kept in keeps - {dice}])
+
+    expected = thrown((frozenset({"yahtzee", "chance"}), False), (), 2)
+    assert ludochain.analyse("yahtzee", boxes=2)["value"] == pytest.approx(expected, rel=1e-12)
