@@ -83,7 +83,7 @@ def test_a_seed_plays_the_same_games_in_both_engines_on_any_threads(name):
     )
     assert "played in machine code" in " ".join(ours.notes.note)
     for table in "summary", "by_turn", "by_seat", "by_state", "by_event":
-        pd.testing.assert_frame_equal(ours.table(table), pythons.table(table))
+        pd.testing.assert_frame_equal(getattr(ours, table), getattr(pythons, table))
 
 
 #: Its last state does what `fault` says. So many lie before it that no sample has it.
@@ -148,7 +148,7 @@ def test_overflow_gives_pythons_result_and_names_the_line(monkeypatch):
 
 def test_compiled_code_that_differs_from_python_is_not_believed():
     # To numba the variable is always whole, so the state would be named 1 and not True.
-    source = "\ndef start():\n    return 0\ndef step(n):\n    if not n:\n        yield 1, 2 if n else True"
+    source = "\ndef start():\n    return 0\ndef step(n):\n    if not n:\n        after = 2 if n else True\n        yield 1, after"
     with pytest.raises(LudochainError, match="at state 0: the compiled rules differ"):
         ludochain.analyse(written(source, engine="compiled"))
 

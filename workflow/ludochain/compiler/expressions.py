@@ -56,7 +56,7 @@ class Expressions(Scope):
         raise NotImplementedError
 
     def checked(self, operation: str, *arguments: str) -> str:
-        return f"{operation}({', '.join(arguments)}, {self.site})"
+        return f"{operation}({', '.join([*arguments, self.site])})"
 
     def value(self, node: ast.expr) -> str:
         if (known := self.known(node)) is not LOCAL:
