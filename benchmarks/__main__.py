@@ -14,6 +14,8 @@ BENCHMARKS = [
     solving.bump,
     solving.distribution,
     solving.growth,
+    solving.wide_jumps,
+    solving.extra_rolls,
     choosing.best_play,
     waiting.side_quantities,
     twins.twins,

@@ -115,10 +115,10 @@ def distribution() -> Iterator[Row]:
     yield faster(work, "a dense matrix power a turn", 30, found, peer)
 
 
-def random_board(squares: int, reach: int | None) -> dict[str, Any]:
-    """A jump from one square in twenty, to within `reach` of it or to anywhere."""
-    random, jumps = Random(1), {}
-    for head in range(10, squares - 10, 20):
+def random_board(squares: int, reach: int | None, every: int = 20, seed: int = 1) -> dict[str, Any]:
+    """A jump from one square in `every`, to within `reach` of it or to anywhere."""
+    random, jumps = Random(seed), {}
+    for head in range(10, squares - 10, every):
         low, high = (
             (max(1, head - reach), min(squares - 1, head + reach)) if reach else (1, squares - 1)
         )
@@ -139,6 +139,45 @@ def our_moments(squares: int, reach: int | None) -> Work:
     solve(random_board(20_000, reach))
     board = random_board(squares, reach)
     return lambda: solve(board)
+
+
+def our_analysis(game: str | dict[str, Any], rules: dict[str, Any]) -> Work:
+    import ludochain
+
+    def solve() -> dict[str, float]:
+        results = ludochain.analyse(game, **rules)
+        summary = dict(results.summary.set_index("quantity").exact)
+        pmf = results.by_turn.query("quantity == 'length_pmf'")
+        return summary | {"mean_of_pmf": pmf.turn @ pmf.exact}
+
+    return solve
+
+
+def wide_jumps() -> Iterator[Row]:
+    board = random_board(10**6, 3_000, every=10)
+    seconds, megabytes, found = timed(our_analysis, board, {}, repeats=1)
+    # The first comes from a solve for the visits, and the second from one for the totals.
+    require_close(found["mean_length"], found["mean_turns"], 1e-7 * found["mean_turns"])
+    yield Row(
+        "`analyse`: 10⁶ squares, a jump of up to 3,000 on one in ten",
+        "",
+        "an error bound under 10⁻⁷",
+        f"**{found['error_bound']:.0e}**; {seconds:.0f} s, {megabytes:,.0f} MB",
+        found["error_bound"] < 1e-7,
+    )
+
+
+def extra_rolls() -> Iterator[Row]:
+    rules = {"players": 3, "collision": "bump", "roll_again_on": [6]}
+    seconds, megabytes, found = timed(our_analysis, CLASSIC, rules, repeats=1)
+    require_close(found["mean_of_pmf"], found["mean_length"], 1e-9 * found["mean_length"])
+    yield Row(
+        "`analyse`: three players with `bump` and `roll_again_on`",
+        "",
+        "a tail under 10⁻¹³ left out",
+        f"**{found['untabulated_tail']:.0e}**; {seconds:.0f} s, {megabytes:,.0f} MB",
+        found["untabulated_tail"] < 1e-13,
+    )
 
 
 def growth() -> Iterator[Row]:

@@ -82,6 +82,33 @@ def test_iteration_is_kept_while_a_few_states_lag_behind_the_rest(every):
     assert np.abs(rolls - 1 - inside @ rolls).max() < 1e-8
 
 
+def wandering(size, reach):
+    """A fair walk on a ring, by 1 or by a step of up to `reach`, which is left from one state."""
+    random, state = np.random.default_rng(size), np.arange(size)
+    steps = np.stack([np.ones(size, int), random.integers(2, reach, size)])
+    forward = csr_array((np.ones(2 * size), (np.tile(state, 2), (state + steps).ravel() % size)))
+    edges = forward + forward.T
+    degree = edges.sum(axis=1)
+    walk = csr_array(edges / degree[:, None])
+    return walk[1:, 1:], walk[1:, [0]].toarray().ravel(), walk[[0], 1:].toarray().ravel(), degree
+
+
+@pytest.mark.parametrize("shuffle", [False, True], ids=["in order", "in any order"])
+def test_a_chain_that_is_too_wide_to_eliminate_and_too_slow_to_sweep(monkeypatch, shuffle):
+    # The limits are cut in proportion, from those that a million states meet.
+    monkeypatch.setattr(solve, "MOST_ENTRIES", 1_000_000)
+    monkeypatch.setattr(solve, "PATIENT_STEPS", solve.BRIEF_STEPS)
+    inside, exits, start, degree = wandering(30_000, reach=150)
+    order = np.random.default_rng(0).permutation(len(exits)) if shuffle else np.arange(len(exits))
+    solver = Solver(inside[order][:, order], exits[order])
+    visits, steps = solver.visits(start[order]), solver.totals(np.ones(len(exits)))
+    # Between two returns of a walk on a graph, the visits are in proportion to the degrees.
+    expected = degree[1:][order] / degree[0]
+    assert 0 < solver.error_bound < 1e-8
+    assert np.abs(visits - expected).sum() <= solver.error_bound * expected.sum()
+    assert abs(start[order] @ steps - expected.sum()) <= solver.error_bound * steps.max()
+
+
 @pytest.mark.parametrize("transposed", [False, True])
 def test_iterating_on_far_moves_alone_reaches_the_answer(transposed):
     inside, exits = board(2_000)

@@ -38,8 +38,8 @@ class Elimination:
             *system.rows(), exits, self.lower, self.pivots, self.upper, *scratch, most_entries
         ):
             raise Unsuited
-        entries = int(self.lower.indptr[-1]) + int(self.upper.indptr[-1]) + size
-        self.proven = ROUNDINGS_AN_ENTRY * EPSILON * entries
+        self.entries: float = int(self.lower.indptr[-1]) + int(self.upper.indptr[-1]) + size
+        self.proven = ROUNDINGS_AN_ENTRY * EPSILON * self.entries
 
     def solve(self, given: Floats, transposed: bool, slack: float = 0) -> Floats:
         before, after = (self.upper, self.lower) if transposed else (self.lower, self.upper)

@@ -15,7 +15,7 @@ RESTARTS = 6
 class Iteration:
     """It gives up when `patience` steps in a row fail to cut the residual to a quarter."""
 
-    proven, direct = np.inf, False
+    proven, direct, entries = np.inf, False, np.inf
 
     def __init__(self, system: System, patience: int) -> None:
         self.system, self.patience = system, patience

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-from ludochain.arrays import Floats
+from ludochain.arrays import Floats, Ints
 from ludochain.errors import PrecisionError
 from ludochain.solve.system import EPSILON, Method, SparseLU, System, Unsuited, norm
 
@@ -31,13 +31,16 @@ BRIEF_STEPS, PATIENT_STEPS = 25, 300
 
 
 class Solver:
-    """`exits` has each state's probability of leaving Q, given apart so as not to subtract."""
+    """`exits` has each state's probability of leaving Q, given apart so as not to subtract.
 
-    def __init__(self, inside: csr_array, exits: Floats) -> None:
+    In a large chain, elimination is first tried in `order`, or else as the states are listed.
+    """
+
+    def __init__(self, inside: csr_array, exits: Floats, order: Ints | None = None) -> None:
         self.system = System(inside, exits)
         #: The largest bound so far on an answer's error, relative to that answer's norm.
         self.error_bound = 0.0
-        self._untried = _methods(self.system)
+        self._untried = _methods(self.system, order)
         self._fall_back()
 
     def totals(self, reward: Floats) -> Floats:
@@ -99,12 +102,13 @@ class Solver:
         return longest / (1 - short) if short < 0.5 else np.inf
 
 
-def _methods(system: System) -> Iterator[tuple[Callable[[], Method], float]]:
+def _methods(system: System, order: Ints | None) -> Iterator[tuple[Callable[[], Method], float]]:
     """Each with the worst error to accept from it. The cheapest to try and to abandon go first."""
     small = system.size <= SMALL_STATES
     if small:
         yield lambda: SparseLU(system), GOAL
     # Loading numba takes longer than all that a small game needs.
+    from ludochain.solve.aggregation import Aggregation
     from ludochain.solve.elimination import Elimination
     from ludochain.solve.iteration import NearTransitions, Sweeps
 
@@ -112,12 +116,15 @@ def _methods(system: System) -> Iterator[tuple[Callable[[], Method], float]]:
         yield lambda: Elimination(system, 50 * system.size**2 + 50), TOLERANCE
         return
     thin = min(MOST_ENTRIES, THIN_ENTRIES * system.size + system.between.nnz)
-    yield lambda: Elimination(system, thin), TOLERANCE
+    yield lambda: Elimination(system, thin, order), TOLERANCE
     yield lambda: Sweeps(system, BRIEF_STEPS), TOLERANCE
     yield lambda: Elimination(system, thin, np.arange(system.size)[::-1]), TOLERANCE
     banded = reverse_cuthill_mckee(system.between)
     yield lambda: Elimination(system, thin, banded), TOLERANCE
     yield lambda: NearTransitions(system, 4 * BRIEF_STEPS, NEAR_STATES, thin), TOLERANCE
+    coarse = min(MOST_ENTRIES, system.between.nnz)  # so that it costs no more than a sweep
+    yield lambda: Aggregation(system, 4 * BRIEF_STEPS, coarse), TOLERANCE
+    yield lambda: Aggregation(system, 4 * BRIEF_STEPS, coarse, banded), TOLERANCE
     yield lambda: Elimination(system, MOST_ENTRIES), TOLERANCE
     yield lambda: Elimination(system, MOST_ENTRIES, banded), TOLERANCE
     yield lambda: Sweeps(system, PATIENT_STEPS), TOLERANCE

@@ -48,6 +48,12 @@ class System:
     def reordered(self, order: Ints) -> "System":
         return System(self.between[order][:, order], self.exits[order])
 
+    def aggregated(self, group: Ints, weights: Floats) -> "System":
+        """The chain among groups of states, in which each state counts as much as its weight."""
+        moves, size = self.between.tocoo(), int(group.max()) + 1
+        flows = moves.data * weights[moves.row], (group[moves.row], group[moves.col])
+        return System(csr_array(flows, (size, size)), np.bincount(group, weights * self.exits))
+
     def within(self, reach: int) -> "System":
         """The same, but a transition between states listed further apart than this is an exit."""
         moves = self.between.tocoo()
@@ -74,6 +80,8 @@ class Method(Protocol):
     proven: float
     #: Whether entries far smaller than the answer's norm can be trusted too.
     direct: bool
+    #: The size of its factors, and so the cost of a solve. Infinite if that is not known ahead.
+    entries: float
 
     def solve(self, given: Floats, transposed: bool, slack: float) -> Floats:
         """The method may stop once the residual's norm is `slack` times that of `given`."""
@@ -90,6 +98,7 @@ class SparseLU:
             self.factors = splu(matrix, diag_pivot_thresh=0)
         except RuntimeError:  # singular to working precision
             raise Unsuited from None
+        self.entries: float = self.factors.nnz
 
     def solve(self, given: Floats, transposed: bool, slack: float) -> Floats:
         return np.asarray(self.factors.solve(given, "T" if transposed else "N"))

@@ -6,8 +6,10 @@ from functools import cached_property
 from typing import final
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
-from ludochain.arrays import Array, Floats
+from ludochain.arrays import Array, Floats, Ints
 from ludochain.model.model import Model
 from ludochain.model.transient import MOST_STEPS, MOST_WORK
 from ludochain.solve.linear import Solver
@@ -17,6 +19,8 @@ FEWEST_TURNS = 100
 DENSE_STATES = 200
 BLOCK_TURNS = 128
 BLOCK_CELLS = 1 << 20
+#: A turn with extra rolls counts as at most this many passes over the transitions.
+MOST_PASSES = 10
 
 
 class Turns:
@@ -31,7 +35,8 @@ class Turns:
             ends = model.ends_turn | (classes.closed & ~timed)[model.origin]
             self.ending = model.matrix_of(model.probability * ends)
             exits = model.expected(ends) + model.terminal
-            self.within = Solver(model.matrix_of(model.probability * ~ends), exits)
+            inside = model.matrix_of(model.probability * ~ends)
+            self.within = Solver(inside, exits, _by_class(inside))
 
     def _per_turn(self, reward: Floats) -> Floats:
         """From each state, the expected sum of a reward per visit, until the turn ends."""
@@ -69,7 +74,9 @@ class Turns:
     @property
     def affordable(self) -> int:
         """How many turns the work limits allow. They hold for each player."""
-        work = max(1, len(self.model.target)) * (10 if self.within else 1)
+        work = max(1, len(self.model.target))
+        if self.within:
+            work = int(min(work + self.within.method.entries, MOST_PASSES * work))
         return self.model.seats * min(MOST_STEPS, MOST_WORK // work)
 
     def lengths(
@@ -98,6 +105,15 @@ class Turns:
             turn += kept
         pmf, survival, untabulated = np.vstack(rows).T
         return Lengths(pmf, np.minimum(1, survival), float(untabulated[-1]))
+
+
+def _by_class(matrix: csr_array) -> Ints:
+    """An order that makes the matrix block triangular, so elimination fills in only within a class.
+
+    A single turn can seldom return to a state, so its classes are small, however large the game.
+    """
+    # scipy numbers a class after all those that it leads to. Only the speed depends on that.
+    return np.argsort(-connected_components(matrix, connection="strong")[1], kind="stable")
 
 
 @final
