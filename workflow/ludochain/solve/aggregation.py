@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from ludochain.arrays import Floats, Ints
+from ludochain.arrays import Array, Floats, Ints
 from ludochain.solve.elimination import Elimination
 from ludochain.solve.iteration import Iteration, Sweeps
 from ludochain.solve.system import System, Unsuited
@@ -49,7 +49,7 @@ class Aggregation(Iteration):
         return answer + self.sweeps.leave(residual, transposed)
 
     def leave(self, vector: Floats, transposed: bool) -> Floats:
-        gathered = np.bincount(self.group, vector if transposed else vector * self.weights)
+        gathered: Array = np.bincount(self.group, vector if transposed else vector * self.weights)
         rough = self.coarse.solve(gathered, transposed)[self.group]
         return self._swept(rough * self.weights if transposed else rough, vector, transposed)
 

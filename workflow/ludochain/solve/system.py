@@ -52,7 +52,8 @@ class System:
         """The chain among groups of states, in which each state counts as much as its weight."""
         moves, size = self.between.tocoo(), int(group.max()) + 1
         flows = moves.data * weights[moves.row], (group[moves.row], group[moves.col])
-        return System(csr_array(flows, (size, size)), np.bincount(group, weights * self.exits))
+        exits: Array = np.bincount(group, weights * self.exits)
+        return System(csr_array(flows, (size, size)), exits)
 
     def within(self, reach: int) -> "System":
         """The same, but a transition between states listed further apart than this is an exit."""
