@@ -22,7 +22,7 @@ def _matrix(
     name: str, label: str, unit: Unit, meaning: str, block: Callable[[CanonicalForm], Block]
 ) -> "Quantity[Solution, Sample]":
     def exact(s: "Solution") -> Exact | None:
-        if not (form := s.canonical_form):
+        if not (form := s.structure.canonical_form):
             return None
         # Chances near 1e-300 can make a mean overflow.
         with np.errstate(all="ignore"):
@@ -49,7 +49,7 @@ def _first_passage(form: CanonicalForm) -> Block:
 
 
 def _by_member(s: "Solution", value: Callable[[CanonicalForm], Array]) -> Exact | None:
-    form = s.canonical_form
+    form = s.structure.canonical_form
     return Exact(value(form).astype(np.float64), **s.states(form.states)) if form else None
 
 

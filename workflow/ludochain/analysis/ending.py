@@ -15,22 +15,26 @@ if TYPE_CHECKING:
 
 
 def _quantile(name: str, level: float) -> "Quantity[Solution, Sample]":
+    def exact(s: "Solution") -> float:
+        lengths = s.ending.lengths
+        return lengths.quantile(level, s.game.finish_probability) if lengths else np.nan
+
     return Quantity(
         "summary",
         name,
         "median length" if level == 0.5 else f"{100 * level:g}% end within",
         "length",
         f"The first length by which {100 * level:g}% of all games have ended.",
-        lambda s: s.lengths.quantile(level, s.game.finish_probability) if s.lengths else np.nan,
+        exact,
         lambda s: s.games.quantile(level),
         deferred=True,
     )
 
 
 def _min_length_probability(s: "Solution") -> float:
-    if s.lengths is None:
+    if (lengths := s.ending.lengths) is None:
         return np.nan
-    return float(s.lengths.pmf[int(s.min_length)]) if s.min_length < np.inf else 0.0
+    return float(lengths.pmf[int(s.ending.min_length)]) if s.ending.min_length < np.inf else 0.0
 
 
 LENGTH: General = Section(
@@ -40,19 +44,19 @@ LENGTH: General = Section(
         Quantity(
             "summary", "finish_probability", "chance of finishing", "probability",
             "The chance that the game ends, draws included.",
-            lambda s: s.finish_probability,
+            lambda s: s.ending.finish_probability,
             lambda s: s.games.share(s.games.finished),
         ),
         Quantity(
             "summary", "mean_length", "mean length", "length",
             "Infinite if the game may never end.",
-            lambda s: s.mean_length,
+            lambda s: s.ending.mean_length,
             lambda s: s.games.mean,
         ),
         Quantity(
             "summary", "mean_length_if_finished", "mean length if finished", "length",
             "The mean over the games that end.",
-            lambda s: s.mean_length_if_finished,
+            lambda s: s.ending.mean_length_if_finished,
             lambda s: s.games.mean_if_finished,
         ),
         Quantity(
@@ -64,7 +68,7 @@ LENGTH: General = Section(
         Quantity(
             "summary", "min_length", "shortest game", "length",
             "The least length that is possible.",
-            lambda s: s.min_length,
+            lambda s: s.ending.min_length,
             deferred=True,
         ),
         Quantity(
@@ -76,14 +80,14 @@ LENGTH: General = Section(
         Quantity(
             "summary", "mode_length", "likeliest length", "length",
             "The first of any that tie.",
-            lambda s: s.lengths.mode() if s.lengths else np.nan,
+            lambda s: s.ending.lengths.mode() if s.ending.lengths else np.nan,
             deferred=True,
         ),
         *(_quantile(name, level) for name, level in QUANTILES.items()),
         Quantity(
             "summary", "untabulated_tail", "chance beyond the last turn listed", "probability",
             "At most this chance belongs to games that end after the last row of `by_turn`.",
-            lambda s: s.lengths.tail if s.lengths else None,
+            lambda s: s.ending.lengths.tail if s.ending.lengths else None,
             deferred=True,
         ),
         Quantity(
@@ -116,34 +120,34 @@ LENGTH: General = Section(
         Quantity(
             "by_turn", "length_pmf", "chance of this length", "probability",
             "The chance that the game has exactly this length.",
-            lambda s: s.lengths and Exact(s.lengths.pmf, turn=s.lengths.turn),
+            lambda s: s.ending.lengths and Exact(s.ending.lengths.pmf, turn=s.ending.lengths.turn),
             lambda s: s.games.distribution(cumulative=False),
             deferred=True,
         ),
         Quantity(
             "by_turn", "length_cdf", "chance of having ended", "probability",
             "The chance that it has this length or less.",
-            lambda s: s.lengths and Exact(s.lengths.cdf, turn=s.lengths.turn),
+            lambda s: s.ending.lengths and Exact(s.ending.lengths.cdf, turn=s.ending.lengths.turn),
             lambda s: s.games.distribution(cumulative=True),
             deferred=True,
         ),
         Quantity(
             "by_transient_state", "visits", "visits in a game", "number",
             "The mean number of times that a game is in the state.",
-            lambda s: s.visits(),
+            lambda s: s.ending.visits(),
             lambda s: s.visits(),
         ),
         Quantity(
             "by_transient_state", "turns_to_finish", "turns left", "turns",
             "The mean turns from the state to the end, over all players who share the state.",
-            lambda s: s.by_transient_state(s.absorbing.turns_to_finish),
+            lambda s: s.ending.by_transient_state(s.absorbing.turns_to_finish),
         ),
         Quantity(
             "by_players", "mean_length", "mean length", "length",
             "For each number of players, from two, that `by_seat` covers.",
             lambda s: [
                 Exact(table.mean_length, table.sd_length, players=table.players)
-                for table in s.tables
+                for table in s.ending.tables
                 if table.players > 1
             ],
             lambda s: [
@@ -158,7 +162,7 @@ LENGTH: General = Section(
             "For the same numbers of players.",
             lambda s: [
                 Exact(table.finish_probability, players=table.players)
-                for table in s.tables
+                for table in s.ending.tables
                 if table.players > 1
             ],
             lambda s: [
@@ -184,7 +188,7 @@ ENDINGS: General = Section(
         Quantity(
             "by_state", "absorption", "chance of ending here", "probability",
             "For each terminal state, up to 1,000 of them.",
-            lambda s: s.endings(),
+            lambda s: s.ending.endings(),
             lambda s: s.endings(),
         ),
     ],
@@ -198,7 +202,7 @@ SEATS: General = Section(
             "by_seat", "win_probability", "chance of winning", "probability",
             "Seats count from 1. Players who never affect each other are seated at tables of 2 to "
             "6, and of the game's own number.",
-            lambda s: [Exact(table.wins, **seat_keys(table.players)) for table in s.tables],
+            lambda s: [Exact(table.wins, **seat_keys(table.players)) for table in s.ending.tables],
             lambda s: [t.share(t.wins).by(**seat_keys(len(t.wins))) for t in s.tables],
             deferred=True,
         ),
@@ -207,7 +211,7 @@ SEATS: General = Section(
             "For the player to move, where one state holds all the players.",
             lambda s: None
             if s.independent
-            else s.by_transient_state(s.absorbing.first_seat_wins[:, 0]),
+            else s.ending.by_transient_state(s.absorbing.first_seat_wins[:, 0]),
         ),
     ],
 )  # fmt: skip
@@ -219,13 +223,13 @@ ENTROPY: General = Section(
         Quantity(
             "by_turn", "entropy", "entropy", "nats",
             "Of the game's state after each round. On a board, of the token's square.",
-            lambda s: Exact(s.entropy, turn=np.arange(len(s.entropy))),
+            lambda s: Exact(s.ending.entropy, turn=np.arange(len(s.ending.entropy))),
             deferred=True,
         ),
         Quantity(
             "summary", "entropy_peak_turn", "turn of greatest entropy", "length",
             "When the game's state is least predictable.",
-            lambda s: float(s.entropy.argmax()) if len(s.entropy) else np.nan,
+            lambda s: float(s.ending.entropy.argmax()) if len(s.ending.entropy) else np.nan,
             deferred=True,
         ),
     ],

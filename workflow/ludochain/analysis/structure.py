@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def _by_class(s: "Solution", value: Callable[[Ints], int]) -> Exact:
-    found = [*map(value, s.closed_classes)]
+    found = [*map(value, s.structure.closed_classes)]
     return Exact(found, closed_class=np.arange(len(found)) + 1)
 
 
@@ -25,22 +25,24 @@ CLASSES: General = Section(
         Quantity(
             "summary", "states", "states", "number",
             "Those that the start leads to, by any choices; all of a whole chain.",
-            lambda s: len(s.model.played.model.states) if s.model.played else s.counted.sum(),
+            lambda s: len(s.model.played.model.states)
+            if s.model.played
+            else s.structure.counted.sum(),
         ),
         Quantity(
             "summary", "classes", "classes", "number",
             "A class is a largest set of states that all lead to each other.",
-            lambda s: s.classes_among(s.counted),
+            lambda s: s.structure.classes_among(s.structure.counted),
         ),
         Quantity(
             "summary", "closed_classes", "closed classes", "number",
             "Those that cannot be left. Each terminal state is one.",
-            lambda s: s.classes_among(s.model.classes.closed),
+            lambda s: s.structure.classes_among(s.model.classes.closed),
         ),
         Quantity(
             "summary", "traps", "traps", "number",
             "The closed classes that are not terminal states.",
-            lambda s: s.classes_among(s.model.classes.trapped),
+            lambda s: s.structure.classes_among(s.model.classes.trapped),
         ),
         Quantity(
             "by_class", "states", "states", "number",
@@ -57,7 +59,7 @@ CLASSES: General = Section(
 
 
 def _eigenvalues(part: Any, s: "Solution") -> Exact:
-    return Exact(part(s.eigenvalues), rank=np.arange(len(s.eigenvalues)) + 1)
+    return Exact(part(s.structure.eigenvalues), rank=np.arange(len(s.structure.eigenvalues)) + 1)
 
 
 MATRIX: General = Section(
@@ -67,13 +69,13 @@ MATRIX: General = Section(
         Quantity(
             "by_transition", "probability", "chance of the transition", "probability",
             "The transition matrix, up to 200,000 entries. A terminal state leads to itself.",
-            lambda s: s.transitions(),
+            lambda s: s.structure.transitions(),
             deferred=True,
         ),
         Quantity(
             "summary", "second_eigenvalue", "second eigenvalue", "number",
             "Its modulus, for that matrix.",
-            lambda s: abs(s.eigenvalues[1]) if len(s.eigenvalues) > 1 else np.nan,
+            lambda s: abs(values[1]) if len(values := s.structure.eigenvalues) > 1 else np.nan,
             deferred=True,
         ),
         *(
@@ -94,13 +96,13 @@ MATRIX: General = Section(
 
 
 def _textbook_vector(method: str, s: "Solution") -> Exact | None:
-    vector = s.textbook_vectors.get(method)
+    vector = s.long_run.textbook_vectors.get(method)
     return None if vector is None else Exact(vector, **s.every_state)
 
 
 def _method_gap(s: "Solution") -> float | None:
-    gaps = (np.abs(each - s.long_run.stationary).max() for each in s.textbook_vectors.values())
-    return max(gaps, default=None)
+    vectors = s.long_run.textbook_vectors.values()
+    return max((np.abs(each - s.long_run.stationary).max() for each in vectors), default=None)
 
 
 def _absorption_by_class(s: "Solution") -> Exact:
@@ -115,18 +117,18 @@ LONG_RUN: General = Section(
         Quantity(
             "by_state", "long_run", "share of the long run", "probability",
             "The share of steps spent in the state, from the start.",
-            lambda s: s.from_long_run(np.multiply, sd=s.long_run.deviation_of_shares),
+            lambda s: s.long_run.by_state(np.multiply, sd=s.long_run.deviation_of_shares),
             lambda s: s.long_run_shares(),
         ),
         Quantity(
             "by_state", "stationary", "stationary probability", "probability",
             "The state's entry in its closed class's stationary vector.",
-            lambda s: s.from_long_run(lambda stationary, _: stationary),
+            lambda s: s.long_run.by_state(lambda stationary, _: stationary),
         ),
         Quantity(
             "by_state", "absorption", "chance of ending here", "probability",
             "The chance of reaching the state and never leaving it.",
-            lambda s: s.from_long_run(lambda _, entered: entered * s.long_run.absorbing),
+            lambda s: s.long_run.by_state(lambda _, entered: entered * s.long_run.absorbing),
             lambda s: s.absorption_by_state(),
         ),
         Quantity(
@@ -158,14 +160,14 @@ LONG_RUN: General = Section(
         Quantity(
             "summary", "period", "period", "steps",
             "The least common multiple of the periods of the classes that can be reached.",
-            lambda s: float(min(s.transient.period, 10**300)),
+            lambda s: float(min(s.long_run.transient.period, 10**300)),
             deferred=True,
         ),
         Quantity(
             "summary", "settling_time", "settling time", "steps",
             "The first step at which the distribution is within 0.01 of the long run, in total "
             "variation. A periodic class is compared phase by phase.",
-            lambda s: s.settling_time,
+            lambda s: s.long_run.settling_time,
             deferred=True,
         ),
         Quantity(
@@ -183,6 +185,11 @@ LONG_RUN: General = Section(
 )  # fmt: skip
 
 
+def _by_step_and_state(s: "Solution") -> Exact:
+    steps, chances = s.long_run.distributions
+    return Exact(chances.ravel(), **s.steps_and_states(steps))
+
+
 TRANSIENT: General = Section(
     "A game without an end, and a whole chain",
     lambda s: s.endless or s.whole,
@@ -191,7 +198,7 @@ TRANSIENT: General = Section(
             "by_turn_and_state", "probability", "chance of being in the state", "probability",
             "After each step, up to `horizon` or until it has settled. Past 200,000 rows, evenly "
             "spaced steps are listed.",
-            lambda s: Exact(s.distributions[1].ravel(), **s.steps_and_states(s.distributions[0])),
+            _by_step_and_state,
             lambda s: s.shares_of_paths(),
             deferred=True,
         ),
@@ -211,7 +218,7 @@ ENDLESS: General = Section(
             "by_event", "count_per_turn", "mean total in a turn", "number",
             "The event's total for each turn, in the long run.",
             lambda s: [
-                s.rate(s.model.amounts(event), per_turn=True, event=event)
+                s.long_run.rate(s.model.amounts(event), per_turn=True, event=event)
                 for event in (s.model.events if s.has_long_run else ())
             ],
             lambda s: s.event_rates(),

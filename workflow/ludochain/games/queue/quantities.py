@@ -24,19 +24,19 @@ LONG_RUN: General = Section(
         Quantity(
             "summary", "mean_queue", "mean length of the queue", "number",
             "Its length in the long run.",
-            lambda s: s.rate(s.model.target),
+            lambda s: s.long_run.rate(s.model.target),
             lambda s: s.walks and s.walks.mean("length").at(0),
         ),
         Quantity(
             "summary", "share_empty", "share of time empty", "probability",
             "In the long run.",
-            lambda s: s.rate(s.model.target == 0),
+            lambda s: s.long_run.rate(s.model.target == 0),
             lambda s: s.walks and s.walks.mean("states").at(0),
         ),
         Quantity(
             "summary", "share_full", "share of time full", "probability",
             "In the long run.",
-            lambda s: s.rate(s.model.target == s.model.size - 1),
+            lambda s: s.long_run.rate(s.model.target == s.model.size - 1),
             lambda s: s.walks and s.walks.mean("states").at(-1),
         ),
     ],
@@ -70,7 +70,7 @@ def _at_each_step(
     def exact(s: "Solution") -> Exact | None:
         if of_chances is None:
             return None
-        steps, chances = s.distributions
+        steps, chances = s.long_run.distributions
         return Exact(*of_chances(chances / chances.sum(axis=1, keepdims=True)), turn=steps)
 
     def all_trials(s: "Sample") -> Estimate:

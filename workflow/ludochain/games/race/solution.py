@@ -72,7 +72,7 @@ class RaceSolution(Solution):
 
     def fewest_turns(self) -> Floats:
         fewest = np.full(self.race.squares + 1, np.inf)
-        np.minimum.at(fewest, self.square, self.shortest.turns())
+        np.minimum.at(fewest, self.square, self.ending.shortest.turns())
         return fewest
 
     def by_first_roll(self, values: Floats) -> Exact:
@@ -90,7 +90,7 @@ class RaceSolution(Solution):
     @cached_property
     def shortest_game(self) -> dict[str, Exact]:
         """Step by step. A missed turn or a delayed jump has no total and no landing."""
-        model, path = self.model, np.array(self.shortest.game(), np.int64)
+        model, path = self.model, np.array(self.ending.shortest.game(), np.int64)
         ends = model.ends_turn[path]
         found: dict[str, Array] = {"turn": 1 + np.cumsum(ends) - ends.astype(int)}
         found["square"] = self.square[model.target[path]]
@@ -107,7 +107,7 @@ class RaceSolution(Solution):
             self.note("occupancy", f"The token's place by turn is kept for up to {most}.")
             return None
         stride = max(1, int(np.ceil(1.25 * self.absorbing.turns_left[self.model.start] / FRAMES)))
-        turns = range(min(len(self.entropy), FRAMES * stride + 1))
+        turns = range(min(len(self.ending.entropy), FRAMES * stride + 1))
         frames, finished = {}, 0.0
         for turn, row in zip(turns, chain.from_iterable(Turns(self.model).blocks()), strict=False):
             finished += row[self.model.terminal].sum()

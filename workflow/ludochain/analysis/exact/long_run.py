@@ -1,0 +1,91 @@
+"""The exact answers of a chain that goes on for ever: its long run, and its way there."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ludochain.analysis.quantity import Exact
+from ludochain.arrays import Array, Floats, Ints
+from ludochain.model import transient
+from ludochain.solve import rational
+from ludochain.solve.long_run import METHOD_STATES, LongRun
+
+if TYPE_CHECKING:
+    from ludochain.analysis.solution import Solution
+
+#: The total variation from the long run at which a chain counts as settled.
+SETTLED = 0.01
+SHORTEST_HORIZON, LONGEST_HORIZON = 20, 10_000
+
+
+class ExactLongRun(LongRun):
+    def __init__(self, solution: "Solution") -> None:
+        super().__init__(solution.model)
+        self.solution, self.note, self.horizon = solution, solution.note, solution.horizon
+
+    @cached_property
+    def fractions(self) -> tuple[Array, Array] | None:
+        """Each state's entry in its stationary vector, and the chance of entering its class."""
+        if not self.solution.findings.detailed:
+            return None
+        if rational.affordable(self.model, states := np.arange(self.model.size)):
+            return self.in_fractions()
+        why = rational.obstacle(self.model, states)
+        self.note("long_run_fraction", f"The long run has no exact fractions: {why}.")
+        return None
+
+    def by_state(self, formula: Callable[[Array, Array], Array], sd: Any = np.nan) -> Exact:
+        """A formula in the stationary vectors and absorption, in fractions if those are known."""
+        if self.fractions is None:
+            values = formula(self.stationary, self.absorption)
+            return Exact(values, sd, **self.solution.every_state)
+        exact = formula(*self.fractions)
+        return Exact(
+            exact.astype(np.float64), sd, fraction=list(exact), **self.solution.every_state
+        )
+
+    @cached_property
+    def textbook_vectors(self) -> dict[str, Floats]:
+        found = self.by_textbook_methods() if self.solution.findings.detailed else {}
+        if found is None:
+            self.note("methods", f"Methods are compared on up to {METHOD_STATES} recurring states.")
+        return found or {}
+
+    def rate(self, amounts: Array, per_turn: bool = False, **keys: Any) -> Exact:
+        """The long-run mean of amounts on transitions, for each step or each turn."""
+        columns = np.column_stack([amounts, np.abs(amounts)] if amounts.min() < 0 else [amounts])
+        mean, sd = self.rates(csr_array(columns.astype(np.float64)), per_turn)
+        return Exact(mean[0], sd[0], gross=mean[-1], unit=float(np.abs(amounts).max()), **keys)
+
+    @cached_property
+    def transient(self) -> transient.Transient:
+        return transient.Transient(self.model)
+
+    @cached_property
+    def settling_time(self) -> float:
+        if np.isnan(steps := self.transient.settling_time(self.shares, SETTLED)):
+            self.note("settling", "The chain does not settle within the work limit.")
+        return steps
+
+    @cached_property
+    def distributions(self) -> tuple[Ints, Floats]:
+        """Some steps, and the transient distribution after each."""
+        chain, settled = self.transient, 0.0
+        if not self.horizon:
+            settled = 2 * self.settling_time if self.solution.has_long_run else np.nan
+        horizon = self.horizon or int(np.fmin(LONGEST_HORIZON, max(settled, SHORTEST_HORIZON)))
+        affordable = max(1, transient.MOST_WORK // chain.matrix.nnz)
+        steps = chain.listed_steps(min(horizon, affordable))
+        stride = int(steps[1]) if len(steps) > 1 else 1
+        if stride > 1 or affordable < horizon:
+            self.note(
+                "course",
+                f"The distribution over time is listed every {stride:,} steps to step "
+                f"{steps[-1]:,}: its limits are {transient.MOST_CELLS:,} rows and "
+                f"{transient.MOST_WORK:,} moves × steps.",
+            )
+        every = zip(range(steps[-1] + 1), chain.distributions(), strict=False)
+        return steps, np.array([row for step, row in every if not step % stride]).clip(0, 1)
