@@ -1,9 +1,9 @@
-"""`python -m benchmarks [NAME…]` prints the table of docs/performance.md, or some of its rows."""
+"""`python -m benchmarks [--long] [NAME…]` prints the table of docs/performance.md, or some rows."""
 
 import os
 import sys
 
-from benchmarks import choosing, pipeline, sampling, solving, twins, waiting
+from benchmarks import choosing, compiled, large, pipeline, sampling, solving, twins, waiting
 
 BENCHMARKS = [
     sampling.races,
@@ -17,6 +17,10 @@ BENCHMARKS = [
     solving.wide_jumps,
     solving.extra_rolls,
     choosing.best_play,
+    compiled.listing,
+    compiled.direct_play,
+    large.pig,
+    large.solitaire,
     waiting.side_quantities,
     twins.twins,
     pipeline.default_study,
@@ -24,13 +28,17 @@ BENCHMARKS = [
     pipeline.large_sweep,
     pipeline.boards,
 ]
+#: Run only when they are named, or with --long.
+LONG = [compiled.listing_ur, large.yatzy, large.yahtzee, large.four_bumping, large.ur]
 
 if __name__ == "__main__":
     os.environ["OMP_NUM_THREADS"] = "1"  # for the peers too, as in a job of the pipeline
-    by_name = {benchmark.__name__: benchmark for benchmark in BENCHMARKS}
-    if unknown := set(sys.argv[1:]) - set(by_name):
+    by_name = {benchmark.__name__: benchmark for benchmark in BENCHMARKS + LONG}
+    usual = list(by_name)[: None if "--long" in sys.argv else len(BENCHMARKS)]
+    names = [name for name in sys.argv[1:] if name != "--long"] or usual
+    if unknown := set(names) - set(by_name):
         raise SystemExit(f"No benchmark {', '.join(unknown)}. Choose from: {', '.join(by_name)}.")
     print("| Work | Beside | Target | Measured | Met |\n|---|---|---|---|---|")
-    for name in sys.argv[1:] or by_name:
+    for name in names:
         for *cells, met in by_name[name]():
             print("|", " | ".join([*cells, "yes" if met else "**no**"]), "|", flush=True)

@@ -1,6 +1,7 @@
 """Time a piece of work in a process of its own, so that its peak memory is its own."""
 
 import multiprocessing
+import os
 import resource
 import time
 from collections.abc import Callable
@@ -42,6 +43,11 @@ def _measure(contender: Contender, arguments: tuple[Any, ...], repeats: int) -> 
     return Timing(
         min(times), max(resource.getrusage(who).ru_maxrss for who in whose) / 1024, answer
     )
+
+
+def on_one_core() -> None:
+    """For a contender that would otherwise take them all."""
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
 
 def faster(

@@ -16,14 +16,6 @@ def bumping(players: int, **keys: Any) -> Any:
     return load(CLASSIC, {"players": players, "collision": "bump"} | keys)
 
 
-def listing(compiled: bool) -> Work:
-    from ludochain.model.explore import explore
-
-    bumping(2).build()
-    game = bumping(3)
-    return lambda: len((game.build() if compiled else explore(game.as_rules())).target)
-
-
 def compiled_play(games: int) -> Work:
     from ludochain import simulate
 
@@ -40,8 +32,14 @@ def direct_play(games: int) -> Work:
     from ludochain.sampling.estimates import Games
     from ludochain.sampling.replicate import Replicate
 
-    replicate = Replicate((1, "bump", "base", 1), games=games, cap=10_000)
-    return lambda: Games(play_directly(bumping(4).as_rules(), replicate)).mean[:2]
+    rules = bumping(4).as_rules()
+
+    def play(games: int) -> tuple[float, float]:
+        replicate = Replicate((1, "bump", "base", 1), games=games, cap=10_000)
+        return Games(play_directly(rules, replicate, {})).mean[:2]
+
+    play(games)
+    return lambda: play(games)
 
 
 #: Monopoly's share of rolls on Go, from a new process, as in a job or at a first call.
@@ -66,12 +64,9 @@ def new_process(compiled: bool) -> Work:
 
 
 def twins() -> Iterator[Row]:
-    ours, general = (timed(listing, compiled, repeats=1) for compiled in (True, False))
-    require_close(ours.answer, general.answer, 0)
-    yield faster("Listing three players with `bump`", "the general explorer", 10, ours, general)
-    ours, general = timed(compiled_play, 10**6, repeats=3), timed(direct_play, 2_000, repeats=3)
+    ours, general = timed(compiled_play, 10**6, repeats=3), timed(direct_play, 100_000, repeats=3)
     require_close(ours.answer[0], general.answer[0], 5 * general.answer[1])
-    yield faster("Playing four players with `bump`", "direct play", 10, ours, general, 500)
+    yield faster("Playing four players with `bump`", "direct play, compiled", 5, ours, general, 10)
     ours, general = (timed(new_process, compiled, repeats=5) for compiled in (False, True))
     require_close(ours.answer, general.answer, 1e-14)
     work = "Monopoly's stationary vector in a new process, by NumPy"

@@ -21,6 +21,14 @@ PAIRS = {(0, 1): 3, (2, 2): 4, (-1, 0): 9}
 WORDS = "red", "green", "blue"
 """
 
+FUNCTIONS = """
+def start():
+    return 0, 0, 0
+
+def step(state):
+    case, a, b = state
+"""
+
 #: N is a whole number, F a float, B a truth value and S a tuple of whole numbers.
 GRAMMAR = {
     "N": [
@@ -89,7 +97,7 @@ def test_compiled_code_gives_pythons_result_or_stops(batch, kind):
         f"    if case == {n}:\n        yield Choice({e}), Win()\n"
         for n, e in enumerate(expressions)
     )
-    source = f"{TABLES}\ndef start():\n    return 0, 0, 0\n\ndef step(state):\n    case, a, b = state\n{cases}"
+    source = f"{TABLES}{FUNCTIONS}{cases}"
     program = Program(load(written(source)).as_rules(), {})
     exec(TABLES, names)
     for (case, text), (a, b) in product(enumerate(expressions), INPUTS):

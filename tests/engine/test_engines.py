@@ -51,7 +51,7 @@ def sell(stall):
 
 def thrifty(stall, choices, day, care=2):
     if day == 1:
-        return min(choices)
+        return min(choices, key=lambda label: label[0])
     return {label: care + label[0] for label in choices}
 """
 
@@ -148,7 +148,14 @@ def test_overflow_gives_pythons_result_and_names_the_line(monkeypatch):
 
 def test_compiled_code_that_differs_from_python_is_not_believed():
     # To numba the variable is always whole, so the state would be named 1 and not True.
-    source = "\ndef start():\n    return 0\ndef step(n):\n    if not n:\n        after = 2 if n else True\n        yield 1, after"
+    source = """
+def start():
+    return 0
+def step(n):
+    after = 2 if n else True
+    if not n:
+        yield 1, after
+"""
     with pytest.raises(LudochainError, match="at state 0: the compiled rules differ"):
         ludochain.analyse(written(source, engine="compiled"))
 

@@ -35,6 +35,8 @@ STAMP, ROW, TARGET, SLOT_SIZE = 0, 1, 2, 4
 # The counts. REUSABLE is the number of a move that may be reused, and ENDS has where it ends.
 MOVES, NODES, STATES, EDGES, READERS, REUSABLE, ENDS = range(7)
 CURSORS = 3
+#: The first rows of a move get slots of their own. To look for equal ones would cost more.
+FEW = 32
 #: The target of a call that is still being opened.
 OPEN = -(2**62)
 
@@ -65,7 +67,7 @@ class Move(NamedTuple):
             size * NODE_SIZE,
             size,
             ENDS + CURSORS,
-            4 * size * SLOT_SIZE,
+            (4 * size + FEW) * SLOT_SIZE,
             (MOST_DEPTH + 1) * NODE_SIZE,
             size * len(program.start),
             size + 1,
@@ -96,9 +98,15 @@ def open_move(work: Ints, entries: Ints, move: Move) -> int:
 
 
 @inner
-def _slot(work: Ints, row: int, move: Move) -> int:
+def _slot(work: Ints, row: int, move: Move, met: int) -> int:
     """Where the row is among those seen in this move, or where it would go."""
-    seen, last, end = unchecked(move.seen), len(move.seen) - SLOT_SIZE, end_of(work, row)
+    seen, last, end = (
+        unchecked(move.seen),
+        (4 * len(move.states) - 1) * SLOT_SIZE,
+        end_of(work, row),
+    )
+    if met < FEW:
+        return last + (1 + met) * SLOT_SIZE
     slot = hashed(work, row, end) >> 29 & last
     while seen[slot + STAMP] == move.counts[MOVES] and not same(
         work, row, end, work, seen[slot + ROW]
@@ -127,7 +135,7 @@ def _open(work: Ints, entries: Ints, move: Move) -> int:
         reads_state = move.reads_state[kind_of(work, stack[top + OWN_ROW])]
         for outcome in range(stack[top + NEXT], stack[top + END], w.OUTCOME_SIZE):
             after = work[outcome + w.AFTER]
-            slot, is_call = _slot(work, after, move), kind_of(work, after) >= w.FIRST_CALL
+            slot, is_call = _slot(work, after, move, met), kind_of(work, after) >= w.FIRST_CALL
             stack[top + CALLS] |= is_call
             reusable &= is_call or reads_state
             if seen[slot + STAMP] != stamp:
@@ -147,9 +155,8 @@ def _open(work: Ints, entries: Ints, move: Move) -> int:
             move.readers[readers] = closed * NODE_SIZE
             closed, readers, top = closed + 1, readers + reads_state, top - NODE_SIZE
             if top >= 0:
-                seen[stack[top + NODE_SIZE + SLOT] + TARGET] = work[
-                    stack[top + NEXT] + w.TARGET
-                ] = -closed
+                seen[stack[top + NODE_SIZE + SLOT] + TARGET] = -closed
+                work[stack[top + NEXT] + w.TARGET] = -closed
                 stack[top + NEXT] += w.OUTCOME_SIZE
     counts[NODES], counts[STATES], counts[READERS] = closed, states, readers
     counts[EDGES] = (work[w.NEXT_OUTCOME] - w.OUTCOMES) // w.OUTCOME_SIZE
@@ -188,7 +195,7 @@ def _reopened(work: Ints, entries: Ints, move: Move) -> bool:
                     work[earlier + w.AFTER],
                 )
                 continue
-            slot = _slot(work, after, move)
+            slot = _slot(work, after, move, states)
             if seen[slot + STAMP] != stamp:
                 if states + 1 == len(move.states):
                     return False

@@ -42,8 +42,12 @@ class Program:
         return self.work[offset : offset + 1 + (self.work[offset] & w.LENGTH_MASK)].tolist()  # type: ignore[no-any-return]
 
     def state_rows(self, states: Sequence[Hashable]) -> Ints:
-        words = self.codec.encoded(self.unit.state, states)
-        return np.column_stack([np.full(len(words), words.shape[1]), words])
+        wins = {place: each.after for place, each in enumerate(states) if type(each) is Win}
+        playing = [self.source.start if type(each) is Win else each for each in states]
+        words = self.codec.encoded(self.unit.state, playing)
+        rows = np.column_stack([np.full(len(words), words.shape[1]), words])
+        rows[list(wins), 0] = [w.WON + after << w.KIND_SHIFT for after in wins.values()]
+        return rows
 
     def state(self, row: Sequence[int]) -> Hashable:
         if (kind := row[0] >> w.KIND_SHIFT) != w.PLAYING:

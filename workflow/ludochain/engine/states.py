@@ -150,8 +150,10 @@ class States:
 
     @classmethod
     def of(cls, rows: Ints) -> "States":
-        """These states, which must all differ and be in play."""
-        fields = _fields(rows[:, 1:].min(axis=0), rows[:, 1:].max(axis=0), PLAYING)
+        """These states, which must all differ."""
+        fields = _fields(
+            rows[:, 1:].min(axis=0), rows[:, 1:].max(axis=0), int(rows[:, 0].max()) >> KIND_SHIFT
+        )
         return cls(fields, _packed(fields, rows))
 
     def _hold(self, fields: Ints, keys: Ints, room: int) -> None:

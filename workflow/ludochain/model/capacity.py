@@ -61,7 +61,8 @@ class Progress:
     def __init__(self) -> None:
         self.began = self.spoke = time.monotonic()
 
-    def __call__(self, text: str) -> None:
-        if (now := time.monotonic()) - self.spoke >= QUIET_SECONDS:
+    def __call__(self, text: str, last: bool = False) -> None:
+        """The `last` is said before a silence, unless all the work so far was short."""
+        if (now := time.monotonic()) - (self.began if last else self.spoke) >= QUIET_SECONDS:
             print(f"ludochain, after {now - self.began:.0f} s: {text}", file=sys.stderr, flush=True)
             self.spoke = now

@@ -78,6 +78,10 @@ class JointRules(Rules[Any]):
     def start(self) -> tuple[Token, ...]:
         return (self.lone.start(),) * self.players
 
+    def roots(self) -> list[Any]:
+        """With the finish, so that a game which nobody can win still has seats."""
+        return [self.start(), Win()]
+
     def step(self, tokens: tuple[Token, ...]) -> Iterator[Outcome[Any]]:
         return joint_step(tokens, self.lone.keys)
 
