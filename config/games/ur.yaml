@@ -1,5 +1,4 @@
-# Two pieces a side. The rulebook's seven give too many states to list, so they can only be
-# simulated, with "pieces: 7" and "policy: greedy" or "policy: random".
+# Two pieces a side. The rulebook's seven make a large game, which needs about 16 GB.
 kind: python
 title: The Royal Game of Ur
 file: ur.py

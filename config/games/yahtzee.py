@@ -1,10 +1,6 @@
-"""Yahtzee for one player, who wants the highest mean score.
+"""Yahtzee for one player, who wants the highest mean score. Dice are listed in rising order."""
 
-Dice are thrown and picked up one at a time. That is the same game as five at once, in half the
-outcomes. A *hand* is up to five dice, known by its place in `HANDS`.
-"""
-
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 from ludochain import Choice
@@ -34,18 +30,12 @@ def points(dice, joker):
     ]
 
 
-def hand_of(dice):
-    return HANDS.index(tuple(sorted(dice)))
-
-
-HANDS = [dice for size in range(5, -1, -1) for dice in combinations_with_replacement(FACES, size)]
-FULL, EMPTY = HANDS[:252], hand_of([])
-POINTS, AS_JOKER = ([points(dice, joker) for dice in FULL] for joker in (False, True))
-#: The hands that one more die can make, and those that are left when one is picked up.
-WITH = [[hand_of([*dice, face]) for face in FACES if len(dice) < 5] for dice in HANDS]
-WITHOUT = [
-    {die: hand_of(dice[:at] + dice[at + 1 :]) for at, die in enumerate(dice)} for dice in HANDS
-]
+HANDS = list(combinations_with_replacement(FACES, 5))
+POINTS = {dice: (points(dice, joker=False), points(dice, joker=True)) for dice in HANDS}
+#: The ways to keep some of the dice, but not all.
+KEEPS = {
+    dice: sorted({kept for size in range(5) for kept in combinations(dice, size)}) for dice in HANDS
+}
 
 
 class Card(NamedTuple):
@@ -66,45 +56,40 @@ def step(card, joker="free", yahtzee_bonus=100):
     if joker not in ("free", "forced", "none"):
         raise ValueError("joker is free, forced or none")
     if card.open:
-        yield from throw(card, EMPTY, 2, joker, yahtzee_bonus)
+        yield from throw(card, (), 2, joker, yahtzee_bonus)
 
 
-def throw(card, hand, rerolls, joker, bonus):
-    for more in WITH[hand]:
-        if WITH[more]:
-            yield 1, throw(card, more, rerolls, joker, bonus)
+def throw(card, kept, rerolls, joker, yahtzee_bonus):
+    """One die at a time, which is the same as all at once and has fewer outcomes."""
+    for face in FACES:
+        dice = tuple(sorted((*kept, face)))
+        if len(dice) < 5:
+            yield 1, throw(card, dice, rerolls, joker, yahtzee_bonus)
         elif rerolls:
-            yield 1, pick_up(card, more, rerolls, joker, bonus)
+            yield 1, keep(card, dice, rerolls, joker, yahtzee_bonus)
         else:
-            yield 1, fill_box(card, more, joker, bonus)
+            yield 1, fill_box(card, dice, joker, yahtzee_bonus)
 
 
-def pick_up(card, hand, rerolls, joker, bonus):
-    if WITH[hand]:
-        yield Choice("throw"), throw(card, hand, rerolls - 1, joker, bonus)
-    else:
-        yield Choice("score"), fill_box(card, hand, joker, bonus)
-    for die, rest in WITHOUT[hand].items():
-        yield Choice(BOXES[die - 1]), pick_up(card, rest, rerolls, joker, bonus)
+def keep(card, dice, rerolls, joker, yahtzee_bonus):
+    yield Choice(dice), fill_box(card, dice, joker, yahtzee_bonus)
+    for kept in KEEPS[dice]:
+        yield Choice(kept), throw(card, kept, rerolls - 1, joker, yahtzee_bonus)
 
 
-def fill_box(card, hand, joker, bonus):
+def fill_box(card, dice, joker, yahtzee_bonus):
     """A yahtzee is a joker once the yahtzee box and its own upper box are both filled."""
-    own = 1 << HANDS[hand][0] - 1
-    another = POINTS[hand][YAHTZEE] > 0 and not card.open >> YAHTZEE & 1
-    scores = AS_JOKER if another and joker != "none" and not card.open & own else POINTS
+    own, (usual, as_joker) = 1 << dice[0] - 1, POINTS[dice]
+    another = usual[YAHTZEE] > 0 and not card.open >> YAHTZEE & 1
+    scores = as_joker if another and joker != "none" and not card.open & own else usual
     allowed = card.open
     if another and joker == "forced":
         allowed = card.open & own or card.open >> LOWER << LOWER or card.open
-    for box, score in enumerate(scores[hand]):
+    for box, score in enumerate(scores):
         if allowed >> box & 1:
             upper = min(BONUS_FROM, card.upper + score * (box < LOWER))
             has_yahtzee = card.has_yahtzee or (box == YAHTZEE and score > 0)
-            extra = UPPER_BONUS * (card.upper < BONUS_FROM == upper) + bonus * (
-                another and card.has_yahtzee
-            )
-            yield (
-                Choice(BOXES[box]),
-                Card(card.open - (1 << box), upper, has_yahtzee),
-                {"points": score + extra},
-            )
+            score += UPPER_BONUS * (card.upper < BONUS_FROM == upper)
+            score += yahtzee_bonus * (another and card.has_yahtzee)
+            after = Card(card.open - (1 << box), upper, has_yahtzee)
+            yield Choice(BOXES[box]), after, {"points": score}

@@ -18,7 +18,12 @@ from ludochain.tables.frames import side_by_side
 pytestmark = pytest.mark.parametrize("name", bundled_games())
 
 MOST = {"games": 20_000, "steps": 2_000_000}
-SMALLER = {"pig": {"goal": 15}, "ur": {"pieces": 1}, "shut-the-box": {"tiles": 7}}
+SMALLER = {
+    "pig": {"goal": 15},
+    "ur": {"pieces": 1},
+    "shut-the-box": {"tiles": 7},
+    "yahtzee": {"boxes": 3},
+}
 
 
 def small(name):

@@ -3,6 +3,7 @@
 from functools import cache
 from itertools import product
 
+import pandas as pd
 import pytest
 
 import ludochain
@@ -66,6 +67,27 @@ def test_simulation_follows_the_solved_policy(policy):
     found = ludochain.simulate(pig(goal=20, policy=policy), games=40_000, threads=2)
     row = found.summary.set_index("quantity").loc["value"]
     assert abs(row.estimate - exact) < 4 * row.stderr
+
+
+@pytest.mark.parametrize(("game", "state"), [("pig", ((3, 9), 6)), ("ur", ((0,), (6,)))])
+def test_advice_is_that_of_the_model(game, state):
+    keys = {"goal": 20} if game == "pig" else {"pieces": 1}
+    expected = ludochain.analyse(game, **keys).advise(state)
+    results = ludochain.analyse(game, value_only=True, **keys)
+    columns = ["call", "choice", "value", "regret"]
+    found, expected = (
+        each[columns].sort_values(columns[:2], ignore_index=True)
+        for each in (results.advise(state), expected)
+    )
+    pd.testing.assert_frame_equal(found, expected, rtol=0, atol=1e-9)
+    with pytest.raises(LudochainError, match="not a state that the game reaches"):
+        results.advise("nowhere")
+
+
+def test_one_game_is_shown_with_the_choices_of_the_model():
+    expected = ludochain.play("pig", goal=40, seed=3)
+    assert {"roll", "hold"} == set(expected.choice)
+    pd.testing.assert_frame_equal(ludochain.play("pig", goal=40, seed=3, value_only=True), expected)
 
 
 def test_against_another_policy_the_value_is_only_estimated():

@@ -2,14 +2,21 @@
 
 import re
 from collections.abc import Hashable, Mapping
-from typing import Any
+from math import nan
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from ludochain.errors import InputError
+from ludochain.games.game import Game
+from ludochain.model.model import TooLarge
 from ludochain.model.names import exact_name_of, name_of, written
 from ludochain.tables.decisions import side_by_side
+from ludochain.tables.findings import Block
 from ludochain.tables.wording import listed
+
+if TYPE_CHECKING:
+    from ludochain.engine.adviser import Adviser
 
 #: The names of a class and its fields, without which a named tuple reads as a plain one.
 FIELD_NAMES = re.compile(r"\b[^\W\d]\w*(?:=|(?=\())")
@@ -33,6 +40,28 @@ def advice(
         found.append(choices.sort_values(["place", "regret"], kind="stable"))
     columns = [*labels, "call", "choice", "value", "regret", "probability", "visits"]
     return pd.concat(found, ignore_index=True)[columns]
+
+
+def adviser_of(game: Game, model: TooLarge) -> "Adviser":
+    from ludochain.engine.adviser import Adviser  # It needs numba, which is slow to load.
+
+    with game.running():
+        return Adviser(game.as_rules(), model.solved)
+
+
+def choices_at(adviser: "Adviser", state: Hashable) -> list[Block]:
+    """The rows that `by_choice` would have for this state. Only a model gives the last two."""
+    rows = [
+        (call, label, value, regret)
+        for call, decision in adviser.decisions(state).items()
+        for label, value, regret in zip(*decision, strict=True)
+    ]
+    if not rows:
+        raise InputError(f"there is nothing to choose at the state {name_of(state)}.")
+    call, choice, value, regret = map(list, zip(*rows, strict=True))
+    keys = {"state": 0, "name": name_of(state), "call": call, "choice": choice}
+    columns = {"value": value, "regret": regret, "probability": nan, "visits": nan}
+    return [keys | {"quantity": name, "exact": column} for name, column in columns.items()]
 
 
 def _name_among(names: "pd.Series[str]", state: Hashable) -> str:

@@ -39,9 +39,9 @@ def analyse(game: GameLike, **overrides: Any) -> Results:
     `analyse("chutes-and-ladders", overshoot="bounce")`.
     """
     resolved, findings = loaded(game, overrides), Findings()
-    resolved.solve(_chain(resolved), findings)
+    resolved.solve(model := _chain(resolved), findings)
     record_rules(resolved, {}, 0, {}, findings)
-    return Results(Found(name_of(game), resolved, findings))
+    return Results(Found(name_of(game), resolved, findings, model))
 
 
 def simulate(

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 from pydantic import Field
 
+from ludochain.api.advice import adviser_of
 from ludochain.api.calls import loaded, refuse_ambiguous
 from ludochain.config import limits
 from ludochain.config.keys import Keys, Whole
@@ -49,7 +50,9 @@ def _solved(game: Game) -> Rules[Any] | None:
     ):
         return None
     model = game.chain()
-    if not (isinstance(model, Model) and (played := model.played)):
+    if not isinstance(model, Model):
+        return adviser_of(game, model)
+    if not (played := model.played):
         return None
     match = Match(played.model, played.objective, played.solved)
     return ListedRules(match.model, match.policy(played.lineup))

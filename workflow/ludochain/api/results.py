@@ -115,11 +115,11 @@ class Results:
 
         Give the state or its name. Keywords pick a nested call by its arguments, as in `pips=3`.
         """
-        if self._tables.rows("by_choice", "regret").empty:
+        if (choices := self._tables.choices(state)).empty:
             why = self._tables.notes_so_far().query("topic in ['advice', 'simulated_only']")["note"]
             usual = "It comes from analyse, or a study's named variants, for a game with choices."
             raise InputError(f"these results have no advice. {' '.join(why) or usual}")
-        return advice(self._tables.rows("by_choice"), state, arguments, self._labels)
+        return advice(choices, state, arguments, self._labels)
 
     def _experiment(self, name: str | None) -> Experiment:
         names = self._tables.experiments

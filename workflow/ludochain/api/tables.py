@@ -1,20 +1,26 @@
 """Where `Results` gets its rows: a run's parquet files, or what a call found in this process."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ludochain.api.advice import adviser_of, choices_at
 from ludochain.games.game import Game
 from ludochain.games.kinds import restore
+from ludochain.model.model import Built, TooLarge
 from ludochain.tables.findings import Findings
 from ludochain.tables.frames import Frames, conformed, frame_of
 from ludochain.tables.schema import COLUMNS
 from ludochain.tables.storage import read_with_swept_columns
 from ludochain.tables.swept import with_swept_columns
 from ludochain.tables.views import Experiment
+
+if TYPE_CHECKING:
+    from ludochain.engine.adviser import Adviser
 
 VARIANT = "base"
 
@@ -41,6 +47,11 @@ class Tables(ABC):
     def quantities(self, tables: Iterable[str]) -> list[str]:
         return [*dict.fromkeys(q for name in tables for q in self.rows(name)["quantity"].unique())]
 
+    def choices(self, state: Hashable) -> pd.DataFrame:
+        """Rows of `by_choice` that include this state's, or none if the choices have no values."""
+        regrets = self.rows("by_choice", "regret")
+        return regrets if regrets.empty else self.rows("by_choice")
+
     def notes_so_far(self) -> pd.DataFrame:
         return self.rows("notes")
 
@@ -65,10 +76,24 @@ class Stored(Tables):
 class Found(Tables):
     """One game's. A costly quantity is found only when it is read."""
 
-    def __init__(self, name: str, game: Game, findings: Findings) -> None:
+    def __init__(
+        self, name: str, game: Game, findings: Findings, model: Built | None = None
+    ) -> None:
         super().__init__()
         self.labels = {"experiment": name, "variant": VARIANT}
         self.game, self.findings = game, findings
+        #: A large game has no table of choices, and is asked about each state.
+        self.large = model if isinstance(model, TooLarge) and "values" in model.solved else None
+
+    @cached_property
+    def _adviser(self) -> "Adviser":
+        assert self.large
+        return adviser_of(self.game, self.large)
+
+    def choices(self, state: Hashable) -> pd.DataFrame:
+        if self.large:
+            return self._frame("by_choice", choices_at(self._adviser, state))
+        return super().choices(state)
 
     def _read(self, table: str, quantity: str | None) -> pd.DataFrame:
         return self._frame(table, self.findings.blocks(table, quantity))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any
 
@@ -25,8 +25,9 @@ from ludochain.compiler.values import (
     operation,
     refuse,
     shape_of,
+    type_of,
 )
-from ludochain.config import limits
+from ludochain.model.rules import LARGEST_AMOUNT
 
 #: A function is compiled once for each shape of its arguments, which might grow without end.
 MOST_CALLS = 40
@@ -79,6 +80,22 @@ def _weight(code: Code, given: Value) -> Any:
         b.and_(b.fcmp_ordered(">=", weight, REAL(0)), b.fcmp_ordered("<", weight, REAL(inf)))
     )
     return weight
+
+
+def _by_value(shape: Shape) -> Shape:
+    """A tuple from a table is copied like any other, so that equal tuples make equal rows."""
+    if isinstance(shape, Fixed):
+        return replace(shape, parts=tuple(map(_by_value, shape.parts)))
+    return (
+        replace(shape, constant=False)
+        if isinstance(shape, Items) and shape.kind == "tuple"
+        else shape
+    )
+
+
+def _for_row(code: Code, value: Value) -> Value:
+    kind = type_of(_by_value(shape_of(value.type)))
+    return Value(kind, code.cast(value, kind))
 
 
 def _pieces(code: Code, value: Value) -> list[Any]:
@@ -219,7 +236,8 @@ def chance(weight: Any, site: Any) -> Typed:
 @operation
 def choice(label: Any, function: Any, site: Any) -> Typed:
     def write(code: Code, given: Value, _: Value) -> None:
-        kind = _kind_among(ROWS.get().labels, shape_of(label))
+        given = _for_row(code, given)
+        kind = _kind_among(ROWS.get().labels, shape_of(given.type))
         ROWS.get().offered[function.literal_value].add(kind)
         _begin(code, REAL(1), _row(code, WORD(kind), _pieces(code, given)))
         _increase(code, w.CHOICES, WORD(1))
@@ -280,7 +298,8 @@ def to_draw(site: Any) -> Typed:
 @operation
 def to_call(function: Any, arguments: Any, site: Any) -> Typed:
     def write(code: Code, _: Value, given: Value) -> None:
-        kind = _kind_among(ROWS.get().calls, (function.literal_value, shape_of(arguments)))
+        given = _for_row(code, given)
+        kind = _kind_among(ROWS.get().calls, (function.literal_value, shape_of(given.type)))
         if kind == MOST_CALLS:
             refuse("the arguments of this call keep changing shape. Start a growing tuple as ()")
         _lead(code, _row(code, WORD(w.FIRST_CALL + kind), _pieces(code, given)), WORD(0))
@@ -297,9 +316,9 @@ def _mark(code: Code, name: Value, amount: Value) -> None:
     number(amount.type, None)
     b, size = code.builder, magnitude(code, found := real(code, amount))
     tiny = b.and_(
-        b.fcmp_ordered(">", size, REAL(0)), b.fcmp_ordered("<", size, REAL(1 / limits.AMOUNT))
+        b.fcmp_ordered(">", size, REAL(0)), b.fcmp_ordered("<", size, REAL(1 / LARGEST_AMOUNT))
     )
-    code.require(b.and_(b.not_(tiny), b.fcmp_ordered("<=", size, REAL(limits.AMOUNT))))
+    code.require(b.and_(b.not_(tiny), b.fcmp_ordered("<=", size, REAL(LARGEST_AMOUNT))))
     first = code.reserve(w.NEXT_MARK, WORD(w.MARK_SIZE), w.SCRATCH)
     code.put(b.add(first, WORD(w.NAME)), name.ir)
     code.put(b.add(first, WORD(w.AMOUNT)), b.bitcast(found, WORD))

@@ -345,7 +345,13 @@ def search(code: Code, items: Value, wanted: Value) -> Any:
         for place, part in reversed(list(enumerate(code.parts(items)))):
             b.store(b.select(holds(code, part, "==", wanted), WORD(place), b.load(found)), found)
     elif items.type.shape.kind == "keys" and _is_exact(items.type.shape.item, wanted.type):
-        _bisect(code, items, code.words(wanted), found)
+        if isinstance(wanted.type, ItemsType):  # It can be a key only if it has the keys' length.
+            size = len(items.type.item)
+            with b.if_then(b.icmp_signed("==", code.count(wanted), WORD(size))):
+                parts = [code.item(wanted, WORD(place)) for place in range(size)]
+                _bisect(code, items, [word for part in parts for word in code.words(part)], found)
+        else:
+            _bisect(code, items, code.words(wanted), found)
     elif items.type.item:
         with code.loop(count := code.count(items)) as back:
             index = b.sub(b.sub(count, back), WORD(1))
@@ -356,7 +362,9 @@ def search(code: Code, items: Value, wanted: Value) -> Any:
 
 def _is_exact(key: Any, wanted: Any) -> bool:
     """Whether equal values have equal words."""
-    return key == shape_of(wanted) and "Items" not in repr(key)
+    if isinstance(shape := shape_of(wanted), Items) and shape.kind == "tuple" and shape.item:
+        shape = Fixed((shape.item,) * len(getattr(key, "parts", ())))
+    return key == shape and "Items" not in repr(key)
 
 
 def _bisect(code: Code, items: Value, words: list[Any], found: Any) -> None:

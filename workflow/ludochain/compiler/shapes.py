@@ -58,7 +58,7 @@ def width(shape: "Shape | None") -> int:
 
 
 def is_copied(shape: "Shape | None") -> bool:
-    """Whether it has a sequence that lasts only for one node, so that a row must hold a copy."""
+    """Whether it has a sequence that a row holds a copy of, and not its address."""
     if isinstance(shape, Fixed):
         return any(map(is_copied, shape.parts))
     return isinstance(shape, Items) and not shape.constant

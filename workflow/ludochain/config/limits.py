@@ -17,7 +17,6 @@ MOVES = 50_000_000  # a board's squares times its dice's totals
 MISSED_TURNS = 1_000
 PLAYERS = 100
 STATES = 1_000_000_000
-AMOUNT = 1e50  # of an event, so that a total's fourth power fits a float
 ENDINGS = 1_000  # the terminal states that are told apart
 VARIANTS = 100_000
 SEED = 2**63 - 1

@@ -60,9 +60,7 @@ class Listing:
 
     def __init__(self, program: Program) -> None:
         self.program, rules = program, program.rules
-        roots = (
-            list(dict.fromkeys(rules.roots())) if program.source.is_ours else [program.source.start]
-        )
+        roots = [*map(program.source.bare, dict.fromkeys(rules.roots()))]
         self.states = States.of(program.state_rows(roots))
         self.labels, self.calls = RowSet.empty(), RowSet.empty()
         #: The states' parts, and the calls'.

@@ -117,8 +117,14 @@ def add(table: Table, work: Ints, row: int) -> int:
 
 
 @hot
-def _find(table: Table, key: Ints) -> int:
-    return find(table, key, 0)
+def number_of(table: Table, row: Ints) -> int:
+    """That of the state in this row, or -1."""
+    spare = table.size[0] * table.width
+    return (
+        find(table, table.keys, spare)
+        if pack(table.fields, row, 0, table.keys, spare, table.width)
+        else -1
+    )
 
 
 @hot
@@ -176,9 +182,6 @@ class States:
         rows = np.empty((len(numbers), len(self.table.fields)), np.int64)
         _unpack_rows(self.table, numbers.astype(np.int64), rows.ravel())
         return rows
-
-    def number(self, row: Ints) -> int:
-        return _find(self.table, _packed(self.table.fields, row[None]).ravel())
 
     def clear(self) -> None:
         self._hold(self.table.fields, self.keys[:0], 0)

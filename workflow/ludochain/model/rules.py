@@ -17,6 +17,9 @@ Mark = tuple[str, float]
 #: A `Call` may stand for the next state, and then the turn goes on.
 Outcome = tuple[int, State, Iterable[Mark], bool]
 
+#: Of an event, so that a total's fourth power fits a float.
+LARGEST_AMOUNT = 1e50
+
 #: A file and a line.
 Line = tuple[str, int]
 
@@ -90,6 +93,10 @@ class Source:
     def text_of(self, code: CodeType) -> str:
         """That of the file in which one of the user's functions is written."""
         return ""
+
+    def bare(self, state: Hashable) -> Hashable:
+        """One of the `Rules`' states, as `step` here takes it."""
+        return state
 
     def state_argument(self, names: Sequence[str]) -> str:
         """Which of a nested call's arguments its name leaves out, if that is the state."""

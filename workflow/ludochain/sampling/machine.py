@@ -8,12 +8,12 @@ from ludochain.arrays import Array, Floats, Ints
 from ludochain.compiled import hot, inner, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.engine import comparison, moves
-from ludochain.engine.moves import Move, amount, look_up, open_move
-from ludochain.engine.nodes import ask, begin_move, end_of, kind_of, real, run, same, total_weight
+from ludochain.engine.best import Best, best_choice, value_move
+from ludochain.engine.moves import Move
+from ludochain.engine.nodes import ask, begin_move, end_of, kind_of, real, run, same
 from ludochain.engine.program import Program
-from ludochain.engine.states import States, Table
 from ludochain.engine.threads import Threads
-from ludochain.model.rules import OPTIMAL
+from ludochain.model.rules import BEST_RESPONSE, OPTIMAL
 from ludochain.sampling.direct import Games
 from ludochain.sampling.replicate import Replicate
 from ludochain.sampling.streams import draw
@@ -23,18 +23,6 @@ from ludochain.sampling.tallies import CAPPED, STEPS_A_TURN, STUCK
 UNIFORM, BEST = 0, -1
 #: A kernel asks for a column for one more event.
 NEW_EVENT = -9
-
-
-class Best(NamedTuple):
-    """From `solve/large/values.py`: each state's value for its mover, and what counts."""
-
-    table: Table
-    values: Floats
-    event: int
-    sign: float
-    terminals: int
-    #: Choices that differ by less than this, relative to their size, are tied.
-    error_bound: float
 
 
 class _Record(NamedTuple):
@@ -56,15 +44,12 @@ class CompiledPlayer:
         self.program, self.key, rules = program, replicate.key("direct"), program.rules
         self.most_turns = min(replicate.cap * rules.players, CAPPED - 1)
         numbers = {title: number for number, title in enumerate(program.policies, 1)}
-        numbers[OPTIMAL] = BEST
+        numbers[OPTIMAL] = numbers[BEST_RESPONSE] = BEST
         self.lineup = np.array(
             [numbers.get(each, UNIFORM) for each in rules.lineup or [""] * rules.players]
         )
-        self.threads, self.best = Threads(program, 1), None
-        if "values" in solved:
-            table = States(solved["fields"], solved["keys"]).table
-            told = int(solved["event"]), float(solved["sign"]), int(solved["terminals"])
-            self.best = Best(table, solved["values"], *told, float(solved["error_bound"]))
+        self.threads = Threads(program, 1)
+        self.best = Best.of(solved, rules.players) if "values" in solved else None
 
     def play(self, first: int, count: int) -> Games:
         program, seats, events = self.program, len(self.lineup), list[str]()
@@ -165,12 +150,12 @@ def _games(
             policy, status = lineup[seat], 0
             if best is not None and worth is not None and policy == BEST:
                 if row == w.ROWS:
-                    status = _value_move(work, entries, move, best, worth, len(lineup))
+                    status = value_move(work, entries, move, best, worth)
                     node = move.counts[moves.NODES] - 1
                 at = node * moves.NODE_SIZE
                 begin, end = move.nodes[at + moves.FIRST], move.nodes[at + moves.END]
                 if not status and move.nodes[at + moves.CHOICE]:
-                    begin = _best_choice(work, begin, worth[node], move, best, worth, len(lineup))
+                    begin = best_choice(work, begin, node, move, best, worth)
                     end = begin + w.OUTCOME_SIZE
             else:
                 if row == w.ROWS:
@@ -253,47 +238,3 @@ def _stays(work: Ints, begin: int, end: int) -> bool:
         ):
             return False
     return True
-
-
-@inner
-def _worth(work: Ints, outcome: int, move: Move, best: Best, worth: Floats, seats: int) -> float:
-    target, passes = work[outcome + w.TARGET], work[outcome + w.ENDS_TURN] > 0
-    if target < 0:
-        later = worth[-1 - target]
-    else:
-        passes |= move.states[target] < best.terminals
-        later = best.values[move.states[target]] * (-1 if passes and seats == 2 else 1)
-    return later + best.sign * amount(work, outcome, best.event, passes)  # type: ignore[no-any-return]
-
-
-@inner
-def _value_move(
-    work: Ints, entries: Ints, move: Move, best: Best, worth: Floats, seats: int
-) -> int:
-    """Open the move, and find what each of its nodes is worth to the mover."""
-    status = open_move(work, entries, move)
-    if status:
-        return status
-    look_up(work, best.table, move)
-    for node in range(move.counts[moves.NODES]):
-        at, most, mean = node * moves.NODE_SIZE, -np.inf, 0.0
-        begin, end = move.nodes[at + moves.FIRST], move.nodes[at + moves.END]
-        for outcome in range(begin, end, w.OUTCOME_SIZE):
-            value = _worth(work, outcome, move, best, worth, seats)
-            most, mean = max(most, value), mean + real(work[outcome + w.WEIGHT]) * value
-        worth[node] = (
-            most if move.nodes[at + moves.CHOICE] else mean / total_weight(work, begin, end)
-        )
-    return 0
-
-
-@inner
-def _best_choice(
-    work: Ints, outcome: int, most: float, move: Move, best: Best, worth: Floats, seats: int
-) -> int:
-    """The first from this one on that ties with the best."""
-    while _worth(work, outcome, move, best, worth, seats) < most - best.error_bound * max(
-        1.0, abs(most)
-    ):
-        outcome += w.OUTCOME_SIZE
-    return outcome

@@ -18,7 +18,19 @@ from ludochain.games.python.spec import PythonGame
 from ludochain.games.python.states import Typed, bare, check_state, has_rival_classes
 from ludochain.games.python.weights import EXACTLY, exactly, is_residue, is_rounded
 from ludochain.model.names import exact_name_of, name_of, renamed, shown
-from ludochain.model.rules import Again, Call, Choice, Draw, Line, Mark, Outcome, Rules, Source, Win
+from ludochain.model.rules import (
+    LARGEST_AMOUNT,
+    Again,
+    Call,
+    Choice,
+    Draw,
+    Line,
+    Mark,
+    Outcome,
+    Rules,
+    Source,
+    Win,
+)
 
 if TYPE_CHECKING:
     from ludochain.arrays import Array
@@ -307,9 +319,9 @@ def _looks_like_an_outcome(value: Any) -> bool:
 def _amount(event: str, amount: Any) -> float:
     if type(amount) is not int and type(amount).__name__ != "bool" and not isinstance(amount, Real):
         raise Mistake(f"the amount of {shown(event)} is {shown(amount)}, which is not a number.")
-    if amount and not 1 / limits.AMOUNT <= abs(amount) <= limits.AMOUNT:
+    if amount and not 1 / LARGEST_AMOUNT <= abs(amount) <= LARGEST_AMOUNT:
         raise Mistake(
             f"the amount of {shown(event)} is {shown(amount)}. Its size must be 0, or from "
-            f"{1 / limits.AMOUNT:g} to {limits.AMOUNT:g}."
+            f"{1 / LARGEST_AMOUNT:g} to {LARGEST_AMOUNT:g}."
         )
     return float(amount)

@@ -30,6 +30,9 @@ class UserSource(Source):
     def text_of(self, code: CodeType) -> str:
         return self.rules.game.code.text_of(code)
 
+    def bare(self, state: Hashable) -> Hashable:
+        return bare(state)
+
     def state_argument(self, names: Sequence[str]) -> str:
         return self.chooser.state_argument(names) if self.chooser else names[0]
 

@@ -23,7 +23,6 @@ from ludochain.games.python.files import Unread, among, data_of
 from ludochain.games.python.imports import libraries, neighbours
 from ludochain.games.python.parameters import converted, plain
 from ludochain.games.python.script import Code, Script, arguments_of, written
-from ludochain.model.rules import OPTIMAL
 
 if TYPE_CHECKING:
     from ludochain.model.model import Built
@@ -161,8 +160,8 @@ class PythonGame(Choosing):
         if self.chooses and "max_states" not in self.model_fields_set:
             vars(self)["max_states"] = STATES_WITH_CHOICES
         self.settle_choices()
-        if self.value_only and not (self.chooses and OPTIMAL in self.lineup):
-            raise ValueError(f"value_only: this is for a game with choices, and {OPTIMAL} play.")
+        if self.value_only and not self.chooses:
+            raise ValueError("value_only: this game has no choices to make.")
 
     @property
     def most_states(self) -> int:

@@ -8,7 +8,7 @@ from ludochain.arrays import Array, Floats, Ints
 from ludochain.compiler import workspace as w
 from ludochain.engine.moves import NO_EVENT, TURNS
 from ludochain.engine.program import Program
-from ludochain.engine.states import MASK
+from ludochain.engine.states import MASK, number_of
 from ludochain.engine.threads import Threads
 from ludochain.errors import PrecisionError
 from ludochain.model.capacity import cores
@@ -96,7 +96,7 @@ def _winners(order: Order, seats: int) -> Ints:
 
 def _at_start(program: Program, order: Order, found: Floats) -> tuple[Floats, Floats]:
     """Each quantity, and the most by which that can be out."""
-    low, negated = found[order.states.number(program.start)].reshape(-1, 2).T
+    low, negated = found[number_of(order.states.table, program.start)].reshape(-1, 2).T
     return (low - negated) / 2, -(low + negated) / 2
 
 
