@@ -55,7 +55,7 @@ def played(engine: str) -> Work:
         return mean_of(simulate("pig", games, policy="hold_at", max_states=1, engine=engine))
 
     play(10)
-    return lambda: play(20_000)
+    return lambda: play(5_000)
 
 
 def direct_play() -> Iterator[Row]:

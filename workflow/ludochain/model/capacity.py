@@ -10,6 +10,7 @@ from ludochain.errors import LudochainError
 
 #: Work that is shorter than this is silent, and longer work speaks so often.
 QUIET_SECONDS = 15
+NEGLIGIBLE_BYTES = 10**7
 CGROUPS = Path("/sys/fs/cgroup")
 
 
@@ -44,6 +45,8 @@ class Memory:
 
     def require(self, needed: float, reached: str) -> None:
         """So many bytes in all, of which the work already holds some."""
+        if needed < NEGLIGIBLE_BYTES:
+            return
         self.before = self.before or _held()
         if needed > (room := free_memory() + max(0, _held() - self.before)):
             raise OutOfMemory(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ludochain.arrays import Array, Flags, Floats, Ints
-from ludochain.compiled import compiled, hot
+from ludochain.compiled import compiled, hot, prefetch, unchecked
 
 UNREACHED = np.iinfo(np.int32).max
 
@@ -17,6 +17,7 @@ def components(indptr: Ints, target: Ints, live: Flags) -> tuple[Ints, Ints]:
     """
     size = len(indptr) - 1
     label, order = np.full(size, -1, np.int32), np.empty(size, np.int32)
+    # An edge reads only its target's `low`, which is 0 before the search and huge after it.
     found, low = np.zeros(size, np.int32), np.zeros(size, np.int32)
     path, left = np.empty(size, np.int32), np.empty(size, np.int32)
     cursor = indptr[:-1].copy()
@@ -30,14 +31,18 @@ def components(indptr: Ints, target: Ints, live: Flags) -> tuple[Ints, Ints]:
             if not found[node]:
                 seen += 1
                 found[node] = low[node] = seen
+                for edge in range(indptr[node], indptr[node + 1]):
+                    prefetch(unchecked(low), target[edge])
             edge = cursor[node]
-            while edge < indptr[node + 1] and (found[target[edge]] or not live[edge]):
-                if live[edge] and label[target[edge]] < 0:
+            while edge < indptr[node + 1] and (low[target[edge]] or not live[edge]):
+                if live[edge]:
                     low[node] = min(low[node], low[target[edge]])
                 edge += 1
             cursor[node] = edge
             if edge < indptr[node + 1]:
                 path[depth] = target[edge]
+                prefetch(unchecked(cursor), target[edge])
+                prefetch(unchecked(indptr), target[edge])
                 depth += 1
                 continue
             depth -= 1
@@ -48,7 +53,7 @@ def components(indptr: Ints, target: Ints, live: Flags) -> tuple[Ints, Ints]:
                 while first and found[left[first - 1]] > found[node]:
                     first -= 1
                 for member in left[first:waiting]:
-                    label[member], order[placed] = count, member
+                    label[member], order[placed], low[member] = count, member, UNREACHED
                     placed += 1
                 waiting, count = first, count + 1
     return label, order

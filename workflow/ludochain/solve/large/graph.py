@@ -24,6 +24,7 @@ from ludochain.solve.best.kernels import components
 #: The transitions that a thread is given at once, roughly.
 TASK = 2**19
 BATCH = 32
+LARGE_COMPONENT = 100_000
 #: While the order is found, which is when most is held.
 BYTES_A_STATE, BYTES_A_SUCCESSOR = 48, 5
 
@@ -134,7 +135,7 @@ class _Search:
         del counts, target, indptr, self.counts, self.successors
         by_level = np.argsort(level, kind="stable")
         firsts = np.append(0, np.cumsum(sizes[by_level]))
-        order = _arranged(label, firsts[np.argsort(by_level)])
+        order = _arranged(label, order, firsts[np.argsort(by_level)], sizes > LARGE_COMPONENT)
         terminals = int((level == 0).sum())
         later = by_level[terminals:]
         told = self.transitions, self.most_nodes, self.happens
@@ -219,11 +220,13 @@ def _levels(indptr: Ints, target: Ints, label: Ints, order: Ints) -> tuple[Ints,
 
 
 @compiled
-def _arranged(label: Ints, firsts: Ints) -> Ints:
-    """Within a component, those that were found last come first. Most moves lead away from the
-    start, so values settle in fewer sweeps that way."""
-    order = np.empty(len(label), np.int32)
-    for state in range(len(label) - 1, -1, -1):
-        order[firsts[label[state]]] = state
-        firsts[label[state]] += 1
-    return order
+def _arranged(label: Ints, order: Ints, firsts: Ints, large: Flags) -> Ints:
+    """A small component keeps the order of the search. In a large one that winds about, and values
+    settle in fewer sweeps if those furthest from the start come first."""
+    arranged = np.empty(len(label), np.int32)
+    for place in range(len(label)):
+        for state, wanted in (order[place], False), (np.int32(len(label) - 1 - place), True):
+            if large[label[state]] == wanted:
+                arranged[firsts[label[state]]] = state
+                firsts[label[state]] += 1
+    return arranged
