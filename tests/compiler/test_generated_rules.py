@@ -14,6 +14,8 @@ from ludochain.engine.program import Program
 from ludochain.games.loading import load
 
 TABLES = """
+from math import comb
+EVEN = range(0, 9, 2)
 ROW = 3, -1, 4, 1, -5
 RAGGED = [(1,), (), (2, 7), (-3, 0, 9)]
 SPARSE = {0: 5, 7: -2, -3: 8, 2: 0}
@@ -39,6 +41,9 @@ GRAMMAR = {
         *("sum(S)", "max(S)", "min(S, key=lambda x: x % 3)", "S.count(N)", "S.index(N)"),
         *(
             "SPARSE[N]",
+            "max(S[N:], default=N)",
+            "comb(N % 9 - 1, N % 9)",
+            "EVEN[N]",
             "SPARSE.get(N, N)",
             "PAIRS.get((N % 3, N), 0)",
             "PAIRS.get((a, b, 1)[: N % 4], 0)",
@@ -52,7 +57,13 @@ GRAMMAR = {
     "B": [
         *("(N < N)", "(N == N)", "(N <= N < N)", "(F >= N)", "(not N)", "(B and B)", "(B ^ B)"),
         *("(S < S)", "(S == S)", "(N in S)", "(N not in SPARSE)", "bool(S)", "(N in range(-2, 5))"),
-        *("any(x > N for x in S)", "all(S)", "(WORDS[N % 4] == 'blue')", "(list(S) == S)"),
+        *(
+            "any(x > N for x in S)",
+            "all(S)",
+            "all(ROW[x] > 0 for x in range(N % 2, 9))",
+            "(WORDS[N % 4] == 'blue')",
+            "(list(S) == S)",
+        ),
     ],
     "S": [
         *("(N, N)", "(S + S)", "S[1:]", "S[::-1]", "S[N:]", "S[:N]", "S[N:N:N]", "(S * (N % 3))"),

@@ -33,8 +33,14 @@ UNTRANSLATED = {
     "try:\n    yield 1, Win()\nexcept KeyError:\n    pass": (6, "with if"),
     "yield 1, Win(), f'n{n}'": (6, "constant table"),
     "yield from [(1, Win())]": (6, "in a loop"),
+    "a = [1]\nb = a\nb[0] = 2\nyield a[0], Win()": (8, "only a list that this function made"),
+    "for d in (d for d in (2, 1) if d > n):\n    n = d\nyield n, Win()": (6, "yet to read"),
+    "a = [1, 2]\nfor d in reversed(a):\n    a[0] += d\nyield a[0], Win()": (7, "yet to read"),
 }
 UNTYPED = {
+    "yield 1 + n.real, Win()": (6, "no field real"),
+    "yield len([n, 'a']), Win()": (6, "differ in type"),
+    "if n:\n    a, b, c = n, n\nyield 1, Win()": (7, "a part for each name"),
     "if n == 0:\n    yield 1, (1, 2)": (7, r"state is \(int, int\), and the first is int"),
     "if n == 0:\n    yield 1, 0.5": (7, "state is float"),
     "yield sum((0.5, 0.25)), Win()": (6, "Add floats in a loop"),
@@ -64,6 +70,28 @@ def test_engine_compiled_refuses_them(body, told):
 def test_a_helper_may_not_call_itself():
     game = rules("yield depth(3), Win()", "def depth(n):\n    return 1 + depth(n - 1) if n else 1")
     assert "line 8: depth calls itself" in engine_notes(ludochain.analyse(game))[0]
+
+
+def test_a_helper_may_not_change_its_callers_list():
+    game = rules("yield max(take([5]), 0), Win()", "def take(a):\n    a[0] -= 1\n    return a[0]")
+    assert "line 8: only a list that this function made" in engine_notes(ludochain.analyse(game))[0]
+
+
+def test_a_named_tuple_may_not_replace_a_tuples_method():
+    pair = "import typing\nclass P(typing.NamedTuple):\n    a: int\n    count = lambda p, x: 7"
+    game = rules("yield P(1).count(1), Win()", pair)
+    assert "more than a plain NamedTuple" in engine_notes(ludochain.analyse(game))[0]
+
+
+def test_values_that_are_sometimes_none_or_sometimes_whole_are_compiled():
+    body = """
+    if n > 0:
+        to = JUMPS.get(int(n))
+        event = "jump" if to else None
+        yield 1, max(0, n - 1.5) if to is None else to + 0.0, event
+    """
+    found = ludochain.analyse(rules(body, "JUMPS = {4: 2}", start="5.5", engine="compiled"))
+    assert (found["mean_length"], found["mean_count"]["jump"]) == (4, 1)
 
 
 def test_check_says_whether_the_rules_compile(tmp_path, monkeypatch, capsys):

@@ -131,8 +131,7 @@ def test_a_fault_far_into_the_game_gives_pythons_error(fault):
 
     expected = message(ludochain.analyse, engine="python")
     assert message(ludochain.analyse, engine="compiled") == expected
-    if fault != 9:  # Labels do not matter to a player who picks at random.
-        assert message(ludochain.simulate, engine="compiled", max_states=1) == expected
+    assert message(ludochain.simulate, engine="compiled", max_states=1) == expected
 
 
 def test_overflow_gives_pythons_result_and_names_the_line(monkeypatch):
@@ -147,14 +146,12 @@ def test_overflow_gives_pythons_result_and_names_the_line(monkeypatch):
 
 
 def test_compiled_code_that_differs_from_python_is_not_believed():
-    # To numba the variable is always whole, so the state would be named 1 and not True.
     source = """
 def start():
     return 0
 def step(n):
-    after = 2 if n else True
-    if not n:
-        yield 1, after
+    label = 2 if n else True  # To numba it is always whole, so it would read "1".
+    yield Choice(label), Win()
 """
     with pytest.raises(LudochainError, match="at state 0: the compiled rules differ"):
         ludochain.analyse(written(source, engine="compiled"))

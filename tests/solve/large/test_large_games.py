@@ -95,6 +95,12 @@ def test_against_another_policy_the_value_is_only_estimated():
     assert "value" not in set(summary.quantity)
 
 
+def test_value_only_gives_way_where_the_rules_are_not_compiled():
+    assert ludochain.analyse(pig(engine="python"))["value"] == pytest.approx(
+        0.7094243226, abs=1e-10
+    )
+
+
 def test_a_game_that_can_stall_for_ever_is_refused():
     with pytest.raises(LudochainError, match="can go on for ever"):
         ludochain.analyse(written(GAMBLER, goal=30, value_only=True))

@@ -189,6 +189,13 @@ def as_int(given: Any, site: Any) -> Typed:
 
 @operation
 def truth(given: Any) -> Typed:
+    def unless_none(code: Code, value: Value) -> Any:
+        found, write = code.variable(ir.IntType(1)(0)), truth(given.type)[1]
+        code.unless_none(value, lambda held: code.builder.store(write(code, held), found))
+        return code.builder.load(found)
+
+    if isinstance(given, types.Optional):
+        return BOOL, unless_none
     if is_number(given):
         return BOOL, lambda code, value: code.context.is_true(code.builder, *value)
     if given == types.none:

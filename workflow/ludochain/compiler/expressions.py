@@ -1,8 +1,13 @@
-"""Translates an expression into calls of the checked operations. Anything unknown is refused."""
+"""Translates an expression into calls of the checked operations. Anything unknown is refused.
+
+An expression has no effects, since a function may change only a list that it made itself. So it
+does not matter how often, or how early, a part of one is evaluated.
+"""
 
 import ast
 import builtins
 import inspect
+import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
@@ -30,7 +35,11 @@ COMPARISONS = {
 }
 CONVERSIONS = {int: "as_int", float: "as_float", operator.index: "whole", len: "length"}
 OF_ITERABLES = {sum: prelude.total, any: prelude.any_of, all: prelude.all_of}
-OF_NUMBERS = {abs: prelude.absolute, divmod: prelude.quotient_and_remainder}
+OF_NUMBERS: dict[Any, Any] = {
+    math.comb: prelude.combinations,
+    abs: prelude.absolute,
+    divmod: prelude.quotient_and_remainder,
+}
 METHODS = {"get": prelude.get, "bit_count": prelude.bit_count, "bit_length": prelude.bit_length}
 
 ADVICE = {
@@ -51,8 +60,10 @@ def unknown(node: ast.AST, advice: str = "Write it with loops, numbers and tuple
 
 
 class Expressions(Scope):
-    def comprehension(self, loops: Sequence[ast.comprehension], item: ast.expr) -> str:
-        """A call that gives the list."""
+    def comprehension(
+        self, loops: Sequence[ast.comprehension], item: ast.expr, until: bool | None = None
+    ) -> str:
+        """A call that gives the list. It stops after an item whose truth is `until`."""
         raise NotImplementedError
 
     def checked(self, operation: str, *arguments: str) -> str:
@@ -78,7 +89,7 @@ class Expressions(Scope):
                 sign = self.unit.constant(-1 if type(op) is ast.USub else 1)
                 return self.checked("multiply", self.checked("number", self.value(operand)), sign)
             case ast.BoolOp(op, [first, *rest]):
-                # numba mishandles ":=", and a value has no effects, so it is simply found twice.
+                # numba mishandles ":=", so the first value is found twice.
                 kept, then = self.value(first), ast.BoolOp(op, rest) if rest[1:] else rest[0]
                 test = f"{'not ' * (type(op) is ast.And)}truth({kept})"
                 return f"({kept} if {test} else {self.value(then)})"
@@ -237,6 +248,10 @@ class Expressions(Scope):
                 return self.checked("copied", self._list(one), "'tuple'")
             case _, [one] if callee in CONVERSIONS:
                 return self.checked(CONVERSIONS[callee], self._sequence(one))
+            case builtins.any | builtins.all, [ast.GeneratorExp(item, loops)]:
+                return self._prelude(
+                    OF_ITERABLES[callee], self.comprehension(loops, item, callee is any)
+                )
             case _, [items, *rest] if callee in OF_ITERABLES:
                 return self._prelude(
                     OF_ITERABLES[callee], self._list(items), *map(self.value, rest)
@@ -249,7 +264,8 @@ class Expressions(Scope):
         options = {each.arg: each.value for each in node.keywords}
         key, given = options.pop("key", None), node.args
         reverse = options.pop("reverse", None) if callee is sorted else None
-        if options or not given or (callee is sorted and given[1:]):
+        default = options.pop("default", None) if callee is not sorted else None
+        if options or not given or ((callee is sorted or default) and given[1:]):
             raise unknown(node)
         match given:
             case [first, second] if not key and ast.Starred not in (type(first), type(second)):
@@ -261,7 +277,8 @@ class Expressions(Scope):
                 items = self._list(listed := ast.List(given) if given[1:] else given[0])
                 keys = self._keys(key, listed) if key else items
         if callee is not sorted:
-            return self._prelude(prelude.extreme, items, keys, self.unit.constant(callee is max))
+            found = self._prelude(prelude.extreme, items, keys, self.unit.constant(callee is max))
+            return f"({found} if truth({items}) else {self.value(default)})" if default else found
         option = self.test(reverse) if reverse else self.unit.constant(False)
         if key:
             return self._prelude(prelude.in_order, items, keys, option)

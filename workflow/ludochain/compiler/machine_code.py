@@ -105,6 +105,10 @@ def _compiled(unit: Translation, key: str) -> MachineCode:
             entries = _Compiler(unit, key, rows).entries()
     except NumbaError as error:
         raise _obstacle(unit, str(error)) from None
+    except Obstacle:
+        raise
+    except Exception as error:  # Valid rules must still run, whatever goes wrong in compiling.
+        raise Obstacle(f"compiling failed with {error!r}") from error
     finally:
         ROWS.reset(token)
     _store(key, rows, entries)

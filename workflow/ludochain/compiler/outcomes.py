@@ -3,6 +3,7 @@
 from collections import defaultdict
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -344,9 +345,11 @@ def _for_each(code: Code, given: Value, write: Any) -> None:
 @operation
 def events(names: Any, site: Any) -> Typed:
     def write(code: Code, given: Value) -> None:
-        if names == TEXT:
+        if isinstance(given.type, types.Optional):
+            code.unless_none(given, partial(write, code))
+        elif given.type == TEXT:
             _mark(code, given, Value(INT, WORD(1)))
-        elif names != types.none:
+        elif given.type != types.none:
             _for_each(code, given, lambda name: _mark(code, name, Value(INT, WORD(1))))
 
     return types.none, write

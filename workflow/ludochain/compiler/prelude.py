@@ -71,6 +71,15 @@ def absolute(number: float) -> float:
     return -number if number < 0 else +number
 
 
+def combinations(among: int, chosen: int) -> int:
+    if whole(among) < 0 or whole(chosen) < 0:
+        raise ValueError
+    found = 1
+    for taken in range(min(chosen, among + 1)):
+        found = found * (among - taken) // (taken + 1)
+    return found
+
+
 def bit_count(number: int) -> int:
     found, number = 0, abs(number)
     while number:

@@ -21,6 +21,7 @@ from ludochain.compiler.values import (
     described,
     is_number,
     items_of,
+    literal,
     operation,
     refuse,
     shape_of,
@@ -91,7 +92,7 @@ def text(number: Any) -> Typed:
 
 @operation
 def nothing(kind: Any) -> Typed:
-    result = items_of(None, kind.literal_value)
+    result = items_of(None, literal(kind))
     return result, lambda code, _: code.allocated(result, WORD(0))
 
 
@@ -120,7 +121,7 @@ def appended(items: Any, last: Any, site: Any) -> Typed:
 @operation
 def copied(given: Any, kind: Any, site: Any) -> Typed:
     _kind(given)
-    result = _holding(kind.literal_value, given)
+    result = _holding(literal(kind), given)
     return result, lambda code, value, _: code.copied(value, result)
 
 
@@ -204,8 +205,8 @@ def sliced(given: Any, lower: Any, upper: Any, step: Any, site: Any) -> Typed:
 def unpacked(given: Any, names: Any, star: Any, site: Any) -> Typed:
     """The values for so many names, of which the one at `star` takes a list. Without one, -1."""
     size, starred, fixed = (
-        names.literal_value,
-        star.literal_value,
+        literal(names),
+        literal(star),
         isinstance(given, types.BaseTuple),
     )
     _kind(given)
@@ -281,7 +282,10 @@ def item(given: Any, index: Any, site: Any) -> Typed:
         return _lookup(given)
     if isinstance(given, ItemsType) and given.shape.kind == "view" and not given.shape.constant:
         refuse("a policy is compiled only if it decides by the state and the labels")
-    _kind(given, "tuple", "list")
+    if not (
+        isinstance(given, ItemsType) and given.shape.kind == "view" and not given.shape.spacing
+    ):
+        _kind(given, "tuple", "list")  # or else a range
     whole(index, site)
     known = getattr(index, "literal_value", None)
     if (
@@ -311,9 +315,9 @@ def set_item(given: Any, index: Any, value: Any, site: Any) -> Typed:
 
 
 def _field(given: Any, name: Any) -> int:
-    if name.literal_value not in (fields := getattr(given, "fields", ())):
-        refuse(f"{described(given)} has no field {name.literal_value}. Make it a function")
-    return list(fields).index(name.literal_value)
+    if literal(name) not in (fields := getattr(given, "fields", ())):
+        refuse(f"{described(given)} has no field {literal(name)}. Make a property a function")
+    return list(fields).index(literal(name))
 
 
 @operation
@@ -422,15 +426,15 @@ def dictionary(given: Any) -> Typed:
 
 @operation
 def view(given: Any, part: Any) -> Typed:
-    if part.literal_value == "keys" and isinstance(given, ItemsType) and not given.shape.constant:
+    if literal(part) == "keys" and isinstance(given, ItemsType) and not given.shape.constant:
         _kind(given, "view")  # a policy's choices
         return given, _same
     shape: Items = dictionary(given)[0].shape
     assert shape.item
     assert shape.value
     each = {"keys": shape.item, "values": shape.value, "items": Fixed((shape.item, shape.value))}
-    result = ItemsType(replace(shape, item=each[part.literal_value], kind="view", value=None))
-    offset = width(shape.item) * (part.literal_value == "values")
+    result = ItemsType(replace(shape, item=each[literal(part)], kind="view", value=None))
+    offset = width(shape.item) * (literal(part) == "values")
     return result, lambda code, t, _: code.items(
         result, code.at(code.first(t), offset), code.count(t)
     )

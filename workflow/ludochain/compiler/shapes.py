@@ -68,7 +68,8 @@ def in_words(shape: "Shape | None") -> str:
     if isinstance(shape, Fixed):
         return f"{shape.name}({', '.join(map(in_words, shape.parts))})"
     if isinstance(shape, Items):
-        return f"{shape.kind} of {in_words(shape.item)}"
+        kind = {"keys": "dict" if shape.value else "set", "view": "iterable"}.get(shape.kind)
+        return f"{kind or shape.kind} of {in_words(shape.item)}"
     return shape or "nothing"
 
 
@@ -115,7 +116,9 @@ class Codec:
         if fixed or kind not in (list, range, set, frozenset, dict):
             name = "None" if kind is NoneType else f"a {kind.__name__}"
             hint = " Weights may be whole numbers in proportion." * (kind.__name__ == "Fraction")
-            raise Obstacle(f"{name} is not compiled.{hint} Use numbers, text and tuples")
+            raise Obstacle(
+                f"{name} is not compiled.{hint} Use numbers, text, tuples and plain dicts"
+            )
         if kind is range and sum(map(len, values)) > 10**7:
             raise Obstacle("this range is too long to keep. Compare with its ends instead")
         item = self.shape_of(list(chain(*values)))
@@ -147,7 +150,11 @@ class Codec:
 
     def named(self, kind: Any) -> tuple[str, tuple[str, ...]]:
         """The name and the fields of a `NamedTuple`."""
-        own = {k for k, v in vars(kind).items() if k.startswith("__") and callable(v)}
+        own = {
+            k
+            for k, v in vars(kind).items()
+            if callable(v) and (k.startswith("__") or hasattr(tuple, k))
+        }
         if kind.__bases__ != (tuple,) or not hasattr(kind, "_fields") or own - HARMLESS:
             raise Obstacle(f"{kind.__name__} is more than a plain NamedTuple. Make it one")
         if self.classes.setdefault(kind.__name__, kind) is not kind:

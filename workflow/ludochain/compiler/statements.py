@@ -8,12 +8,14 @@ from functools import partial
 from types import FunctionType
 
 from ludochain.compiler import prelude
+from ludochain.compiler.effects import is_changed_while_read, is_own_list
 from ludochain.compiler.expressions import BINARY, Expressions, unknown
 from ludochain.compiler.obstacle import Obstacle
 from ludochain.compiler.scope import THE_STATE, Generator, Unit, names_in, own_function
 from ludochain.model.rules import Again, Choice, Draw, Line, Win
 
 AS_A_TUPLE = 'Write the outcome in place, as in "yield weight, state"'
+OWN_LIST = "only a list that this function made may be changed. Change a copy, made with list()"
 ADVICE = {
     ast.FunctionDef: "Define it outside this function",
     ast.Import: "Import at the top of the file",
@@ -52,7 +54,9 @@ class Function(Expressions):
         name = translated(self.unit, function, self.line, self.callers)
         return f"{name}({', '.join(['work', *arguments])})"
 
-    def comprehension(self, loops: Sequence[ast.comprehension], item: ast.expr) -> str:
+    def comprehension(
+        self, loops: Sequence[ast.comprehension], item: ast.expr, until: bool | None = None
+    ) -> str:
         inner = Function(self.unit, self.function, self.line, self.callers)
         given = sorted(self.assigned.intersection(names_in(item, *loops)))
         inner.locals, inner.assigned = set(self.locals), set(given)
@@ -68,7 +72,10 @@ class Function(Expressions):
                 if rest:
                     loop(*rest)
                 else:
-                    inner.write(f"found = {inner.checked('appended', 'found', inner.value(item))}")
+                    inner.write(f"last = {inner.value(item)}")
+                    inner.write(f"found = {inner.checked('appended', 'found', 'last')}")
+                    if until is not None:
+                        inner.write(f"if {'not ' * (not until)}truth(last): return found")
 
         name = self.unit.translated[object()] = f"list{len(self.unit.translated)}"
         with inner.block(f"def {name}({arguments})"):
@@ -103,6 +110,10 @@ class Function(Expressions):
                     test, partial(self.statements, then), partial(self.statements, otherwise)
                 )
             case ast.For(target, items, body, otherwise):
+                if is_changed_while_read(node, self.known):
+                    raise Obstacle(
+                        "this loop changes what it has yet to read. Use a list, or an index"
+                    )
                 with self.block(f"for {(each := self.temporary())} in {self.iterable(items)}"):
                     self.assign(target, each)
                     self.statements(body)
@@ -162,6 +173,11 @@ class Function(Expressions):
                 self.assigned.add(name)
                 self.write(f"{self.variable(name)} = {given}")
             case ast.Subscript(whole, index) if not isinstance(index, ast.Slice):
+                shared = self.function.__module__ == prelude.__name__
+                if not (
+                    shared or is_own_list(whole, self.unit.definition(self.function), self.known)
+                ):
+                    raise Obstacle(OWN_LIST)
                 self.write(self.checked("set_item", self.value(whole), self.value(index), given))
             case ast.Tuple(parts) | ast.List(parts) if parts:
                 stars = [place for place, part in enumerate(parts) if isinstance(part, ast.Starred)]

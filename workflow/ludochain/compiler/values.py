@@ -16,7 +16,6 @@ from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model
 
 from ludochain.compiler import workspace
-from ludochain.compiler.obstacle import Obstacle
 from ludochain.compiler.shapes import Fixed, Items, Shape, in_words, width
 from ludochain.compiler.workspace import FAULTS, Fault
 
@@ -25,6 +24,9 @@ INT, BOOL, FLOAT = types.int64, types.boolean, types.float64
 
 #: What the translated code may call.
 OPERATIONS: dict[str, Any] = {}
+
+#: Those of them for which a value that is sometimes None stays so.
+TAKE_NONE = "truth", "events"
 
 #: The type of an operation's result, and a function of a `Code` and the operands that writes it.
 Typed = tuple[Any, Callable[..., Any]]
@@ -113,6 +115,13 @@ def described(*kinds: Any) -> str:
 def refuse(what: str) -> NoReturn:
     """The marks let the words be found again, within numba's own message."""
     raise TypingError(f"«{what}»")
+
+
+def literal(kind: Any) -> Any:
+    """After a refusal numba tries plain types, which must fail in a way that it knows."""
+    if not isinstance(kind, types.Literal):
+        raise TypingError("not a literal")
+    return kind.literal_value
 
 
 def is_number(kind: Any) -> bool:
@@ -231,6 +240,12 @@ class Code:
 
     # Words
 
+    def unless_none(self, given: Value, write: Callable[[Value], None]) -> None:
+        """For a value that is sometimes None."""
+        held = self.context.make_helper(self.builder, given.type, given.ir)
+        with self.builder.if_then(cgutils.as_bool_bit(self.builder, held.valid)):
+            write(Value(given.type.type, held.data))
+
     def words(self, value: Value) -> list[Any]:
         b, kind = self.builder, types.unliteral(value.type)
         if isinstance(kind, types.BaseTuple):
@@ -273,17 +288,14 @@ def operation(typer: Callable[..., Typed], name: str = "") -> Callable[..., Type
     given = inspect.signature(typer).parameters
 
     def definition(_: Any, *kinds: Any) -> Any:
+        if typer.__name__ not in TAKE_NONE:  # numba then stops with an error if one is None.
+            kinds = tuple(each.type if isinstance(each, types.Optional) else each for each in kinds)
         result, write = typer(*kinds)
 
         def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
             values = [*map(Value, signature.args, operands)]
             code = Code(context, builder, values.pop().ir if "site" in given else None)
-            try:
-                found = write(code, *values)
-            except (
-                Obstacle
-            ) as obstacle:  # Types are final only now, so some checks wait until here.
-                refuse(obstacle.what)
+            found = write(code, *values)
             if isinstance(found, Value):
                 return code.cast(found, result)
             return context.get_dummy_value() if found is None else found

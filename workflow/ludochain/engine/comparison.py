@@ -85,7 +85,7 @@ class _Move:
             if target[0] >> w.KIND_SHIFT >= w.FIRST_CALL:
                 self._require(type(after) is Call)
             else:
-                self._require(repr(after) == repr(program.state(target)))
+                self._require(program.source.bare(after) == program.state(target))
             pairs = self.work[outcome[w.FIRST_MARK] : outcome[w.LAST_MARK]].reshape(-1, w.MARK_SIZE)
             names, amounts = (
                 map(program.codec.text, pairs[:, w.NAME]),
@@ -128,5 +128,5 @@ class _Move:
 
     def _require(self, *conditions: object) -> None:
         if not all(conditions):
-            what = "the compiled rules differ from Python's. Keep each variable to one type"
+            what = "the compiled rules differ from Python's. Keep each label to one type"
             raise Obstacle(what, state=(self.state,))

@@ -9,7 +9,6 @@ from ludochain.compiled import hot, inner, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.engine.comparison import explained
 from ludochain.engine.nodes import (
-    ERROR,
     MORE_ROWS,
     MORE_STATES,
     TOO_NESTED,
@@ -186,9 +185,6 @@ def _record_choices(
         label = add_row(labels, work, row)
         if label < 0:
             return label
-        for earlier in range(choice):
-            if part.label[first + earlier] == label:
-                return ERROR
         part.label[first + choice], part.call[first + choice] = label, call
     for policy in range(part.answers.shape[1]):
         status = ask(work, entries, policy + 1)

@@ -14,6 +14,7 @@ from ludochain.compiler.workspace import (
     FIRST,
     FIRST_CALL,
     KIND_SHIFT,
+    LABEL,
     LENGTH_MASK,
     MARKS,
     NEXT_MARK,
@@ -106,6 +107,8 @@ def run(work: Ints, entries: Ints, row: int) -> int:
         return status  # type: ignore[no-any-return]
     if work[CHOICES] and work[CHOICES] * OUTCOME_SIZE != work[NEXT_OUTCOME] - first:
         return ERROR
+    if work[CHOICES] > 1 and _repeats_a_label(work, first):
+        return ERROR
     if work[ZEROS]:
         kept = first
         for outcome in range(first, work[NEXT_OUTCOME], OUTCOME_SIZE):
@@ -114,6 +117,22 @@ def run(work: Ints, entries: Ints, row: int) -> int:
             kept += OUTCOME_SIZE * (real(work[kept + WEIGHT]) > 0)
         work[NEXT_OUTCOME] = kept
     return ERROR if work[NEXT_OUTCOME] == first and (work[ZEROS] or kind != PLAYING) else 0
+
+
+@inner
+def _repeats_a_label(work: Ints, first: int) -> bool:
+    """A bit for each label's hash saves nearly all the comparing."""
+    seen = 0
+    for outcome in range(first, work[NEXT_OUTCOME], OUTCOME_SIZE):
+        row, code = work[outcome + LABEL], 0
+        for place in range(row + 1, end_of(work, row)):
+            code = 7 * code + work[place]
+        if seen >> (code & 63) & 1:
+            for earlier in range(first, outcome, OUTCOME_SIZE):
+                if same(work, row, end_of(work, row), work, work[earlier + LABEL]):
+                    return True
+        seen |= 1 << (code & 63)
+    return False
 
 
 @inner

@@ -23,6 +23,7 @@ from ludochain.games.python.files import Unread, among, data_of
 from ludochain.games.python.imports import libraries, neighbours
 from ludochain.games.python.parameters import converted, plain
 from ludochain.games.python.script import Code, Script, arguments_of, written
+from ludochain.model.rules import BEST_RESPONSE, OPTIMAL
 
 if TYPE_CHECKING:
     from ludochain.model.model import Built
@@ -237,15 +238,23 @@ class PythonGame(Choosing):
 
     @stage
     def build(self) -> "Built":
-        from ludochain.engine.choice import model_of
+        from ludochain.engine.choice import Engine, model_of
         from ludochain.games.python.listing import Listing
         from ludochain.model.model import TooLarge
 
-        if self.value_only:
-            return TooLarge(
-                "The answers are simulated only, because value_only is set.", few_states=True
-            )
         with self.running():
+            # Where a model is needed after all, the game gets one.
+            is_best = (
+                self.players <= 2 and OPTIMAL in self.lineup and BEST_RESPONSE not in self.lineup
+            )
+            if (
+                self.value_only
+                and is_best
+                and Engine(self.as_rules(), "").attempt(bool, in_use=True)
+            ):
+                return TooLarge(
+                    "The answers are simulated only, because value_only is set.", few_states=True
+                )
             return model_of(Listing(self))
 
     @stage

@@ -54,9 +54,6 @@ class Typed:
     def __hash__(self) -> int:
         return hash(self.state)
 
-    def __repr__(self) -> str:
-        return repr(self.state)
-
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Typed) or self.state != other.state:
             return False

@@ -68,7 +68,9 @@ def _attempted(
     except TooLarge as error:
         return replace(model, reason=error.reason)
     if solved is None:
-        needs = f"Larger games are solved only if they are compiled. {engine.note()}"
+        needs = (
+            f"Larger games are solved only if they are compiled. {engine.obstacle or ''}".strip()
+        )
         return replace(model, reason=f"{model.reason} {needs}")
     reason = f"{told} simulated only, because{model.reason.partition('because')[2]}"
     return replace(model, reason=reason, engine=engine.note(), solved=solved)

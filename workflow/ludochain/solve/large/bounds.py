@@ -15,7 +15,7 @@ from ludochain.arrays import Floats
 from ludochain.engine.threads import Threads
 from ludochain.errors import PrecisionError
 from ludochain.model.capacity import Memory, Progress, free_memory
-from ludochain.solve.large import sweeps
+from ludochain.solve.large import convergence, sweeps
 from ludochain.solve.large.graph import TASK, Order
 from ludochain.solve.large.sweeps import Aim, Block
 
@@ -94,7 +94,11 @@ class _Solver:
         first, end = int(firsts[0]), int(firsts[-1])
         try:
             block, values = self._block(first, end, first, spare), self.values
-            room = np.empty((end - first) * values.shape[1]), np.zeros(5), np.zeros(4, np.int64)
+            room = (
+                np.empty((end - first) * values.shape[1]),
+                np.zeros(convergence.PROGRESS),
+                np.zeros(4, np.int64),
+            )
             cyclic, flat = self.order.cyclic[run[0] : run[1]], values.ravel()
             failed = sweeps.settle(
                 block, self.aim, values, flat, firsts, cyclic, spare, self.margin, *room
@@ -109,7 +113,11 @@ class _Solver:
         values, spans = self.values, list(pairwise([*range(first, end, self.share), end]))
         own, wave = values[first:end].ravel(), min(WAVE, max(2, len(spans) // WAVE))
         Memory().require(own.nbytes, f"a component of {end - first:,} states")
-        guess, progress, kept = np.empty_like(own), np.zeros(5), dict[int, Block]()
+        guess, progress, kept = (
+            np.empty_like(own),
+            np.zeros(convergence.PROGRESS),
+            dict[int, Block](),
+        )
         room = KEPT_SHARE * free_memory() - own.nbytes
 
         def lane_of(number: int) -> Floats:
@@ -127,20 +135,20 @@ class _Solver:
             at = np.zeros(4, np.int64)
             return sweeps.sweep(block, self.aim, values, lane, stop - begin, lane + self.share, at)
 
-        verdict = sweeps.ITERATING
-        while verdict == sweeps.ITERATING:
+        verdict = convergence.ITERATING
+        while verdict == convergence.ITERATING:
             change = 0.0
             for numbers in (range(len(spans))[at : at + wave] for at in range(0, len(spans), wave)):
                 change = max(change, *self.threads.map(swept, numbers))
                 for number in numbers:
                     values[slice(*spans[number])] = lane_of(number)
-            verdict = sweeps.verdict(own, guess, change, self.margin, progress)
+            verdict = convergence.verdict(own, guess, change, self.margin, progress)
             self.progress(
                 f"{first:,} of {self.size:,} states are solved. Sweep {progress[0]:.0f} of the "
                 "next "
                 f"{end - first:,} changed a value by {change:.1e}."
             )
-        if verdict == sweeps.FAILED:
+        if verdict == convergence.FAILED:
             raise self._unproven(first)
 
     def _unproven(self, state: int) -> PrecisionError:

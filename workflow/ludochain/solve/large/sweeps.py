@@ -16,6 +16,7 @@ from ludochain.engine import moves
 from ludochain.engine.moves import NO_EVENT, Move, amount, look_up, open_move
 from ludochain.engine.nodes import real, total_weight
 from ludochain.engine.states import Table, unpack
+from ludochain.solve.large.convergence import FAILED, ITERATING, SETTLED, SWEEPS, verdict_of
 from ludochain.solve.system import EPSILON
 
 # A node is its number of transitions and these flags. A state's own node is the last of its move.
@@ -25,10 +26,6 @@ STATES, NODES, EDGES, CHANCES = range(4)
 
 #: A value is asked for so many transitions before it is read.
 AHEAD = 32
-
-ITERATING, SETTLED, FAILED = range(3)
-#: The change must halve within so many sweeps.
-PATIENCE = 2_000
 
 
 class Aim(NamedTuple):
@@ -212,49 +209,6 @@ def sweep(
     return _sweep(block, aim, values, own, count, spare, at)
 
 
-# A component's progress: its sweeps, how many more may prove the guess, the change that is small
-# enough, the change when it was last judged, and the size of its values.
-SWEEPS, PROVING, SMALL, EARLIER, SCALE = range(5)
-
-
-@inner
-def _verdict(own: Floats, guess: Floats, change: float, margin: float, progress: Floats) -> int:
-    """What to do after a sweep of a component whose values, all in a row, are `own`.
-
-    Once they change little, bounds are guessed a margin below them. If later sweeps raise every one
-    strictly above its guess, they are proved: a monotone map that enlarges no distance cannot do
-    that to a vector which is anywhere above one of its fixed points.
-    """
-    progress[SWEEPS] += 1
-    if progress[SWEEPS] == 1:
-        progress[PROVING], progress[SMALL], progress[EARLIER] = 0, margin / 8, np.inf
-    if progress[PROVING]:
-        progress[PROVING] -= 1
-        for place in range(len(own)):
-            if not own[place] > guess[place]:
-                return ITERATING if progress[PROVING] or progress[SMALL] > EPSILON else FAILED
-        return SETTLED
-    if progress[SWEEPS] % 16 == 1:
-        progress[SCALE] = 1
-        for place in range(len(own)):
-            progress[SCALE] = max(progress[SCALE], abs(own[place]))
-    if change <= max(progress[SMALL], 4 * EPSILON) * progress[SCALE]:
-        for place in range(len(own)):
-            own[place] = guess[place] = own[place] - margin * progress[SCALE]
-        progress[PROVING], progress[SMALL] = progress[SWEEPS] + 20, progress[SMALL] / 16
-        progress[EARLIER] = np.inf
-    elif progress[SWEEPS] % PATIENCE == 0:
-        if not change < progress[EARLIER] / 2:
-            return FAILED
-        progress[EARLIER] = change
-    return ITERATING
-
-
-@hot
-def verdict(own: Floats, guess: Floats, change: float, margin: float, progress: Floats) -> int:
-    return _verdict(own, guess, change, margin, progress)
-
-
 @hot
 def settle(
     block: Block,
@@ -284,7 +238,7 @@ def settle(
             at[NODES], at[EDGES], at[CHANCES] = node, edge, chance
             change, state = _sweep(block, aim, values, first, end - first, spare, at), SETTLED
             if cyclic[component]:
-                state = _verdict(
+                state = verdict_of(
                     flat[first * columns : end * columns], guess, change, margin, progress
                 )
         if state == FAILED:
