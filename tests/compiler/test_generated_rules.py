@@ -9,6 +9,7 @@ import pytest
 
 from choosing import written
 from ludochain.compiler import workspace as w
+from ludochain.compiler.translation import Translation
 from ludochain.engine import comparison
 from ludochain.engine.program import Program
 from ludochain.games.loading import load
@@ -115,7 +116,7 @@ def test_compiled_code_gives_pythons_result_or_stops(batch, kind):
         for n, e in enumerate(expressions)
     )
     source = f"{TABLES}{FUNCTIONS}{cases}"
-    program = Program(load(written(source)).as_rules(), {})
+    program = Program(Translation(load(written(source)).as_rules(), {}))
     exec(TABLES, names)
     for (case, text), (a, b) in product(enumerate(expressions), INPUTS):
         found = compiled_label(program, (case, a, b))

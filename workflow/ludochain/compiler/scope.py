@@ -97,9 +97,7 @@ class Unit:
 
     def unassigned(self, function: FunctionType, names: Iterable[str]) -> frozenset[str]:
         """Those of its arguments that keep their values, and that nothing within it hides."""
-        nodes = list(ast.walk(ast.Module(self.definition(function).body, [])))
-        stored = {n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
-        return frozenset(names) - stored - {n.arg for n in nodes if isinstance(n, ast.arg)}
+        return frozenset(names) - _assigned(self.definition(function))
 
     def delegated(self, name: str) -> set[str]:
         """A generator, and all that it yields from."""
@@ -125,6 +123,13 @@ class Unit:
 @cache
 def _definitions(text: str) -> list[ast.FunctionDef]:
     return [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.FunctionDef)]
+
+
+@cache
+def _assigned(function: ast.FunctionDef) -> set[str]:
+    nodes = list(ast.walk(ast.Module(function.body, [])))
+    stored = {n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
+    return stored | {n.arg for n in nodes if isinstance(n, ast.arg)}
 
 
 class Scope:

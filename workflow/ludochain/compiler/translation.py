@@ -20,6 +20,7 @@ class Translation(Unit):
         source = rules.source()
         assert source
         super().__init__(source)
+        self.rules, self.written = rules, policies
         self.datum(rules.players)
         try:
             self.state = self.codec.shape_of([source.start], fixed=True)

@@ -10,6 +10,7 @@ import numpy as np
 from ludochain.arrays import Array, Floats, Ints
 from ludochain.compiled import hot, unchecked
 from ludochain.compiler import workspace as w
+from ludochain.compiler.translation import Translation
 from ludochain.engine import moves
 from ludochain.engine.best import Best, is_tied, value_move, worth_of
 from ludochain.engine.moves import NO_EVENT, Move
@@ -32,7 +33,7 @@ class Adviser(Rules[Any]):
 
     def __init__(self, rules: Rules[Any], solved: dict[str, Array]) -> None:
         self.rules, self.players, self.lineup = rules, rules.players, rules.lineup
-        self.program, self.best = Program(rules, {}), Best.of(solved, rules.players)
+        self.program, self.best = Program(Translation(rules, {})), Best.of(solved, rules.players)
         self.threads = Threads(self.program, 1)
 
     def decisions(self, state: Hashable) -> dict[str, Decision]:

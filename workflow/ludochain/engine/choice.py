@@ -14,6 +14,7 @@ from ludochain.model.model import Built, Model, TooLarge
 from ludochain.model.rules import Policy, Rules
 
 if TYPE_CHECKING:
+    from ludochain.compiler.translation import Translation
     from ludochain.engine.program import Program
 
 Result = TypeVar("Result")
@@ -39,11 +40,11 @@ class Engine:
             k: each for k, each in self.source.policies.items() if each.in_use or not in_use
         }
         try:
-            self._translate(policies)  # An obstacle here saves importing numba.
+            unit = self._translate(policies)  # An obstacle here saves importing numba.
             from ludochain.engine.program import Program
 
             self.compiled = True
-            return use(Program(self.rules, policies))
+            return use(Program(unit))
         except Obstacle as obstacle:
             self._blame(obstacle)
         return None
@@ -70,10 +71,10 @@ class Engine:
         assert found is not None
         return found
 
-    def _translate(self, policies: Mapping[str, Policy]) -> None:
+    def _translate(self, policies: Mapping[str, Policy]) -> "Translation":
         from ludochain.compiler.translation import Translation
 
-        Translation(self.rules, policies)
+        return Translation(self.rules, policies)
 
     def _blame(self, obstacle: Obstacle) -> None:
         assert self.source

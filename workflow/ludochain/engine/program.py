@@ -2,9 +2,8 @@
 
 import inspect
 import threading
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -13,15 +12,14 @@ from ludochain.compiler import workspace as w
 from ludochain.compiler.machine_code import machine_code
 from ludochain.compiler.scope import Generator
 from ludochain.compiler.translation import Translation
-from ludochain.model.rules import Draw, Policy, Rules, Win
+from ludochain.model.rules import Draw, Win
 
 
 class Program:
-    """Raises `Obstacle`. The policies are numbered from 1, in this order."""
+    """Raises `Obstacle`. The policies are numbered from 1."""
 
-    def __init__(self, rules: Rules[Any], policies: Mapping[str, Policy]) -> None:
-        self.rules, self.policies = rules, policies
-        self.unit = unit = Translation(rules, policies)
+    def __init__(self, unit: Translation) -> None:
+        self.unit, self.rules, self.policies = unit, unit.rules, unit.written
         self.source, self.codec = unit.source, unit.codec
         self.rows, self.entries, _ = machine_code(unit)
         self._data = [self.codec.encoded(shape, [value]) for shape, value in unit.data]

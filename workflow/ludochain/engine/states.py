@@ -37,15 +37,17 @@ def pack(fields: Ints, work: Ints, row: int, keys: Ints, first: int, width: int)
     """Whether the state fits. A win or a draw has only its kind."""
     kind, word, bits = kind_of(work, row), 0, 0
     fits = np.uint64(kind) <= np.uint64(fields[0, MASK])
-    for each in range(width):
-        keys[first + each] = 0
-    for field in range(1, len(fields) if kind == PLAYING else 0):
+    if kind != PLAYING:
+        for each in range(width):
+            keys[first + each] = 0 if each else kind
+        return fits  # type: ignore[return-value]
+    for field in range(1, len(fields)):
         code = work[row + field] - fields[field, LOW]
         fits &= np.uint64(code) <= np.uint64(fields[field, MASK])
         if fields[field, WORD] != word:
             keys[first + word], word, bits = bits, word + 1, 0
         bits |= code << fields[field, SHIFT]
-    keys[first + word] = bits | kind
+    keys[first + word] = bits
     return fits  # type: ignore[return-value]
 
 
@@ -59,15 +61,23 @@ def unpack(fields: Ints, keys: Ints, first: int, work: Ints, row: int) -> None:
 
 
 @inner
+def _hash(keys: Ints, first: int, width: int) -> int:
+    # Most keys are one word, which needs no loop.
+    return hashed(keys, first, first + 1) if width == 1 else hashed(keys, first, first + width)
+
+
+@inner
 def _slot_of(table: Table, keys: Ints, first: int) -> tuple[int, int]:
     """Where the key is or would go, and what marks it there."""
-    code, last = hashed(keys, first, first + table.width), len(table.slots) - 1
+    slots, held, width = unchecked(table.slots), unchecked(table.keys), table.width
+    code, last = _hash(keys, first, width), len(table.slots) - 1
     slot, tag = code >> 31 & last, (code & NUMBER_MASK) << 31
-    while table.slots[slot]:
-        held = table.slots[slot]
-        if held & ~NUMBER_MASK == tag:
-            theirs = ((held & NUMBER_MASK) - 1) * table.width
-            if same(keys, first, first + table.width, table.keys, theirs):
+    while slots[slot]:
+        if slots[slot] & ~NUMBER_MASK == tag:
+            theirs = ((slots[slot] & NUMBER_MASK) - 1) * width
+            if keys[first] == held[theirs] and same(
+                keys, first + 1, first + width, held, theirs + 1
+            ):
                 break
         slot = (slot + 1) & last
     return slot, tag
@@ -87,9 +97,9 @@ def expect(table: Table, keys: Ints, first: int, count: int) -> None:
     if last < CACHED_SLOTS:
         return
     for key in range(first, first + count * width, width):
-        prefetch(slots, hashed(keys, key, key + width) >> 31 & last)
+        prefetch(slots, _hash(keys, key, width) >> 31 & last)
     for key in range(first, first + count * width, width):
-        held = slots[hashed(keys, key, key + width) >> 31 & last]
+        held = slots[_hash(keys, key, width) >> 31 & last]
         prefetch(unchecked(table.keys), ((held & NUMBER_MASK) - 1) * width)
 
 
@@ -130,6 +140,11 @@ def number_of(table: Table, row: Ints) -> int:
 @hot
 def _index(table: Table) -> None:
     for number in range(table.size[0]):
+        ahead = min(number + 16, table.size[0] - 1) * table.width
+        prefetch(
+            unchecked(table.slots),
+            _hash(table.keys, ahead, table.width) >> 31 & len(table.slots) - 1,
+        )
         slot, tag = _slot_of(table, table.keys, number * table.width)
         table.slots[slot] = tag | number + 1
 
