@@ -28,6 +28,17 @@ def answer(variant: Variant) -> Iterator[str]:
     yield from _losses(variant)
 
 
+def value_answer(variant: Variant) -> Iterator[str]:
+    """For a large game, whose one exact answer this is."""
+    if variant.notes("simulated_only") and math.isfinite(variant.value("value").exact):
+        yield _as_played(variant)
+
+
+def _as_played(variant: Variant) -> str:
+    aim, whose = aim_of(variant), "the" if variant.players == 1 else "the first seat's"
+    return f"As it is played, {whose} {aim.words} is {amount(variant.value('value'), aim.unit)}."
+
+
 def _losses(variant: Variant) -> Iterator[str]:
     losses = variant.known("by_player", "loss")
     for row in losses[losses["exact"] > 1e-9].to_dict("records"):
@@ -38,12 +49,10 @@ def _losses(variant: Variant) -> Iterator[str]:
 
 
 def advice(variant: Variant) -> Iterator[Block]:
-    if math.isnan((value := variant.value("value")).best):
+    if math.isnan(variant.value("value").best):
         return
-    aim, whose = aim_of(variant), "the" if variant.players == 1 else "the first seat's"
-    yield from paragraph(
-        [f"As it is played, {whose} {aim.words} is {amount(value, aim.unit)}.", *_losses(variant)]
-    )
+    aim = aim_of(variant)
+    yield from paragraph([_as_played(variant), *_losses(variant)])
     if (choices := decisions(variant)).empty:
         return
     yield catalogue.policy

@@ -12,6 +12,7 @@ from ludochain.tables.views import Experiment, Variant
 
 #: The overview shows the first few that have an answer.
 QUESTIONS: dict[str, Callable[[Variant], Iterable[str]]] = {
+    "What is best play worth?": choices.value_answer,
     "How long does a game take?": play.length_answer,
     "How fair are the seats?": play.fairness_answer,
     "How tense is it?": play.tension_answer,

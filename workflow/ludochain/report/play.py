@@ -12,6 +12,7 @@ from ludochain.tables.views import Value, Variant, value_in
 from ludochain.tables.wording import (
     PERCENT,
     amount,
+    capitalised,
     counted,
     number,
     percent,
@@ -42,7 +43,7 @@ def length_answer(variant: Variant) -> Iterator[str]:
     if finishes.exact == 0:
         yield "For ever: no game can finish."
     elif math.isfinite(mean.best):
-        yield f"{amount(mean, unit)} on average{variant.for_players}."
+        yield f"{capitalised(amount(mean, unit))} on average{variant.for_players}."
     elif math.isfinite(if_finished.best):
         yield f"The {share_in_words(finishes)} of games that finish take"
         yield f"{amount(if_finished, unit)} on average{variant.for_players}."

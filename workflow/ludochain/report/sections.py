@@ -60,6 +60,12 @@ class Section:
     warnings: list[str] = field(default_factory=list)
 
     @property
+    def has_cautions(self) -> bool:
+        """Every game in Python has a note on its engine, which need not catch the eye."""
+        rows = self.experiment.table("notes").query("topic == 'engine'").to_dict("records")
+        return bool(set(self.notes) - set(_attributed(self.experiment, rows)))
+
+    @property
     def anchor(self) -> str:
         return f"experiment-{self.folder}"
 
