@@ -90,10 +90,8 @@ def pig() -> Iterator[Row]:
     yield faster(
         "Pig to 20 by paynt, to pick the peer", "OpenSpiel's value iteration", 1, paynt, spiel
     )
-    ours, peer = (
-        timed(our_value, "pig", {"goal": 10}, {}, repeats=3),
-        timed(paynts_pig, 100, repeats=3),
-    )
+    ours = timed(our_value, "pig", {"goal": 10}, {}, repeats=3)
+    peer = timed(paynts_pig, 100, repeats=3)
     require_close(ours.answer[0], peer.answer, 1e-4)
     row = faster("Pig to 100, from rules to a bounded value", "paynt", 10, ours, peer)
     yield row._replace(

@@ -11,7 +11,7 @@ from choosing import GAMBLER, PIG, written
 from ludochain import LudochainError
 from ludochain.games.python import spec
 from ludochain.model import capacity, explore
-from ludochain.solve.large import bounds, values
+from ludochain.solve.large import bounds, graph, values
 
 
 def pig(**keys):
@@ -48,6 +48,29 @@ def test_the_digits_depend_on_neither_threads_nor_memory(monkeypatch):
         found.append(ludochain.analyse("ur", value_only=True)["value"])
     assert found == [found[0]] * 3
     assert found[0] == pytest.approx(0.5185729075, abs=1e-10)
+
+
+def test_calls_that_are_kept_from_move_to_move_change_no_digit(monkeypatch):
+    source = """
+def start():
+    return 0
+def step(n):
+    yield 1, n // 2
+    yield 2, relay(n, 3)
+def relay(n, left):
+    yield Choice("stop"), land(n, left)
+    if left:
+        yield Choice("go"), relay(n, left - 1)
+def land(n, left):
+    yield 1, Win() if n > 30 else n + 1 + left
+    yield left, relay(n, 0) if n % 7 == 3 else max(0, n - left)
+"""
+    game, found = written(source, objective={"minimise": "length"}), set()
+    monkeypatch.setattr(graph, "TASK", 50)
+    for threads in 1, 2, 3:
+        monkeypatch.setattr(values, "cores", lambda threads=threads: threads)
+        found.add(ludochain.analyse(game, value_only=True)["value"])
+    assert list(found) == [pytest.approx(ludochain.analyse(game)["value"], rel=1e-9)]
 
 
 def test_best_play_is_solved_past_the_default_limit_but_not_past_one_that_is_set(monkeypatch):

@@ -102,10 +102,8 @@ def appended(items: Any, last: Any, site: Any) -> Typed:
 
     def write(code: Code, given: Value, value: Value) -> Value:
         b, count, given = code.builder, code.count(given), Value(result, given.ir)
-        first, top = (
-            code.variable(code.first(given)),
-            code.at(code.work, code.get(workspace.NEXT_SCRATCH)),
-        )
+        first = code.variable(code.first(given))
+        top = code.at(code.work, code.get(workspace.NEXT_SCRATCH))
         # It can grow where it is, unless something has been put after it.
         with b.if_then(b.icmp_unsigned("!=", code.address(given, count), top)):
             b.store(code.first(code.copied(given, result)), first)
@@ -204,11 +202,9 @@ def sliced(given: Any, lower: Any, upper: Any, step: Any, site: Any) -> Typed:
 @operation
 def unpacked(given: Any, names: Any, star: Any, site: Any) -> Typed:
     """The values for so many names, of which the one at `star` takes a list. Without one, -1."""
-    size, starred, fixed = (
-        literal(names),
-        literal(star),
-        isinstance(given, types.BaseTuple),
-    )
+    size = literal(names)
+    starred = literal(star)
+    fixed = isinstance(given, types.BaseTuple)
     _kind(given)
     if fixed and (len(given) != size if starred < 0 else len(given) < size - 1):
         refuse(f"{described(given)} does not have a part for each name")

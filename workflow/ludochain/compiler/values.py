@@ -329,10 +329,8 @@ def _iterate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
 @lower_builtin("iternext", _Iterator)  # type: ignore[untyped-decorator]
 @iternext_impl(RefType.BORROWED)  # type: ignore[untyped-decorator]
 def _next(context: Any, builder: Any, signature: Any, operands: Any, result: Any) -> None:
-    code, (first, count, place) = (
-        Code(context, builder),
-        cgutils.unpack_tuple(builder, operands[0], 3),
-    )
+    code = Code(context, builder)
+    (first, count, place) = cgutils.unpack_tuple(builder, operands[0], 3)
     result.set_valid(more := builder.icmp_signed("<", now := builder.load(place), count))
     with builder.if_then(more):
         result.yield_(code.item(code.items(signature.args[0].items, first, count), now).ir)

@@ -17,6 +17,7 @@ from ludochain.config.values import numerators
 from ludochain.engine import comparison, texts
 from ludochain.engine.listing import Listing, Part
 from ludochain.engine.program import Program
+from ludochain.engine.states import MASK
 from ludochain.model.explore import completed, shrunk
 from ludochain.model.model import WEIGHT_BITS, Marks, Model, Offers
 from ludochain.model.moves import within_moves
@@ -32,10 +33,8 @@ def model_of(program: Program) -> Model:
     if len(part.width) > len(states):
         np.subtract(len(states) - 1, part.target, out=part.target, where=part.target < 0)
     probability, weight, rounded = _weights(part.weight, part.width)
-    kind, winner = (
-        states.keys[:, 0] & states.table.fields[0, 1],
-        np.full(len(part.width), NOBODY, np.int8),
-    )
+    kind = states.keys[:, 0] & states.table.fields[0, MASK]
+    winner = np.full(len(part.width), NOBODY, np.int8)
     winner[: len(states)] = np.select(
         [kind >= w.WON, kind == w.DRAWN], [kind - w.WON, DRAW], NOBODY
     )
@@ -154,13 +153,10 @@ def _named(listing: Listing) -> tuple[Array, Callable[[Any], str]]:
     program, states = listing.program, listing.states
     rules, rows = program.rules, states.rows(np.arange(len(states)))
     if program.source.packed:
-        return program.source.packed(
-            rows[:, 1:], rows[:, 0] >> w.KIND_SHIFT != w.PLAYING
-        ), rules.name
-    if (
-        _longest_name(program, program.unit.state, zip(*states.extent()[:2], strict=True))
-        > NAME_LENGTH
-    ):
+        ended = rows[:, 0] >> w.KIND_SHIFT != w.PLAYING
+        return program.source.packed(rows[:, 1:], ended), rules.name
+    least, most, _ = states.extent()
+    if _longest_name(program, program.unit.state, zip(least, most, strict=True)) > NAME_LENGTH:
         return rules.packed([*map(program.state, rows.tolist())]), rules.name
 
     def name(row: bytes) -> str:

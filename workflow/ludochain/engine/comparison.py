@@ -87,10 +87,8 @@ class _Move:
             else:
                 self._require(program.source.bare(after) == program.state(target))
             pairs = self.work[outcome[w.FIRST_MARK] : outcome[w.LAST_MARK]].reshape(-1, w.MARK_SIZE)
-            names, amounts = (
-                map(program.codec.text, pairs[:, w.NAME]),
-                pairs.view(float)[:, w.AMOUNT],
-            )
+            names = map(program.codec.text, pairs[:, w.NAME])
+            amounts = pairs.view(float)[:, w.AMOUNT]
             self._require(list(marks) == list(zip(names, amounts.tolist(), strict=True)))
             self._require(ends_turn == outcome[w.ENDS_TURN])
         if type(given) is Offer:

@@ -35,7 +35,8 @@ STAMP, ROW, TARGET, SLOT_SIZE = 0, 1, 2, 4
 # The counts. REUSABLE is the number of a move that may be reused, and ENDS has where it ends.
 MOVES, NODES, STATES, EDGES, READERS, REUSABLE, ENDS = range(7)
 CURSORS = 3
-#: The first rows of a move get slots of their own. To look for equal ones would cost more.
+#: The first calls and states of a move get slots of their own. To look for equal ones would cost
+#: more.
 FEW = 32
 #: The target of a call that is still being opened.
 OPEN = -(2**62)
@@ -67,7 +68,7 @@ class Move(NamedTuple):
             size * NODE_SIZE,
             size,
             ENDS + CURSORS,
-            (4 * size + FEW) * SLOT_SIZE,
+            (4 * size + 2 * FEW) * SLOT_SIZE,
             (MOST_DEPTH + 1) * NODE_SIZE,
             size * len(program.start),
             size + 1,
@@ -87,26 +88,27 @@ class Move(NamedTuple):
 
 @inner
 def open_move(work: Ints, entries: Ints, move: Move) -> int:
-    """From the state in the first row."""
-    if (
-        move.counts[REUSABLE]
-        and work[w.OPENED] == move.counts[REUSABLE]
-        and _reopened(work, entries, move)
-    ):
-        return 0
-    return _open(work, entries, move)
+    """From the state in the first row. The result does not depend on the moves before it."""
+    is_kept = move.counts[REUSABLE] and work[w.OPENED] == move.counts[REUSABLE]
+    for attempt in range(0 if is_kept else 1, 3):
+        if attempt:
+            status = _open(work, entries, move, attempt == 1)
+            if status or not move.counts[REUSABLE]:
+                return status
+        # Even a new move is reopened, which puts its states in the order that they have later.
+        if _reopened(work, entries, move):
+            break
+    return 0
 
 
 @inner
-def _slot(work: Ints, row: int, move: Move, met: int) -> int:
+def _slot(work: Ints, row: int, move: Move, met: int, is_call: bool) -> int:
     """Where the row is among those seen in this move, or where it would go."""
-    seen, last, end = (
-        unchecked(move.seen),
-        (4 * len(move.states) - 1) * SLOT_SIZE,
-        end_of(work, row),
-    )
+    seen = unchecked(move.seen)
+    last = (4 * len(move.states) - 1) * SLOT_SIZE
+    end = end_of(work, row)
     if met < FEW:
-        return last + (1 + met) * SLOT_SIZE
+        return last + (1 + 2 * met + is_call) * SLOT_SIZE
     slot = hashed(work, row, end) >> 29 & last
     while seen[slot + STAMP] == move.counts[MOVES] and not same(
         work, row, end, work, seen[slot + ROW]
@@ -116,11 +118,11 @@ def _slot(work: Ints, row: int, move: Move, met: int) -> int:
 
 
 @inner
-def _open(work: Ints, entries: Ints, move: Move) -> int:
+def _open(work: Ints, entries: Ints, move: Move, reusable: bool) -> int:
     """Depth first."""
     seen, stack, nodes = unchecked(move.seen), unchecked(move.stack), unchecked(move.nodes)
     counts, stamp = move.counts, move.counts[MOVES] + 1
-    counts[MOVES], counts[REUSABLE], reusable = stamp, 0, True
+    counts[MOVES], counts[REUSABLE] = stamp, 0
     begin_move(work)
     row, slot, top, met, closed, states, readers = w.ROWS, 0, -NODE_SIZE, 0, 0, 0, 0
     while top >= 0 or row:
@@ -135,12 +137,13 @@ def _open(work: Ints, entries: Ints, move: Move) -> int:
         reads_state = move.reads_state[kind_of(work, stack[top + OWN_ROW])]
         for outcome in range(stack[top + NEXT], stack[top + END], w.OUTCOME_SIZE):
             after = work[outcome + w.AFTER]
-            slot, is_call = _slot(work, after, move, met), kind_of(work, after) >= w.FIRST_CALL
+            is_call = kind_of(work, after) >= w.FIRST_CALL
+            slot = _slot(work, after, move, met - states if is_call else states, is_call)
             stack[top + CALLS] |= is_call
             reusable &= is_call or reads_state
             if seen[slot + STAMP] != stamp:
                 met, seen[slot + STAMP], seen[slot + ROW] = met + 1, stamp, after
-                if met == len(move.states):
+                if met + FEW == len(move.states):
                     return MORE_ROWS
                 if is_call:
                     seen[slot + TARGET], stack[top + NEXT], row = OPEN, outcome, after
@@ -190,12 +193,10 @@ def _reopened(work: Ints, entries: Ints, move: Move) -> bool:
                     and same(work, after, end_of(work, after), work, work[earlier + w.AFTER])
                 ):
                     return False
-                work[outcome + w.TARGET], work[outcome + w.AFTER] = (
-                    work[earlier + w.TARGET],
-                    work[earlier + w.AFTER],
-                )
+                work[outcome + w.TARGET] = work[earlier + w.TARGET]
+                work[outcome + w.AFTER] = work[earlier + w.AFTER]
                 continue
-            slot = _slot(work, after, move, states)
+            slot = _slot(work, after, move, states, False)
             if seen[slot + STAMP] != stamp:
                 if states + 1 == len(move.states):
                     return False

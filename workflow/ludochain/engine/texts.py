@@ -68,11 +68,9 @@ def _add_all(rows: RowSet, words: Ints) -> None:
 @inner
 def add_call(calls: RowSet, work: Ints, row: int, state_at: Ints) -> int:
     """Calls that differ only in the state share a row. Its last word says that it was blanked."""
-    offset, size, state = (
-        state_at[kind_of(work, row)],
-        end_of(work, row) - row,
-        end_of(work, ROWS) - ROWS,
-    )
+    offset = state_at[kind_of(work, row)]
+    size = end_of(work, row) - row
+    state = end_of(work, ROWS) - ROWS
     if size + state >= SIZE - SCRATCH:
         return MORE_ROWS
     for place in range(size):

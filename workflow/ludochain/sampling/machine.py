@@ -1,5 +1,6 @@
 """Direct play of compiled rules. A seed gives the games that `direct.py` plays in Python."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,17 @@ from ludochain.sampling.tallies import CAPPED, STEPS_A_TURN, STUCK
 UNIFORM, BEST = 0, -1
 #: A kernel asks for a column for one more event.
 NEW_EVENT = -9
+DONE, HAS_AMOUNTS = range(2)
+
+
+class _Plan(NamedTuple):
+    start: Ints
+    #: Each seat's policy.
+    lineup: Ints
+    key: np.uint64
+    #: The number of the first game.
+    first: int
+    most_turns: int
 
 
 class _Record(NamedTuple):
@@ -52,72 +64,41 @@ class CompiledPlayer:
         self.best = Best.of(solved, rules.players) if "values" in solved else None
 
     def play(self, first: int, count: int) -> Games:
-        program, seats, events = self.program, len(self.lineup), list[str]()
-        turns, last = np.empty(count, np.int64), np.zeros((count, len(program.start)), np.int64)
-        column, counts = np.full(len(program.codec.numbers), -1), np.zeros(2, np.int64)
-        totals, options = (
-            np.zeros((0, seats, count)),
-            (program.start, self.lineup, self.key, first, self.most_turns),
+        program, events = self.program, list[str]()
+        plan = _Plan(program.start, self.lineup, self.key, first, self.most_turns)
+        record = _Record(
+            turns=np.empty(count, np.int64),
+            last=np.zeros((count, len(program.start)), np.int64),
+            totals=np.zeros((0, len(self.lineup), count)),
+            column=np.full(len(program.codec.numbers), -1),
+            counts=np.zeros(2, np.int64),
         )
-        while True:
-            record = _Record(turns, last, totals, column, counts)
-            kernel, more = (
-                (_play_best, [self.best, np.empty(w.MOST_OUTCOMES)]) if self.best else (_play, [])
-            )
-            if not self.threads.run(kernel, *options, record, *more, handled=NEW_EVENT):
-                break
-            column[name := program.work[w.NODE]] = len(events)
+        best = (self.best, np.empty(w.MOST_OUTCOMES)) if self.best else ()
+        kernel: Callable[..., int] = _play_best if best else _play
+        while self.threads.run(kernel, plan, record, *best, handled=NEW_EVENT):
+            record.column[name := program.work[w.NODE]] = len(events)
             events.append(program.codec.text(name))
             program.source.met(events, wins=False)
-            totals = np.concatenate([totals, np.zeros((1, seats, count))])
-        ended, endings = turns < CAPPED, np.full(count, -1)
-        if (last[:, 0] >> w.KIND_SHIFT != w.PLAYING)[ended].all():
-            _, firsts, endings[ended] = np.unique(last[ended, 0], True, True)
-        else:
-            _, firsts, endings[ended] = np.unique(
-                last[ended].view(f"V{last.strides[0]}")[:, 0], True, True
-            )
-        states = [*map(program.state, last[ended][firsts].tolist())]
-        return Games(
-            turns, endings, states, dict(zip(events, totals, strict=True)), bool(counts[1])
-        )
+            record = record._replace(totals=np.pad(record.totals, [(0, 1), (0, 0), (0, 0)]))
+        ended, endings = record.turns < CAPPED, np.full(count, -1)
+        last = record.last[ended]
+        _, firsts, endings[ended] = np.unique(last.view(f"V{8 * last.shape[1]}")[:, 0], True, True)
+        terminals = [*map(program.state, last[firsts].tolist())]
+        totals = dict(zip(events, record.totals, strict=True))
+        return Games(record.turns, endings, terminals, totals, bool(record.counts[HAS_AMOUNTS]))
 
 
 @hot
-def _play(
-    work: Ints,
-    entries: Ints,
-    move: Move,
-    start: Ints,
-    lineup: Ints,
-    key: np.uint64,
-    first: int,
-    most_turns: int,
-    record: _Record,
-) -> int:
-    return _games(
-        unchecked(work), entries, move, start, lineup, key, first, most_turns, record, None, None
-    )
+def _play(work: Ints, entries: Ints, move: Move, plan: _Plan, record: _Record) -> int:
+    return _games(unchecked(work), entries, move, plan, record, None, None)
 
 
 @hot
 def _play_best(
-    work: Ints,
-    entries: Ints,
-    move: Move,
-    start: Ints,
-    lineup: Ints,
-    key: np.uint64,
-    first: int,
-    most_turns: int,
-    record: _Record,
-    best: Best,
-    worth: Floats,
+    work: Ints, entries: Ints, move: Move, plan: _Plan, record: _Record, best: Best, worth: Floats
 ) -> int:
     """Apart, so that a game without best play does not wait for it to be compiled."""
-    return _games(
-        unchecked(work), entries, move, start, lineup, key, first, most_turns, record, best, worth
-    )
+    return _games(unchecked(work), entries, move, plan, record, best, worth)
 
 
 @inner
@@ -125,84 +106,96 @@ def _games(
     work: Ints,
     entries: Ints,
     move: Move,
-    start: Ints,
-    lineup: Ints,
-    key: np.uint64,
-    first: int,
-    most_turns: int,
+    plan: _Plan,
     record: _Record,
     best: Best | None,
     worth: Floats | None,
 ) -> int:
     """A game that asks for more room is played again from its start."""
-    totals = record.totals
-    while record.counts[0] < len(record.turns):
-        game = record.counts[0]
-        stream, row, node = draw(key, first + game), w.ROWS, 0
+    while record.counts[DONE] < len(record.turns):
+        game = record.counts[DONE]
+        stream, row, node, ends_turn = draw(plan.key, plan.first + game), w.ROWS, 0, 1
         turns = steps = draws = seat = 0
-        ends_turn = 1
-        for place in range(len(start)):
-            work[w.ROWS + place] = start[place]
-        for event in range(len(totals)):
-            for other in range(len(lineup)):
-                totals[event, other, game] = 0
+        _copy_row(plan.start, 0, work, w.ROWS)
+        for event in range(len(record.totals)):
+            for other in range(len(plan.lineup)):
+                record.totals[event, other, game] = 0
         while True:
-            policy, status = lineup[seat], 0
-            if best is not None and worth is not None and policy == BEST:
-                if row == w.ROWS:
-                    status = value_move(work, entries, move, best, worth)
-                    node = move.counts[moves.NODES] - 1
-                at = node * moves.NODE_SIZE
-                begin, end = move.nodes[at + moves.FIRST], move.nodes[at + moves.END]
-                if not status and move.nodes[at + moves.CHOICE]:
-                    begin = best_choice(work, begin, node, move, best, worth)
-                    end = begin + w.OUTCOME_SIZE
+            if best is not None and worth is not None and plan.lineup[seat] == BEST:
+                status, begin, end = _best_outcomes(work, entries, move, row, node, best, worth)
             else:
-                if row == w.ROWS:
-                    begin_move(work)
-                status = run(work, entries, row)
-                if policy > 0 and work[w.CHOICES] and not status:
-                    status = ask(work, entries, policy)
-                begin, end = work[w.FIRST], work[w.NEXT_OUTCOME]
+                status, begin, end = _outcomes(work, entries, row, plan.lineup[seat])
             if status:
                 return status
             if begin == end:
                 turns += 1 - ends_turn
-                for place in range(end_of(work, w.ROWS) - w.ROWS):
-                    record.last[game, place] = work[w.ROWS + place]
+                _copy_row(work, w.ROWS, record.last[game], 0)
                 break
-            if turns == most_turns or steps == STEPS_A_TURN * most_turns:
+            if turns == plan.most_turns or steps == STEPS_A_TURN * plan.most_turns:
                 turns = CAPPED
                 break
-            outcome, random = _drawn(work, begin, end, stream, draws)
-            after, ends_turn = work[outcome + w.AFTER], work[outcome + w.ENDS_TURN]
+            outcome, is_random = _drawn(work, begin, end, stream, draws)
             if row == w.ROWS and _stays(work, outcome, outcome + 1) and _stays(work, begin, end):
                 turns = STUCK
                 break
-            for mark in range(
-                work[outcome + w.FIRST_MARK], work[outcome + w.LAST_MARK], w.MARK_SIZE
-            ):
-                column, size = record.column[work[mark + w.NAME]], real(work[mark + w.AMOUNT])
-                if column < 0:
-                    work[w.NODE] = work[mark + w.NAME]
-                    return NEW_EVENT
-                totals[column, seat, game] += size
-                record.counts[1] |= size != 1
-            turns, steps, draws, seat = (
-                turns + ends_turn,
-                steps + 1,
-                draws + random,
-                seat + ends_turn,
-            )
-            seat = 0 if seat == len(lineup) else seat
-            if kind_of(work, after) >= w.FIRST_CALL:
-                row, node = after, -1 - work[outcome + w.TARGET]
-            else:
-                for place in range(end_of(work, after) - after):
-                    work[w.ROWS + place] = work[after + place]
+            if not _counted(work, outcome, record, seat):
+                return NEW_EVENT
+            row, ends_turn = work[outcome + w.AFTER], work[outcome + w.ENDS_TURN]
+            turns, steps, draws = turns + ends_turn, steps + 1, draws + is_random
+            seat = 0 if seat + ends_turn == len(plan.lineup) else seat + ends_turn
+            node = -1 - work[outcome + w.TARGET]
+            if kind_of(work, row) < w.FIRST_CALL:
+                _copy_row(work, row, work, w.ROWS)
                 row = w.ROWS
-        record.turns[game], record.counts[0] = turns, game + 1
+        record.turns[game], record.counts[DONE] = turns, game + 1
     return 0
+
+
+@inner
+def _copy_row(words: Ints, row: int, into: Ints, first: int) -> None:
+    for place in range(end_of(words, row) - row):
+        into[first + place] = words[row + place]
+
+
+@inner
+def _outcomes(work: Ints, entries: Ints, row: int, policy: int) -> tuple[int, int, int]:
+    """A status, and where the node's outcomes begin and end."""
+    if row == w.ROWS:
+        begin_move(work)
+    status = run(work, entries, row)
+    if policy > 0 and work[w.CHOICES] and not status:
+        status = ask(work, entries, policy)
+    return status, work[w.FIRST], work[w.NEXT_OUTCOME]
+
+
+@inner
+def _best_outcomes(
+    work: Ints, entries: Ints, move: Move, row: int, node: int, best: Best, worth: Floats
+) -> tuple[int, int, int]:
+    """The same, with only the best of any choices. The whole move is valued at its start."""
+    if row == w.ROWS:
+        status = value_move(work, entries, move, best, worth)
+        if status:
+            return status, 0, 0
+        node = move.counts[moves.NODES] - 1
+    at = node * moves.NODE_SIZE
+    if not move.nodes[at + moves.CHOICE]:
+        return 0, move.nodes[at + moves.FIRST], move.nodes[at + moves.END]
+    chosen = best_choice(work, move.nodes[at + moves.FIRST], node, move, best, worth)
+    return 0, chosen, chosen + w.OUTCOME_SIZE
+
+
+@inner
+def _counted(work: Ints, outcome: int, record: _Record, seat: int) -> bool:
+    """False at an event that has no column yet, whose name is left as `work[NODE]`."""
+    for mark in range(work[outcome + w.FIRST_MARK], work[outcome + w.LAST_MARK], w.MARK_SIZE):
+        column, size = record.column[work[mark + w.NAME]], real(work[mark + w.AMOUNT])
+        if column < 0:
+            work[w.NODE] = work[mark + w.NAME]
+            return False
+        record.totals[column, seat, record.counts[DONE]] += size
+        record.counts[HAS_AMOUNTS] |= size != 1
+    return True
 
 
 @inner
@@ -211,18 +204,14 @@ def _drawn(work: Ints, begin: int, end: int, stream: np.uint64, draws: int) -> t
     total, possible, found = 0.0, 0, begin
     for outcome in range(begin, end, w.OUTCOME_SIZE):
         weight = real(work[outcome + w.WEIGHT])
-        total, possible, found = (
-            total + weight,
-            possible + (weight > 0),
-            outcome if weight else found,
-        )
+        total = total + weight
+        possible = possible + (weight > 0)
+        found = outcome if weight else found
     if possible == 1:
         return found, False
-    point, passed, drawn = (
-        np.int64(draw(stream, draws) >> np.uint64(11)) * 2.0**-53 * total,
-        0.0,
-        begin,
-    )
+    point = np.int64(draw(stream, draws) >> np.uint64(11)) * 2.0**-53 * total
+    passed = 0.0
+    drawn = begin
     for outcome in range(begin, found, w.OUTCOME_SIZE):
         passed += real(work[outcome + w.WEIGHT])
         drawn += w.OUTCOME_SIZE * int(passed <= point)

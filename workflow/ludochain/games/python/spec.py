@@ -60,16 +60,14 @@ class PythonGame(Choosing):
         200_000,
         ge=1,
         le=limits.STATES,
-        description="Past this many states, the game is simulated only. For rules with choices, "
-        f"the default is {STATES_WITH_CHOICES:,}, past which best play is still solved if it can "
-        "be.",
+        description="Past this many states, the game is simulated only. For rules with choices the "
+        f"default is {STATES_WITH_CHOICES:,}, and past it they are a [large game](large-games.md).",
     )
     engine: Annotated[Any, WithJsonSchema({"enum": list(ENGINES)})] = Field(
         None,
         exclude_if=lambda given: given is None,
         description="How the rules are [run](compiling.md): `auto`, the default, compiles them if "
-        "that is possible and quicker; `compiled` refuses rules that cannot be; `python` never "
-        "does.",
+        "that is possible and quicker; `compiled` always does, or refuses them; `python` never.",
     )
     value_only: Annotated[Any, WithJsonSchema({"type": "boolean"})] = Field(
         None,

@@ -113,11 +113,9 @@ class _Solver:
         values, spans = self.values, list(pairwise([*range(first, end, self.share), end]))
         own, wave = values[first:end].ravel(), min(WAVE, max(2, len(spans) // WAVE))
         Memory().require(own.nbytes, f"a component of {end - first:,} states")
-        guess, progress, kept = (
-            np.empty_like(own),
-            np.zeros(convergence.PROGRESS),
-            dict[int, Block](),
-        )
+        guess = np.empty_like(own)
+        progress = np.zeros(convergence.PROGRESS)
+        kept = dict[int, Block]()
         room = KEPT_SHARE * free_memory() - own.nbytes
 
         def lane_of(number: int) -> Floats:
@@ -145,8 +143,7 @@ class _Solver:
             verdict = convergence.verdict(own, guess, change, self.margin, progress)
             self.progress(
                 f"{first:,} of {self.size:,} states are solved. Sweep {progress[0]:.0f} of the "
-                "next "
-                f"{end - first:,} changed a value by {change:.1e}."
+                f"next {end - first:,} changed a value by {change:.1e}."
             )
         if verdict == convergence.FAILED:
             raise self._unproven(first)
@@ -155,5 +152,6 @@ class _Solver:
         program, [row] = self.threads.program, self.order.states.rows(np.array([state])).tolist()
         return PrecisionError(
             f"the values of these {self.size:,} states could not be bounded: from "
-            f"{program.rules.name(program.state(row))}, the game can go on for ever, or very long."
+            f"{program.rules.name(program.state(row))}, the game can go on for ever, or very long. "
+            "That is no obstacle to a game that is small enough to do without value_only."
         )

@@ -12,13 +12,13 @@ from ludochain.compiled import hot, inner
 from ludochain.solve.system import EPSILON
 
 ITERATING, SETTLED, FAILED = range(3)
-#: The change must halve within so many sweeps.
-PATIENCE = 2_000
+#: The change must halve within so many sweeps, or in a small component so many updates of a value.
+PATIENCE, UPDATES = 2_000, 10_000_000
 
 # A component's progress: its sweeps, how many more may prove the guess, the change that is small
-# enough, and the change when it was last judged and last extrapolated. Then the last sweep's sum of
-# changes, and the ratio of that to the one before.
-SWEEPS, PROVING, SMALL, JUDGED, EXTRAPOLATED, SUM, RATIO, PROGRESS = range(8)
+# enough, and the change when it was last judged. Then the last sweep's sum of changes,
+# and the ratio of that to the one before.
+SWEEPS, PROVING, SMALL, JUDGED, SUM, RATIO, PROGRESS = range(7)
 
 
 @inner
@@ -27,7 +27,7 @@ def verdict_of(own: Floats, kept: Floats, change: float, margin: float, progress
     progress[SWEEPS] += 1
     if progress[SWEEPS] == 1:
         progress[PROVING], progress[SMALL], progress[SUM] = 0, margin / 8, np.nan
-        progress[JUDGED] = progress[EXTRAPOLATED] = np.inf
+        progress[JUDGED] = np.inf
         for place in range(len(own)):
             kept[place] = 0
     if progress[PROVING]:
@@ -36,13 +36,13 @@ def verdict_of(own: Floats, kept: Floats, change: float, margin: float, progress
             if not own[place] > kept[place]:
                 return ITERATING if progress[PROVING] or progress[SMALL] > EPSILON else FAILED
         return SETTLED
-    scale = _extrapolate(own, kept, change, progress)
+    scale = _extrapolate(own, kept, progress)
     if change <= max(progress[SMALL], 4 * EPSILON) * scale:
         for place in range(len(own)):
             own[place] = kept[place] = own[place] - margin * scale
         progress[PROVING], progress[SMALL] = progress[SWEEPS] + 20, progress[SMALL] / 16
         progress[JUDGED], progress[SUM] = np.inf, np.nan
-    elif progress[SWEEPS] % PATIENCE == 0:
+    elif progress[SWEEPS] % max(PATIENCE, UPDATES // len(own)) == 0:
         if not change < progress[JUDGED] / 2:
             return FAILED
         progress[JUDGED] = change
@@ -50,7 +50,7 @@ def verdict_of(own: Floats, kept: Floats, change: float, margin: float, progress
 
 
 @inner
-def _extrapolate(own: Floats, last: Floats, change: float, progress: Floats) -> float:
+def _extrapolate(own: Floats, last: Floats, progress: Floats) -> float:
     """Aitken's method: if the changes shrink by a steady ratio, add all that are still to come.
 
     Gives the size of the values, or 1 if that is more.
@@ -60,11 +60,10 @@ def _extrapolate(own: Floats, last: Floats, change: float, progress: Floats) -> 
         total, scale = total + (own[place] - last[place]), max(scale, abs(own[place]))
     ratio = total / progress[SUM]
     steady = abs(ratio - progress[RATIO]) < 0.01 * (1 - abs(ratio))
-    to_come = ratio / (1 - ratio) if steady and change < progress[EXTRAPOLATED] / 2 else 0.0
+    to_come = ratio / (1 - ratio) if steady else 0.0
     for place in range(len(own)):
         own[place] = last[place] = own[place] + to_come * (own[place] - last[place])
     progress[SUM], progress[RATIO] = np.nan if to_come else total, ratio
-    progress[EXTRAPOLATED] = change if to_come else progress[EXTRAPOLATED]
     return scale
 
 

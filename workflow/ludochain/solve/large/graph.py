@@ -124,10 +124,8 @@ class _Search:
 
     def order(self) -> Order:
         fields, keys = self.states.table.fields, self.states.keys.copy()
-        counts, target = (
-            np.frombuffer(self.counts, np.int32),
-            np.frombuffer(self.successors, np.int32),
-        )
+        counts = np.frombuffer(self.counts, np.int32)
+        target = np.frombuffer(self.successors, np.int32)
         self.states.clear()
         np.cumsum(counts, out=(indptr := np.zeros(len(counts) + 1, np.int64))[1:])
         label, order = components(indptr, target, np.ones(len(target), np.bool_))
@@ -204,11 +202,9 @@ def _add_new(table: Table, successors: Array, keys: Ints) -> int:
 def _levels(indptr: Ints, target: Ints, label: Ints, order: Ints) -> tuple[Ints, Flags, Ints]:
     """For each component: its level, whether it has a cycle, and its size."""
     count = label[order[-1]] + 1
-    level, cyclic, size = (
-        np.zeros(count, np.int32),
-        np.zeros(count, np.bool_),
-        np.zeros(count, np.int32),
-    )
+    level = np.zeros(count, np.int32)
+    cyclic = np.zeros(count, np.bool_)
+    size = np.zeros(count, np.int32)
     for state in order:
         own = label[state]
         size[own] += 1

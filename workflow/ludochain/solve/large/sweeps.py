@@ -82,11 +82,9 @@ def fill(
     """Add these states' moves, as far as there is room. Within the block the states are read from
     the rows from `own` on, and the calls from `spare` on."""
     work, filled, size = unchecked(workspace), block.filled, np.uint64(end - first)
-    targets, chances, nodes = (
-        unchecked(block.targets),
-        unchecked(block.chances),
-        unchecked(move.nodes),
-    )
+    targets = unchecked(block.targets)
+    chances = unchecked(block.chances)
+    nodes = unchecked(move.nodes)
     while first + filled[STATES] < end:
         unpack(table.fields, table.keys, (first + filled[STATES]) * table.width, work, w.ROWS)
         status = open_move(work, entries, move)
@@ -97,11 +95,9 @@ def fill(
             break
         look_up(work, table, move)
         for at in range(0, move.counts[moves.NODES] * moves.NODE_SIZE, moves.NODE_SIZE):
-            begin, stop, is_choice = (
-                nodes[at + moves.FIRST],
-                nodes[at + moves.END],
-                nodes[at + moves.CHOICE],
-            )
+            begin = nodes[at + moves.FIRST]
+            stop = nodes[at + moves.END]
+            is_choice = nodes[at + moves.CHOICE]
             total, before = 1.0 if is_choice else total_weight(work, begin, stop), edge
             for outcome in range(begin, stop, w.OUTCOME_SIZE):
                 row, passes = work[outcome + w.TARGET], work[outcome + w.ENDS_TURN]
@@ -121,12 +117,10 @@ def fill(
             block.nodes[node] = edge - before << FLAG_BITS | is_choice * IS_CHOICE
             node += 1
         block.nodes[node - 1] |= IS_STATE
-        filled[STATES], filled[NODES], filled[EDGES], filled[CHANCES] = (
-            filled[STATES] + 1,
-            node,
-            edge,
-            chance,
-        )
+        filled[STATES] = filled[STATES] + 1
+        filled[NODES] = node
+        filled[EDGES] = edge
+        filled[CHANCES] = chance
     return 0
 
 
@@ -159,11 +153,9 @@ def _pass(
     rewarded: bool,
 ) -> float:
     nodes, targets = unchecked(block.nodes), unchecked(block.targets)
-    chances, rewards, passed = (
-        unchecked(block.chances),
-        unchecked(block.rewards),
-        unchecked(aim.passed),
-    )
+    chances = unchecked(block.chances)
+    rewards = unchecked(block.rewards)
+    passed = unchecked(aim.passed)
     node, edge, chance, call, change = at[NODES], at[EDGES], at[CHANCES], spare, 0.0
     last = block.filled[EDGES] - 1
     while own < end:
@@ -182,11 +174,9 @@ def _pass(
                     low, high = first if first > low else low, second if second < high else high
                 else:
                     weight = chances[chance + each - edge]
-                    low, high, size = (
-                        low + weight * first,
-                        high + weight * second,
-                        size + weight * (abs(first) + abs(second)),
-                    )
+                    low = low + weight * first
+                    high = high + weight * second
+                    size = size + weight * (abs(first) + abs(second))
             rounding = EPSILON * (
                 abs(low) + abs(high) if flags & IS_CHOICE else (stop - edge + 2) * size
             )
@@ -227,13 +217,11 @@ def settle(
     columns = values.shape[1]
     for component in range(len(cyclic)):
         first, end = firsts[component], firsts[component + 1]
-        node, edge, chance, progress[SWEEPS], state = (
-            at[NODES],
-            at[EDGES],
-            at[CHANCES],
-            0,
-            ITERATING,
-        )
+        node = at[NODES]
+        edge = at[EDGES]
+        chance = at[CHANCES]
+        progress[SWEEPS] = 0
+        state = ITERATING
         while state == ITERATING:
             at[NODES], at[EDGES], at[CHANCES] = node, edge, chance
             change, state = _sweep(block, aim, values, first, end - first, spare, at), SETTLED

@@ -41,10 +41,8 @@ def best_play(
         event, payoff = NO_EVENT, np.select([winner == 0, winner > 0], [1.0, -1.0])
         if objective.event is not None:
             for_length = objective.event == LENGTH and LENGTH not in events
-            event, payoff = (
-                TURNS if for_length else program.codec.number(objective.event),
-                0 * payoff,
-            )
+            event = TURNS if for_length else program.codec.number(objective.event)
+            payoff = 0 * payoff
         aim = Aim(np.array([seats - 1, 2 - seats]), event, float(objective.sign), order.terminals)
         found = bounds(threads, order, aim, np.column_stack([payoff, -payoff]))
     [total], [error] = _at_start(program, order, found)
