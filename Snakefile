@@ -1,20 +1,21 @@
 # ludochain: game file → model → exact analysis and Monte Carlo → tables → figures → report.
 #
-# A study has experiments, and an experiment has batches: one for each named variant, or for up to
-# 250 points of a sweep. Each batch goes through these rules, and keeps its files in
+# A study has experiments, and an experiment has batches: one named variant, several quick ones,
+# or up to 250 points of a sweep. Each batch goes through these rules, and keeps its files in
 # results/variants/{experiment}/{batch}/:
 #
 #   resolve_rules → build_chain ┬→ solve_exactly ─┬→ tabulate
 #                               └→ simulate_seed ─┘
 #
-# The batches' tables then go through these:
+# If all of that is quick, run_batch stands in for the last four. The batches' tables then go
+# through these:
 #
 #   merge_tables → check_claims, write_macros ┬→ write_report
 #   draw_figure, draw_animation ──────────────┘
 
 from snakemake.utils import min_version
 
-from ludochain.pipeline.launch import announce, begin
+from ludochain.pipeline.launch import announce, begin, quick_batches
 from ludochain.pipeline.plan import MERGED
 from ludochain.pipeline.resources import Needs
 from ludochain.pipeline.server import JOB
@@ -29,8 +30,8 @@ needs = Needs(plan)
 # and libraries. Snakemake's own triggers miss an edit to an imported module, but not a new name.
 wildcard_constraints:
     experiment=r"[\w.-]+",
-    batch=r"[\w.-]+",
-    seed=r"\d+",
+    batch=r"[\w.+-]+",
+    seed=r"\d+(?:-to-\d+)?",
     piece=r"\d+",
     pieces=r"\d+",
     rules="[0-9a-f]{12}",

@@ -25,7 +25,7 @@ rule simulate_piece:
 
 
 rule simulate_seed:
-    """Play one independent replicate of each model, or join its pieces, and tally what happens."""
+    """Play one seed of each model, or several quick ones, or join a seed's pieces."""
     input:
         rules=rules.resolve_rules.output.rules,
         models=rules.build_chain.output.models,

@@ -24,6 +24,34 @@ rule tabulate:
         "--log {log:q}"
 
 
+rule run_batch:
+    """Build, solve, simulate and tabulate in one job, if all of that is quick."""
+    input:
+        rules=rules.resolve_rules.output.rules,
+    output:
+        tables=directory(
+            "results/variants/{experiment}/{batch}/tables-{rules}-{build}-{solve}-{play}-{estimate}"
+        ),
+    log:
+        "results/logs/{experiment}/{batch}/tables-{rules}-{build}-{solve}-{play}-{estimate}.log",
+    wildcard_constraints:
+        rules=quick_batches(workflow, plan),
+    localrule: True
+    params:
+        job=JOB,
+        study_seed=plan.study.seed,
+        seeds=plan.seed_count,
+        efforts=plan.efforts,
+        compare=plan.compare,
+    shell:
+        "{params.job:q} run_batch --rules {input.rules:q} --study-seed {params.study_seed} "
+        "--seeds {params.seeds} --efforts {params.efforts:q} --compare={params.compare:q} "
+        "--tables {output.tables:q} --log {log:q}"
+
+
+ruleorder: run_batch > tabulate
+
+
 rule merge_tables:
     """Test the simulation against the exact answers, then join all the batches' tables."""
     input:

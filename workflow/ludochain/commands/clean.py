@@ -10,7 +10,9 @@ from ludochain.pipeline.plan import Plan
 from ludochain.pipeline.recovery import RESULTS, claim_folder, our_locks, partial_files, remove
 
 #: How the workflow names a cached file, in this release or an earlier one.
-CACHED = re.compile(r"(rules|chains|exact|tables|(piece-\d+-of-\d+-)?seed-\d+)(-[0-9a-f]{12,16})+")
+CACHED = re.compile(
+    r"(rules|chains|exact|tables|(piece-\d+-of-\d+-)?seed-\d+(-to-\d+)?)(-[0-9a-f]{12,16})+"
+)
 EARLIER_STAMPS = f"orders/*/{'[0-9a-f]' * 16}.json"
 
 

@@ -117,6 +117,13 @@ class StudyKeys(Keys):
         1, ge=1, le=10**6, description="Multiplies the games and steps of every simulation."
     )
     style: Style = Field(Style(), description="The figures' width, font, format and titles.")
+    min_job_seconds: Whole = Field(
+        2,
+        ge=0,
+        le=60,
+        description="Work that is estimated to take less shares a job. With 0, each stage of each "
+        "named variant has its own.",
+    )
     max_job_minutes: Whole = Field(
         240,
         ge=4,

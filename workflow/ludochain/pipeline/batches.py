@@ -4,11 +4,15 @@ A stage's *key* is a digest of its options, its code and the versions of the lib
 code imports. A cached file's name holds the key of its own stage and of each stage before it. A
 file that exists is therefore current, whatever has happened to modification times or to Snakemake's
 records.
+
+Starting a job costs more than a small game's work, so work is *quick* if it is estimated to take
+less than the study's `min_job_seconds`, and quick work shares a job.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -16,6 +20,7 @@ from ludochain.config.names import folder_for
 from ludochain.fingerprint import code_digest, digest
 from ludochain.games.game import Game
 from ludochain.pipeline import jobs
+from ludochain.pipeline.sizes import sizes_of
 from ludochain.pipeline.study import Experiment, Study, Variant
 
 MOST_POINTS = 250
@@ -24,6 +29,11 @@ MOST_STEPS = 4 * 10**9
 MOST_PIECES = 1_000
 #: On one thread. It is about the slowest of the samplers' measured rates: see docs/cluster.md.
 STEPS_A_MINUTE = 2 * 10**9
+TRANSITIONS_A_MINUTE = 500_000
+#: What even the smallest game takes to solve and tabulate.
+SECONDS_A_VARIANT = 0.05
+#: Named variants share a batch up to this many times `min_job_seconds`. An edit to one redoes all.
+MOST_SHARED = 10
 KEY_LENGTH = 12
 
 
@@ -45,7 +55,7 @@ def run_by(stage: str, game: Game) -> list[Callable[..., object]]:
         "choose": game.code_of(Game.choose),
         "solve": [jobs.solve_exactly, *game.code_of(Game.quantities, Game.solve)],
         "play": [jobs.simulate_seed, jobs.simulate_piece, *game.code_of(Game.play)],
-        "estimate": [jobs.tabulate, *game.code_of(Game.quantities, Game.estimate)],
+        "estimate": [jobs.tabulate, jobs.run_batch, *game.code_of(Game.quantities, Game.estimate)],
     }
     return functions[stage]
 
@@ -56,13 +66,20 @@ def steps_of(variant: Variant) -> int:
     return int(effort.get("steps", 0) + effort.get("games", 0) * variant.game.steps_a_game())
 
 
+def _seconds(transitions: int, steps: int, variants: int = 1) -> float:
+    """A rough time on one thread."""
+    minutes = transitions / TRANSITIONS_A_MINUTE + steps / STEPS_A_MINUTE
+    return 60 * minutes + SECONDS_A_VARIANT * variants
+
+
 @dataclass(frozen=True)
 class Batch:
-    """One named variant, or some of a sweep's points."""
+    """One named variant, several quick ones, or some of a sweep's points."""
 
     experiment: Experiment
     name: str
     variants: list[Variant]
+    transitions: int
     study: Study
 
     @cached_property
@@ -113,7 +130,7 @@ class Batch:
     def files(self) -> list[str]:
         """The names of all its files, as the rules make them."""
         rules, build, solve, play, _ = self.keys
-        seeds = [f"seed-{n + 1}-{rules}-{build}-{play}.npz" for n in range(self.experiment.seeds)]
+        seeds = [f"seed-{each}-{rules}-{build}-{play}.npz" for each in self.seeds]
         return [
             f"rules-{rules}.json",
             f"chains-{rules}-{build}.npz",
@@ -124,8 +141,18 @@ class Batch:
         ]
 
     @cached_property
-    def transitions(self) -> int:
-        return sum(variant.game.size() for variant in self.variants)
+    def is_quick(self) -> bool:
+        """Whether one job takes it through all the stages."""
+        steps = self.experiment.seeds * self.steps
+        return _seconds(self.transitions, steps, len(self.variants)) < self.study.min_job_seconds
+
+    @cached_property
+    def seeds(self) -> list[str]:
+        """The seeds that each job plays, as in "7" or "1-to-6"."""
+        each = _seconds(self.transitions, self.steps, len(self.variants))
+        together, total = max(1, int(self.study.min_job_seconds / each)), self.experiment.seeds
+        spans = [(n + 1, min(n + together, total)) for n in range(0, total, together)]
+        return [f"{first}-to-{last}" if first < last else f"{first}" for first, last in spans]
 
     @cached_property
     def steps(self) -> int:
@@ -144,21 +171,37 @@ class Batch:
 
 
 def batches_of(experiment: Experiment, study: Study) -> Iterator[Batch]:
-    if not experiment.swept:
-        for variant in experiment.variants:
-            yield Batch(experiment, folder_for(variant.name), [variant], study)
-        return
-    for number, points in enumerate(_grouped(experiment.variants), start=1):
-        yield Batch(experiment, f"sweep-{number}", points, study)
+    variants = experiment.variants
+    sizes = sizes_of([variant.game for variant in variants], folder_for(experiment.name))
+    steps = [*map(steps_of, variants)]
+    if experiment.swept:
+        starts = _sweep_starts(sizes, steps)
+    else:
+        seconds = [_seconds(n, experiment.seeds * s) for n, s in zip(sizes, steps, strict=True)]
+        starts = _named_starts(seconds, study.min_job_seconds)
+    for number, (first, end) in enumerate(pairwise([*starts, len(variants)]), start=1):
+        name = folder_for(variants[first].name)
+        if experiment.swept:
+            name = f"sweep-{number}"
+        elif end - first > 1:
+            name += f"+{end - first - 1}"  # No variant's own folder has a plus sign.
+        yield Batch(experiment, name, variants[first:end], sum(sizes[first:end]), study)
 
 
-def _grouped(points: list[Variant]) -> Iterator[list[Variant]]:
-    group: list[Variant] = []
-    transitions = steps = 0
-    for point in points:
-        if len(group) == MOST_POINTS or transitions >= MOST_TRANSITIONS or steps >= MOST_STEPS:
-            yield group
-            group, transitions, steps = [], 0, 0
-        group.append(point)
-        transitions, steps = transitions + point.game.size(), steps + steps_of(point)
-    yield group
+def _sweep_starts(sizes: list[int], steps: list[int]) -> Iterator[int]:
+    """The index of each batch's first point."""
+    yield (first := 0)
+    for n in range(len(sizes)):
+        full = sum(sizes[first:n]) >= MOST_TRANSITIONS or sum(steps[first:n]) >= MOST_STEPS
+        if full or n - first == MOST_POINTS:
+            yield (first := n)
+
+
+def _named_starts(seconds: list[float], quick: float) -> Iterator[int]:
+    """The index of each batch's first variant. One that is not quick has a batch to itself."""
+    room = 0.0
+    for n, each in enumerate(seconds):
+        if each >= quick or each > room:
+            yield n
+            room = MOST_SHARED * quick if each < quick else 0
+        room -= each

@@ -53,19 +53,22 @@ def simulate_seed(
     rules: Path,
     models: Path,
     study_seed: int,
-    seed: int,
+    seed: str,
     efforts: str,
     pieces: list[Path],
     threads: int,
     tallies: Path,
 ) -> None:
+    """`seed` is one, or a span such as "1-to-6"."""
     from ludochain.pipeline.pieces import Joined
     from ludochain.pipeline.store import StoredArrays, simulations, write_arrays
     from ludochain.sampling.replicate import Replicate
 
     def played() -> Iterator["Tally"]:
         stored = [StoredArrays(path) for path in pieces]
-        batch = simulations(rules, models, study_seed, seed, efforts)
+        first, _, last = seed.partition("-to-")
+        seeds = range(int(first), int(last or first) + 1)
+        batch = simulations(rules, models, study_seed, seeds, efforts)
         for number, (variant, model, options) in enumerate(batch):
             replicate = Replicate(threads=threads, **options)
             if stored:
@@ -92,7 +95,7 @@ def simulate_piece(
     from ludochain.pipeline.store import simulations, write_arrays
 
     def played() -> Iterator["Tally"]:
-        for variant, model, options in simulations(rules, models, study_seed, seed, efforts):
+        for variant, model, options in simulations(rules, models, study_seed, [seed], efforts):
             replicate = Piece(piece=piece, pieces=pieces, threads=threads, **options)
             with variant.blamed():
                 variant.game.play(model, replicate)
@@ -116,20 +119,21 @@ def tabulate(
 
     from ludochain.config.study_keys import Compare
     from ludochain.pipeline.evaluate import record_rules
-    from ludochain.pipeline.store import StoredArrays, read_models, read_rules
+    from ludochain.pipeline.store import StoredTallies, read_models, read_rules
     from ludochain.tables.agreement import checked
     from ludochain.tables.findings import Findings
     from ludochain.tables.frames import frames_of, side_by_side
     from ludochain.tables.storage import opened, write_frames
 
-    variants, replicates, found = read_rules(rules), [*map(StoredArrays, tallies)], []
+    variants, found = read_rules(rules), []
+    replicates = StoredTallies(tallies, len(variants))
     built = read_models(models, variants)
     compared = Compare.model_validate_json(compare) if compare else None
     for number, (variant, effort) in enumerate(zip(variants, cycle(json.loads(efforts)))):
         findings = Findings(detailed=not variant.point)
-        if replicates:
-            variant.game.estimate(next(built), (each[number] for each in replicates), findings)
-            effort = effort | {"seeds": len(replicates)}
+        if replicates.seeds:
+            variant.game.estimate(next(built), replicates.of(number), findings)
+            effort = effort | {"seeds": replicates.seeds}
         record_rules(variant.game, variant.point, study_seed, effort, findings, compared)
         found.append((variant.experiment, variant.name, findings))
     solved = {}
@@ -139,6 +143,20 @@ def tabulate(
     frames = side_by_side(solved, frames_of(found))
     with atomically(tables) as folder:
         write_frames(folder, checked(frames))
+
+
+@stage
+def run_batch(
+    rules: Path, study_seed: int, seeds: int, efforts: str, compare: str, tables: Path
+) -> None:
+    with atomically(tables) as folder:
+        # These are deleted with the folder that is being written in, however the job ends.
+        models, exact, tallies = (folder.with_name(name) for name in ("models", "exact", "tallies"))
+        build_chain(rules, models)
+        solve_exactly(rules, models, exact)
+        if seeds:
+            simulate_seed(rules, models, study_seed, f"1-to-{seeds}", efforts, [], 1, tallies)
+        tabulate(rules, models, exact, [tallies] * bool(seeds), study_seed, efforts, compare, folder)
 
 
 @stage

@@ -28,6 +28,7 @@ from ludochain.pipeline.terminal import tolerate_any_locale
 STUDY_VARIABLE = "LUDOCHAIN_STUDY"
 #: The study and the settings of the last run in this folder, for `ludochain clean`.
 LAST_RUN = Path(".snakemake/ludochain/last-run.json")
+STAGES = "build_chain", "solve_exactly", "simulate_seed", "tabulate"
 
 Settings = tuple[tuple[str, str], ...]
 
@@ -125,6 +126,19 @@ def _prepare(name: str, settings: Settings, dry_run: bool) -> None:
     # Forking after these libraries are loaded is known to be safe only on Linux.
     if sys.platform == "linux":
         server.offer()
+
+
+def quick_batches(workflow: Any, plan: Plan) -> str:
+    """A pattern for the `rules` keys of the batches that `run_batch` is to make.
+
+    It matches none if an option such as `--until` names a rule that `run_batch` stands in for.
+    """
+    asked = workflow.dag_settings
+    options = "forcerun", "until", "omit_from", "allowed_rules"
+    named = [str(name) for option in options for name in getattr(asked, option, ())]
+    # A parent workflow may have put a prefix on the rules' names.
+    staged = any(name.endswith(STAGES) for name in named)
+    return "|".join([] if staged else plan.quick) or "none"
 
 
 def announce(plan: Plan) -> None:

@@ -40,8 +40,12 @@ class Plan:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.experiments = {folder_for(each.name): each for each in study.experiments}
-        self.batches = {
-            folder: {batch.name: batch for batch in batches_of(experiment, study)}
+
+    @cached_property
+    def batches(self) -> dict[str, dict[str, Batch]]:
+        """By the experiment's folder, and then the batch's."""
+        return {
+            folder: {batch.name: batch for batch in batches_of(experiment, self.study)}
             for folder, experiment in self.experiments.items()
         }
 
@@ -56,8 +60,11 @@ class Plan:
         """The batch's options of `simulate`, as JSON."""
         return json.dumps(self.batch(wildcards).efforts)
 
-    def seeds(self, wildcards: Wildcards) -> range:
-        return range(1, self.batch(wildcards).experiment.seeds + 1)
+    def seeds(self, wildcards: Wildcards) -> list[str]:
+        return self.batch(wildcards).seeds
+
+    def seed_count(self, wildcards: Wildcards) -> int:
+        return self.batch(wildcards).experiment.seeds
 
     def pieces(self, wildcards: Wildcards) -> int:
         return self.batch(wildcards).pieces
@@ -76,6 +83,12 @@ class Plan:
 
     def tables_of(self, folder: str) -> list[str]:
         return [batch.tables for batch in self.batches[folder].values()]
+
+    @cached_property
+    def quick(self) -> list[str]:
+        """The `rules` keys of the batches that one job can take through all the stages."""
+        batches = (batch for each in self.batches.values() for batch in each.values())
+        return [batch.keys.rules for batch in batches if batch.is_quick]
 
     @cached_property
     def parts(self) -> list[str]:

@@ -2,12 +2,12 @@
 
 from math import ceil
 
+from ludochain.pipeline.batches import TRANSITIONS_A_MINUTE
 from ludochain.pipeline.plan import Plan, Wildcards
 
 BASE_MB = 800
 TRANSITIONS_A_MB = 2_000
 BASE_MINUTES = 10
-TRANSITIONS_A_MINUTE = 500_000
 STEPS_A_THREAD = 10**9
 MOST_THREADS = 8
 #: What each thread after the first adds to the speed.

@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
@@ -44,14 +44,15 @@ def read_rules(path: Path) -> list[Resolved]:
 
 
 def simulations(
-    rules: Path, models: Path, study_seed: int, seed: int, efforts: str
+    rules: Path, models: Path, study_seed: int, seeds: Sequence[int], efforts: str
 ) -> Iterator[tuple[Resolved, Built, dict[str, Any]]]:
-    """Each variant with its model, and the arguments of its `Replicate` for this seed."""
+    """Each variant with its model, and the arguments of its `Replicate`, for each seed."""
     variants = read_rules(rules)
     batch = variants, read_models(models, variants), cycle(json.loads(efforts))
     for variant, model, effort in zip(*batch, strict=False):
-        identity = study_seed, variant.experiment, variant.name, seed
-        yield variant, model, {"identity": identity, **effort}
+        for seed in seeds:
+            identity = study_seed, variant.experiment, variant.name, seed
+            yield variant, model, {"identity": identity, **effort}
 
 
 def write_arrays(final: Path, items: Iterable[Arrays]) -> None:
@@ -85,6 +86,17 @@ class StoredArrays:
             yield
         except (zipfile.BadZipFile, EOFError, ValueError) as error:
             raise DamageError(self.path) from error
+
+
+class StoredTallies:
+    """The files of a batch's seeds. Each holds all its seeds of one variant, then of the next."""
+
+    def __init__(self, paths: Iterable[Path], variants: int) -> None:
+        self.files = [(file, len(file.names) // variants) for file in map(StoredArrays, paths)]
+        self.seeds = sum(seeds for _, seeds in self.files)
+
+    def of(self, variant: int) -> Iterator[Arrays]:
+        return (file[variant * seeds + n] for file, seeds in self.files for n in range(seeds))
 
 
 def write_models(final: Path, models: Iterable[Built]) -> None:

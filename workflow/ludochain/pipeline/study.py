@@ -25,7 +25,7 @@ from ludochain.games.loading import Draft, locate, open_game
 BASE = "base"
 SEEDS_TO_CONVERGE = 8
 #: The keys of a study that take one value, which `--config` can give.
-SETTINGS = "title", "seed", "scale", "max_job_minutes"
+SETTINGS = "title", "seed", "scale", "min_job_seconds", "max_job_minutes"
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ class Experiment:
 class Study:
     title: str | None
     seed: int
+    min_job_seconds: int
     max_job_minutes: int
     experiments: list[Experiment]
     claims: list[dict[str, Any]]
@@ -82,9 +83,8 @@ def read_study(name: str, overrides: Mapping[str, Any] | None = None) -> Study:
     source.refuse_if_faulty()
     assert keys
     warnings = list(dict.fromkeys(source.warnings))
-    return Study(
-        keys.title, keys.seed, keys.max_job_minutes, experiments, claims, warnings, keys.style
-    )
+    job_times = keys.min_job_seconds, keys.max_job_minutes
+    return Study(keys.title, keys.seed, *job_times, experiments, claims, warnings, keys.style)
 
 
 def is_study(written: object) -> bool:
