@@ -1,15 +1,23 @@
 from ludochain.pipeline.stamps import CLOCK
 
 
-rule write_stamp:
-    """List what an output with a fixed name depends on, so that a change to any of it is noticed."""
+rule write_stamps:
+    """List what each output with a fixed name depends on, if that has changed since the last run."""
     input:
-        # The clock is newer than every output, so it forces this rule unless it is marked ancient.
-        clock=branch(plan.stamp_is_current, then=ancient(CLOCK), otherwise=CLOCK),
+        # The clock is newer than every output, so it forces this rule.
+        clock=CLOCK,
     output:
-        stamp="results/stamps/{name}.json",
+        stamps=plan.outdated_stamps(report=False),
     log:
-        "results/logs/stamps/{name}.log",
+        "results/logs/stamps.log",
     localrule: True
     run:
-        plan.stamps[wildcards.name].write()
+        plan.write_stamps(output.stamps)
+
+
+# This one also deletes the figures that have left the study, so it waits until figures are wanted.
+use rule write_stamps as write_report_stamp with:
+    output:
+        stamps=plan.outdated_stamps(report=True),
+    log:
+        "results/logs/report-stamp.log",

@@ -15,13 +15,14 @@ rule tabulate:
     params:
         job=JOB,
         study_seed=plan.study.seed,
+        seeds=plan.seeds,
         efforts=plan.efforts,
         compare=plan.compare,
     shell:
         "{params.job:q} tabulate --rules {input.rules:q} --models {input.models:q} "
         "--exact {input.exact:q} --tallies {input.tallies:q} --study-seed {params.study_seed} "
-        "--efforts {params.efforts:q} --compare={params.compare:q} --tables {output.tables:q} "
-        "--log {log:q}"
+        "--seeds {params.seeds} --efforts {params.efforts:q} --compare={params.compare:q} "
+        "--tables {output.tables:q} --log {log:q}"
 
 
 rule run_batch:
@@ -40,7 +41,7 @@ rule run_batch:
     params:
         job=JOB,
         study_seed=plan.study.seed,
-        seeds=plan.seed_count,
+        seeds=plan.seeds,
         efforts=plan.efforts,
         compare=plan.compare,
     shell:

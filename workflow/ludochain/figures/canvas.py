@@ -28,7 +28,7 @@ from PIL.Image import Image
 
 from ludochain.config.study_keys import Style
 from ludochain.figures.catalogue import Figure, NothingToDraw
-from ludochain.figures.fonts import add_fallbacks, require_font
+from ludochain.figures.fonts import add_fallbacks, require_font, without_layout_tables
 from ludochain.tables.views import Experiment
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -277,7 +277,7 @@ def save(drawing: Drawing, path: Path) -> None:
 
 def _render(drawing: Drawing, path: Path) -> None:
     figure = drawing.figure
-    with _styled(drawing.style):
+    with _styled(drawing.style), without_layout_tables():
         if path.suffix == ".gif" and drawing.frames:
             (first, *rest), times = zip(*drawing.frames(), strict=True)
             first.save(path, save_all=True, append_images=rest, duration=list(times), loop=0)

@@ -1,9 +1,10 @@
-"""Find installed fonts for the characters that a figure's own font lacks, such as Chinese ones."""
+"""The fonts of a figure: its own, others for the characters that it lacks, and their embedding."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 
+from fontTools.subset import Options
 from matplotlib import font_manager
 from matplotlib.font_manager import FontEntry, fontManager
 from matplotlib.text import Text
@@ -14,6 +15,8 @@ from ludochain.errors import InputError
 #: This font has a box for every character.
 PLACEHOLDERS = "Last Resort"
 MOST_QUOTED = 8
+#: A font's tables for choosing and placing glyphs. A PDF has already done both.
+LAYOUT_TABLES = ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
 
 
 @cache
@@ -68,6 +71,21 @@ def add_fallbacks(texts: Sequence[Text]) -> str:
     for text in needy:
         text.set_fontfamily([*text.get_fontfamily(), *families])
     return missing_font(lacking) if lacking else ""
+
+
+@contextmanager
+def without_layout_tables() -> Iterator[None]:
+    """Leave them out of the fonts that a PDF embeds: subsetting them is a fifth of a figure's time.
+
+    matplotlib has no setting for this, so it goes by fontTools' defaults, if they are still there.
+    """
+    dropped = getattr(Options, "_drop_tables_default", [])
+    usual = len(dropped)
+    dropped.extend(LAYOUT_TABLES)
+    try:
+        yield
+    finally:
+        del dropped[usual:]
 
 
 def missing_font(characters: set[str]) -> str:

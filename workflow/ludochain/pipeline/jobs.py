@@ -59,16 +59,13 @@ def simulate_seed(
     threads: int,
     tallies: Path,
 ) -> None:
-    """`seed` is one, or a span such as "1-to-6"."""
     from ludochain.pipeline.pieces import Joined
-    from ludochain.pipeline.store import StoredArrays, simulations, write_arrays
+    from ludochain.pipeline.store import StoredArrays, seeds_in, simulations, write_arrays
     from ludochain.sampling.replicate import Replicate
 
     def played() -> Iterator["Tally"]:
         stored = [StoredArrays(path) for path in pieces]
-        first, _, last = seed.partition("-to-")
-        seeds = range(int(first), int(last or first) + 1)
-        batch = simulations(rules, models, study_seed, seeds, efforts)
+        batch = simulations(rules, models, study_seed, seeds_in(seed), efforts)
         for number, (variant, model, options) in enumerate(batch):
             replicate = Replicate(threads=threads, **options)
             if stored:
@@ -111,6 +108,7 @@ def tabulate(
     exact: Path,
     tallies: list[Path],
     study_seed: int,
+    seeds: list[str],
     efforts: str,
     compare: str,
     tables: Path,
@@ -125,8 +123,7 @@ def tabulate(
     from ludochain.tables.frames import frames_of, side_by_side
     from ludochain.tables.storage import opened, write_frames
 
-    variants, found = read_rules(rules), []
-    replicates = StoredTallies(tallies, len(variants))
+    variants, replicates, found = read_rules(rules), StoredTallies(tallies, seeds), []
     built = read_models(models, variants)
     compared = Compare.model_validate_json(compare) if compare else None
     for number, (variant, effort) in enumerate(zip(variants, cycle(json.loads(efforts)))):
@@ -147,16 +144,17 @@ def tabulate(
 
 @stage
 def run_batch(
-    rules: Path, study_seed: int, seeds: int, efforts: str, compare: str, tables: Path
+    rules: Path, study_seed: int, seeds: list[str], efforts: str, compare: str, tables: Path
 ) -> None:
     with atomically(tables) as folder:
         # These are deleted with the folder that is being written in, however the job ends.
-        models, exact, tallies = (folder.with_name(name) for name in ("models", "exact", "tallies"))
+        models, exact = folder.with_name("models"), folder.with_name("exact")
+        tallies = [folder.with_name(seed) for seed in seeds]
         build_chain(rules, models)
         solve_exactly(rules, models, exact)
-        if seeds:
-            simulate_seed(rules, models, study_seed, f"1-to-{seeds}", efforts, [], 1, tallies)
-        tabulate(rules, models, exact, [tallies] * bool(seeds), study_seed, efforts, compare, folder)
+        for seed, path in zip(seeds, tallies, strict=True):
+            simulate_seed(rules, models, study_seed, seed, efforts, [], 1, path)
+        tabulate(rules, models, exact, tallies, study_seed, seeds, efforts, compare, folder)
 
 
 @stage

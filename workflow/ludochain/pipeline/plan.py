@@ -2,8 +2,9 @@
 
 import json
 import platform
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Protocol
 
 from ludochain.config.names import folder_for
@@ -63,9 +64,6 @@ class Plan:
     def seeds(self, wildcards: Wildcards) -> list[str]:
         return self.batch(wildcards).seeds
 
-    def seed_count(self, wildcards: Wildcards) -> int:
-        return self.batch(wildcards).experiment.seeds
-
     def pieces(self, wildcards: Wildcards) -> int:
         return self.batch(wildcards).pieces
 
@@ -78,8 +76,14 @@ class Plan:
     def experiment_tables(self, wildcards: Wildcards) -> list[str]:
         return self.tables_of(wildcards.experiment)
 
-    def stamp_is_current(self, wildcards: Wildcards) -> bool:
-        return self.stamps[wildcards.name].is_current
+    def outdated_stamps(self, report: bool) -> list[str]:
+        """The stamp files to be rewritten: the report's, or the others."""
+        outdated = (stamp for stamp in self.stamps.values() if not stamp.is_current)
+        return [str(stamp.path) for stamp in outdated if (stamp.name == "report") == report]
+
+    def write_stamps(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            self.stamps[Path(path).stem].write()
 
     def tables_of(self, folder: str) -> list[str]:
         return [batch.tables for batch in self.batches[folder].values()]

@@ -25,6 +25,9 @@ STREAMS = 0, 1, 2
 
 # What Snakemake sets for a job with one thread. The libraries read these as they are imported.
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")}
+# glibc gives freed memory back to the system at once, and takes a page fault to have it again. For
+# NumPy's temporary arrays that is a tenth of a job's time.
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 
 
 def offer() -> None:
@@ -45,7 +48,7 @@ def offer() -> None:
                 [*JOB, SERVE, str(listener.fileno())],
                 stdin=subprocess.PIPE,
                 pass_fds=[listener.fileno()],
-                env=os.environ | ONE_THREAD,
+                env=KEEP_MEMORY | os.environ | ONE_THREAD,
             )
         atexit.register(server.communicate)
 

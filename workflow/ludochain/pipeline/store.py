@@ -43,6 +43,12 @@ def read_rules(path: Path) -> list[Resolved]:
     ]
 
 
+def seeds_in(span: str) -> range:
+    """The seeds that "7" or "1-to-6" stands for."""
+    first, _, last = span.partition("-to-")
+    return range(int(first), int(last or first) + 1)
+
+
 def simulations(
     rules: Path, models: Path, study_seed: int, seeds: Sequence[int], efforts: str
 ) -> Iterator[tuple[Resolved, Built, dict[str, Any]]]:
@@ -91,8 +97,9 @@ class StoredArrays:
 class StoredTallies:
     """The files of a batch's seeds. Each holds all its seeds of one variant, then of the next."""
 
-    def __init__(self, paths: Iterable[Path], variants: int) -> None:
-        self.files = [(file, len(file.names) // variants) for file in map(StoredArrays, paths)]
+    def __init__(self, paths: Iterable[Path], spans: Iterable[str]) -> None:
+        pairs = zip(paths, spans, strict=True)
+        self.files = [(StoredArrays(path), len(seeds_in(span))) for path, span in pairs]
         self.seeds = sum(seeds for _, seeds in self.files)
 
     def of(self, variant: int) -> Iterator[Arrays]:

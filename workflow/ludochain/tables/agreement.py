@@ -20,7 +20,7 @@ from scipy.special import betainc, stdtr
 
 from ludochain.arrays import Floats
 from ludochain.errors import DisagreementError
-from ludochain.tables.frames import Frames, conformed
+from ludochain.tables.frames import Frames, by_variant, conformed
 from ludochain.tables.schema import LABELS, TABLES
 
 FALSE_ALARM_RATE = 1e-4
@@ -37,7 +37,7 @@ FAR_ERRORS, FAR_SHARE = 6, 0.01
 def checked(frames: Frames) -> Frames:
     """With the table `checks`, and a note for each variant whose simulation missed something."""
     notes = pd.concat([conformed("notes", frames.get("notes")), *_rare_outcomes(frames)])
-    return frames | {"checks": checks_of(frames), "notes": notes.reset_index(drop=True)}
+    return by_variant(frames | {"checks": checks_of(frames), "notes": notes.reset_index(drop=True)})
 
 
 def _rare_outcomes(frames: Frames) -> Iterator[pd.DataFrame]:
@@ -59,15 +59,15 @@ def _rare_outcomes(frames: Frames) -> Iterator[pd.DataFrame]:
 def checks_of(frames: Frames) -> pd.DataFrame:
     """For each variant, the number of comparisons and the least likely of them."""
     found = []
-    for table, frame in frames.items():
+    for table, frame in sorted(frames.items()):
         if not {"exact", "estimate", "law"} <= set(frame.columns):
             continue
         rows = frame.assign(p=p_values(frame)).dropna(subset="p")
-        by_variant = rows.groupby(list(LABELS), sort=False)["p"]
-        worst = rows.loc[by_variant.idxmin()]
+        each = rows.groupby(list(LABELS), sort=False)["p"]
+        worst = rows.loc[each.idxmin()]
         found.append(
             worst[list(LABELS)].assign(
-                comparisons=by_variant.size().to_numpy(),
+                comparisons=each.size().to_numpy(),
                 least_p_value=worst["p"],
                 least_likely=[_describe(table, row) for _, row in worst.iterrows()],
             )

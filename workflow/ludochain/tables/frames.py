@@ -93,5 +93,22 @@ def side_by_side(exact: Frames, simulated: Frames) -> Frames:
 def conformed(table: str, frame: pd.DataFrame | None = None) -> pd.DataFrame:
     """With exactly the table's columns and types. No frame gives the empty table."""
     frame = pd.DataFrame() if frame is None else frame
-    types = {column: DTYPES[kind] for column, kind in COLUMNS[table].items()}
-    return frame.reindex(columns=list(types)).astype(types)
+    # `reindex` and `astype` on the whole frame take several times as long.
+    columns = {}
+    for name, kind in COLUMNS[table].items():
+        column = frame[name] if name in frame else pd.Series(np.nan, frame.index)
+        columns[name] = (
+            column if column.dtype == DTYPES[kind] else column.astype(DTYPES[kind])
+        ).array
+    return pd.DataFrame(columns, frame.index)
+
+
+def by_variant(frames: Frames) -> Frames:
+    """Each variant's rows together, so that their order does not depend on the batches."""
+    names = pd.Index(frames["variants"]["variant"] if "variants" in frames else [])
+
+    def ordered(frame: pd.DataFrame) -> pd.DataFrame:
+        order = np.argsort(names.get_indexer(pd.Index(frame["variant"])), kind="stable")
+        return frame.take(order).reset_index(drop=True)
+
+    return {table: ordered(frame) for table, frame in frames.items()} if len(names) > 1 else frames

@@ -27,9 +27,9 @@ def _schema(table: str, columns: Iterable[str] | None = None) -> Any:
 
 def write_frame(path: Path, table: str, frame: pd.DataFrame) -> None:
     """NaN, which stands for not computed, is stored as null."""
-    schema = _schema(table)
-    stored = pa.Table.from_pandas(conformed(table, frame), schema, preserve_index=False)
-    stored = stored.replace_schema_metadata(schema.metadata)
+    schema, frame = _schema(table), conformed(table, frame)
+    columns = [pa.array(frame[each.name], each.type, from_pandas=True) for each in schema]
+    stored = pa.table(columns, schema=schema)
     pq.write_table(stored, path, row_group_size=ROW_GROUP, write_page_checksum=True)
 
 
