@@ -15,7 +15,7 @@
 
 from snakemake.utils import min_version
 
-from ludochain.pipeline.launch import announce, begin, quick_batches
+from ludochain.pipeline.launch import announce, begin
 from ludochain.pipeline.plan import MERGED
 from ludochain.pipeline.resources import Needs
 from ludochain.pipeline.server import JOB
@@ -30,7 +30,7 @@ needs = Needs(plan)
 # and libraries. Snakemake's own triggers miss an edit to an imported module, but not a new name.
 wildcard_constraints:
     experiment=r"[\w.-]+",
-    batch=r"[\w.+-]+",
+    batch=r"[\w.-]+",
     seed=r"\d+(?:-to-\d+)?",
     piece=r"\d+",
     pieces=r"\d+",

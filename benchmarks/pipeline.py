@@ -2,20 +2,59 @@
 
 import json
 import os
+import re
+import resource
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from math import hypot, isfinite
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.harness import Row, Timing, timed
+from benchmarks.harness import Row, Timing, require_close, timed
 from benchmarks.solving import CLASSIC, random_board
-from ludochain.home import SNAKEFILE
+from ludochain.home import HOME, SNAKEFILE
 
 Work = Callable[[], Any]
 GAMES = 10_000
+RELEASE = "c304941"
+REPEATS = 2
+VALUES = ["exact", "estimate", "stderr"]
+
+RUIN = """
+from ludochain import Draw, Win
+
+def start(money=2):
+    return money
+
+def step(purse, goal=5):
+    yield 1, Win() if purse + 1 == goal else purse + 1
+    yield 1, Draw() if purse == 1 else purse - 1
+"""
+#: Each game, and the values of two keys that make 144 variants of it.
+TINY: dict[str, tuple[dict[str, Any], dict[str, list[int]]]] = {
+    "a race": (
+        {"squares": 20, "jumps": {3: 11, 14: 6}},
+        {"dice": [*range(2, 14)], "squares": [*range(20, 32)]},
+    ),
+    "a game in Python": (
+        {"kind": "python", "source": RUIN},
+        {"goal": [*range(13, 25)], "money": [*range(1, 13)]},
+    ),
+}
+LOOP = """
+import json, sys
+from ludochain import analyse, simulate
+
+game, points = json.loads(sys.argv[1])
+for keys in points:
+    both = analyse(game, **keys), simulate(game, 1_000, seeds=2, **keys)
+    exact, played = (each.summary.set_index("quantity").loc["mean_length"] for each in both)
+    print(exact["exact"], played["estimate"], played["stderr"])
+"""
 
 
 def command(folder: str, *words: str) -> Work:
@@ -93,6 +132,98 @@ def sweeps() -> Iterator[Row]:
         "≤ 2× the time, under 100 jobs",
         f"**{ratio:.2f}×**, {jobs} jobs; {thousand.seconds:.0f} s, {thousand.megabytes:,.0f} MB",
         ratio <= 2 and jobs < 100,
+    )
+
+
+def cpu(folder: Path, *words: str, checkout: Path = HOME) -> tuple[float, str]:
+    """The CPU seconds of Python with these arguments and of all its children, and its output."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(
+        [sys.executable, *words],
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(checkout / "workflow")},
+        check=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, done.stdout
+
+
+def run_afresh(folder: Path, study: Path, target: str, checkout: Path = HOME) -> tuple[float, int]:
+    """The CPU seconds and the jobs of `ludochain run` on one core, with no earlier results."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    program = "from ludochain.cli import main; main()"
+    seconds, said = cpu(folder, "-c", program, "run", str(study), target, "-c1", checkout=checkout)
+    return seconds, int(re.findall(r"of (\d+) jobs", said)[-1])
+
+
+def summary_in(folder: Path) -> Any:
+    import pandas as pd
+
+    return pd.read_parquet(folder / "results/tables/summary.parquet")
+
+
+def require_same(ours: Sequence[float], theirs: Sequence[float]) -> None:
+    """Each is an exact value, an estimate and its standard error, with NaN for what it lacks."""
+    tolerances = 1e-9 * max(1, abs(ours[0])), 5 * hypot(ours[2], theirs[2]) + 1e-9
+    for one, other, tolerance in zip(ours, theirs, tolerances, strict=False):
+        if isfinite(one + other + tolerance):
+            require_close(one, other, tolerance)
+
+
+def small_games() -> Iterator[Row]:
+    for name, (game, swept) in TINY.items():
+        points = [dict(zip(swept, values, strict=True)) for values in product(*swept.values())]
+        named = {f"v{n}": keys for n, keys in enumerate(points)}
+        for form, keys in ("named", {"variants": named}), ("swept", {"sweep": swept}):
+            with TemporaryDirectory() as temporary:
+                top, ours, loops = Path(temporary), [], []
+                experiment = {"game": game, "simulate": {"seeds": 2, "games": 1_000}} | keys
+                (study := top / "study.json").write_text(json.dumps({"experiments": [experiment]}))
+                cpu(top, "-c", LOOP, json.dumps([game, [points[0], points[-1]]]))  # to compile
+                for _ in range(REPEATS):
+                    ours.append(run_afresh(top / "run", study, "tables"))
+                    loops.append(cpu(top, "-c", LOOP, json.dumps([game, points])))
+                means = summary_in(top / "run").query("quantity == 'mean_length'")[VALUES]
+            (seconds, jobs), (loop, printed) = min(ours), min(loops)
+            for found, line in zip(means.to_numpy(), printed.splitlines(), strict=True):
+                require_same(found, [*map(float, line.split())])
+            yield Row(
+                f"{len(points)} tiny variants of {name}, {form}, to `tables`",
+                f"the same calls in a Python loop: {loop:.1f} s",
+                "≤ 2× the CPU time",
+                f"**{seconds / loop:.2f}×**; {seconds:.1f} s, {jobs} jobs",
+                seconds <= 2 * loop,
+            )
+
+
+def beside_the_release() -> Iterator[Row]:
+    with TemporaryDirectory() as temporary:
+        top = Path(temporary)
+        subprocess.run(["git", "archive", "-o", top / "old.tar", RELEASE], cwd=HOME, check=True)
+        shutil.unpack_archive(top / "old.tar", release := top / "release")
+        study = Path(shutil.copy(release / "config/config.yaml", top))
+        sides = {top / "new": HOME, top / "old": release}
+        for folder, checkout in sides.items():
+            run_afresh(folder, study, "tables", checkout)  # to compile
+        runs = [
+            [run_afresh(folder, study, "all", checkout) for folder, checkout in sides.items()]
+            for _ in range(REPEATS)
+        ]
+        new, old = (summary_in(f).set_index(["experiment", "variant", "quantity"]) for f in sides)
+        figures = [len([*folder.glob("results/figures/*/*.png")]) for folder in sides]
+    for row, values in old[VALUES].iterrows():
+        require_same(new.loc[row, VALUES].tolist(), values.tolist())
+    (seconds, jobs), (before, jobs_before) = map(min, zip(*runs, strict=True))
+    yield Row(
+        "The nine experiments of release 0.1.0, to the report",
+        f"that release: {before:.0f} s, {jobs_before} jobs, {figures[1]} figures",
+        "≤ 0.6× the CPU time",
+        f"**{seconds / before:.2f}×**; {seconds:.0f} s, {jobs} jobs, {figures[0]} figures",
+        seconds <= 0.6 * before,
     )
 
 

@@ -22,6 +22,8 @@ BOARD_MEAN = Solved(yaml.safe_load(BOARD)).turns_left(0)
 JUMPS = "from,to\n3,22\n5,8\n11,26\n20,29\n17,4\n19,7\n21,9\n27,1\n"
 STUDY = {
     "seed": 7,
+    # As in a study of larger games, each stage of each variant is a job.
+    "min_job_seconds": 0,
     "experiments": [
         {
             "name": "board",

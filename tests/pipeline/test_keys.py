@@ -74,8 +74,9 @@ def test_a_files_name_covers_every_function_that_made_it(name, tmp_path):
     steps = [
         (jobs.build_chain, ["build"], (rules, models)),
         (jobs.solve_exactly, ["build", "solve"], (rules, models, exact)),
-        (jobs.simulate_seed, ["build", "play"], (rules, models, 1, 1, efforts, [], 1, tallies)),
-        (jobs.tabulate, APART, (rules, models, exact, [tallies], 1, efforts, "", tables)),
+        (jobs.simulate_seed, ["build", "play"], (rules, models, 1, "1", efforts, [], 1, tallies)),
+        (jobs.tabulate, APART, (rules, models, exact, [tallies], 1, ["1"], efforts, "", tables)),
+        (jobs.run_batch, APART, (rules, 1, ["1"], efforts, "", tables)),
     ]
     for job, stages, arguments in steps:
         job(*arguments)  # Once to import and compile, which tracing would slow.

@@ -23,17 +23,20 @@ rule mine:
     output: f"{config['sample']}.txt"
     shell: "touch {output}"
 """
+MANY_GAMES = {"games": 10**7}
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
 def test_a_parent_workflow_keeps_its_own_configuration(tmp_path):
-    write_study(tmp_path, {"experiments": [{"name": "ours", "game": "chutes-and-ladders"}]})
+    ours = {"name": "ours", "game": "chutes-and-ladders"}
+    write_study(tmp_path, {"experiments": [ours, ours | {"name": "slow", "simulate": MANY_GAMES}]})
     (tmp_path / "Snakefile").write_text(PARENT)
     (tmp_path / "parent.yaml").write_text("sample: a\n")
     (tmp_path / "more.yaml").write_text("depth: 3\n")
     options = "--configfile", "more.yaml", "--config", "sample=b", "seed=5", "scal=2"
     said = shell(tmp_path, BIN / "snakemake", "b.txt", "-np", *options).stdout
-    assert jobs_in(said)["ludo_simulate_seed", "ours/base"] == 4
+    assert jobs_in(said)["ludo_run_batch", "ours/base"] == 1
+    assert jobs_in(said)["ludo_simulate_seed", "slow/base"] == 4
     assert "--study-seed 5 " in said
     assert 'leaves "scal" to the parent workflow. Did you mean "scale"?' in said
 

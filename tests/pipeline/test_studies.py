@@ -108,7 +108,7 @@ def test_a_faulty_experiment_is_refused(read, experiment, words):
 
 def test_no_name_reaches_a_path_as_more_than_a_word(read):
     odd = ["$(touch x); `y`", "{a}", "<b>&", "*", "-rf", "é ü", "Plain", "plain"]
-    plan = Plan(read({"name": odd[0], "variants": dict.fromkeys(odd)}))
+    plan = Plan(read({"name": odd[0], "variants": dict.fromkeys(odd)}, min_job_seconds=0))
     assert len({path.casefold().rpartition("/")[0] for path in plan.parts}) >= len(odd) - 1
     assert len(set(plan.parts)) == len(odd)
     for path in plan.parts + plan.figures:

@@ -21,3 +21,4 @@ use rule write_stamps as write_report_stamp with:
         stamps=plan.outdated_stamps(report=True),
     log:
         "results/logs/report-stamp.log",
+    localrule: True

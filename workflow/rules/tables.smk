@@ -1,3 +1,8 @@
+from functools import partial
+
+from ludochain.pipeline.launch import in_one_job
+
+
 rule tabulate:
     """Pool the batch's seeds, and set the estimates beside the exact answers."""
     input:
@@ -28,15 +33,18 @@ rule tabulate:
 rule run_batch:
     """Build, solve, simulate and tabulate in one job, if all of that is quick."""
     input:
-        rules=rules.resolve_rules.output.rules,
+        # Given an input that no rule makes, Snakemake turns to tabulate instead.
+        rules=branch(
+            partial(in_one_job, workflow, plan),
+            then=rules.resolve_rules.output.rules,
+            otherwise="results/not-quick",
+        ),
     output:
         tables=directory(
             "results/variants/{experiment}/{batch}/tables-{rules}-{build}-{solve}-{play}-{estimate}"
         ),
     log:
         "results/logs/{experiment}/{batch}/tables-{rules}-{build}-{solve}-{play}-{estimate}.log",
-    wildcard_constraints:
-        rules=quick_batches(workflow, plan),
     localrule: True
     params:
         job=JOB,

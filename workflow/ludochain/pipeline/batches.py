@@ -180,11 +180,7 @@ def batches_of(experiment: Experiment, study: Study) -> Iterator[Batch]:
         seconds = [_seconds(n, experiment.seeds * s) for n, s in zip(sizes, steps, strict=True)]
         starts = _named_starts(seconds, study.min_job_seconds)
     for number, (first, end) in enumerate(pairwise([*starts, len(variants)]), start=1):
-        name = folder_for(variants[first].name)
-        if experiment.swept:
-            name = f"sweep-{number}"
-        elif end - first > 1:
-            name += f"+{end - first - 1}"  # No variant's own folder has a plus sign.
+        name = f"sweep-{number}" if experiment.swept else folder_for(variants[first].name)
         yield Batch(experiment, name, variants[first:end], sum(sizes[first:end]), study)
 
 

@@ -18,7 +18,7 @@ from ludochain.fingerprint import code_is_as_planned
 from ludochain.games.kinds import KINDS
 from ludochain.home import DEFAULT_STUDY
 from ludochain.pipeline import server
-from ludochain.pipeline.plan import HEADLINES, REPORT, Plan
+from ludochain.pipeline.plan import HEADLINES, REPORT, Plan, Wildcards
 from ludochain.pipeline.recovery import claim_folder, remove_damaged
 from ludochain.pipeline.stamps import set_clock
 from ludochain.pipeline.study import SETTINGS, is_study, read_study
@@ -128,17 +128,13 @@ def _prepare(name: str, settings: Settings, dry_run: bool) -> None:
         server.offer()
 
 
-def quick_batches(workflow: Any, plan: Plan) -> str:
-    """A pattern for the `rules` keys of the batches that `run_batch` is to make.
-
-    It matches none if an option such as `--until` names a rule that `run_batch` stands in for.
-    """
+def in_one_job(workflow: Any, plan: Plan, wildcards: Wildcards) -> bool:
+    """Whether the batch is quick, and no option such as `--until` names the job of one stage."""
     asked = workflow.dag_settings
-    options = "forcerun", "until", "omit_from", "allowed_rules"
-    named = [str(name) for option in options for name in getattr(asked, option, ())]
+    options = asked.forcerun, asked.until, asked.omit_from, asked.allowed_rules
     # A parent workflow may have put a prefix on the rules' names.
-    staged = any(name.endswith(STAGES) for name in named)
-    return "|".join([] if staged else plan.quick) or "none"
+    staged = any(str(name).endswith(STAGES) for names in options for name in names or ())
+    return plan.batch(wildcards).is_quick and not staged
 
 
 def announce(plan: Plan) -> None:

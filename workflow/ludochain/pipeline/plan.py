@@ -89,12 +89,6 @@ class Plan:
         return [batch.tables for batch in self.batches[folder].values()]
 
     @cached_property
-    def quick(self) -> list[str]:
-        """The `rules` keys of the batches that one job can take through all the stages."""
-        batches = (batch for each in self.batches.values() for batch in each.values())
-        return [batch.keys.rules for batch in batches if batch.is_quick]
-
-    @cached_property
     def parts(self) -> list[str]:
         """The folders of tables that are merged."""
         return [path for folder in self.experiments for path in self.tables_of(folder)]

@@ -12,7 +12,7 @@ from ludochain.tables.schema import COLUMNS, LABELS, TABLES
 
 Frames = dict[str, pd.DataFrame]
 
-DTYPES = {str: "str", int: "int64", float: "float64"}
+DTYPES: dict[type, Any] = {str: "str", int: "int64", float: "float64"}
 
 #: Columns that only the test of agreement needs, which are dropped from the stored tables.
 EVIDENCE = {
@@ -97,9 +97,8 @@ def conformed(table: str, frame: pd.DataFrame | None = None) -> pd.DataFrame:
     columns = {}
     for name, kind in COLUMNS[table].items():
         column = frame[name] if name in frame else pd.Series(np.nan, frame.index)
-        columns[name] = (
-            column if column.dtype == DTYPES[kind] else column.astype(DTYPES[kind])
-        ).array
+        dtype = DTYPES[kind]
+        columns[name] = (column if column.dtype == dtype else column.astype(dtype)).array
     return pd.DataFrame(columns, frame.index)
 
 
