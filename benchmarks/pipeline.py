@@ -209,15 +209,12 @@ def beside_the_release() -> Iterator[Row]:
         sides = {top / "new": HOME, top / "old": release}
         for folder, checkout in sides.items():
             run_afresh(folder, study, "tables", checkout)  # to compile
-        runs = [
-            [run_afresh(folder, study, "all", checkout) for folder, checkout in sides.items()]
-            for _ in range(REPEATS)
-        ]
+        runs = [run_afresh(folder, study, "all", checkout) for folder, checkout in sides.items()]
         new, old = (summary_in(f).set_index(["experiment", "variant", "quantity"]) for f in sides)
         figures = [len([*folder.glob("results/figures/*/*.png")]) for folder in sides]
     for row, values in old[VALUES].iterrows():
         require_same(new.loc[row, VALUES].tolist(), values.tolist())
-    (seconds, jobs), (before, jobs_before) = map(min, zip(*runs, strict=True))
+    (seconds, jobs), (before, jobs_before) = runs
     yield Row(
         "The nine experiments of release 0.1.0, to the report",
         f"that release: {before:.0f} s, {jobs_before} jobs, {figures[1]} figures",

@@ -30,20 +30,20 @@ def preload() -> None:
     import matplotlib.backends.backend_agg
     import matplotlib.backends.backend_pdf
     import matplotlib.style  # noqa: F401
-    import numpy as np
     import pyarrow.dataset  # noqa: F401
     import scipy.sparse.csgraph
     import scipy.sparse.linalg
     import scipy.special  # noqa: F401
+    from numba.core.registry import cpu_target
 
     from ludochain.analysis import quantities, sample, solution  # noqa: F401
     from ludochain.figures import canvas  # noqa: F401
     from ludochain.pipeline import evaluate, store  # noqa: F401
-    from ludochain.sampling.streams import mix
+    from ludochain.sampling import streams  # noqa: F401
     from ludochain.tables import agreement, storage  # noqa: F401
 
-    # numba does most of its importing on the first call of a compiled function.
-    mix(np.uint64(0))
+    # numba leaves most of its importing to the first call of a compiled function, which does this.
+    cpu_target.target_context.refresh()
     gc.freeze()
 
 
