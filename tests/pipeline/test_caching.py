@@ -9,6 +9,7 @@ import pytest
 
 from lookup import exact
 from ludochain import read_results
+from ludochain.pipeline.store import StoredArrays, write_arrays
 from studies import BOARD_MEAN, JUMPS, ROOT, STUDY, digests, ludochain, pending, write_study
 
 pytestmark = pytest.mark.xdist_group("small study")
@@ -161,9 +162,9 @@ def test_bad_input_starts_no_job_and_leaves_the_results(folder):
 
 def test_a_simulation_that_disagrees_fails_the_run(folder):
     (tally,) = folder.glob("results/variants/board/plain/seed-1-*")
-    arrays = dict(np.load(tally))
-    arrays["0/game/lengths"] = np.append([0, 0, 0, 0], arrays["0/game/lengths"])
-    np.savez(tally, **arrays)
+    arrays = StoredArrays(tally)[0]
+    arrays["game/lengths"] = np.append([0, 0, 0, 0], arrays["game/lengths"])
+    write_arrays(tally, [arrays])
     said = ludochain(folder, "run", "study.yaml", "tables", ok=False).stdout
     assert "The simulation disagrees with the exact answers:\n  board/plain" in said
     assert not (folder / "results/tables/summary.parquet").exists()

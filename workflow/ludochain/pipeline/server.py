@@ -22,6 +22,8 @@ JOB = [sys.executable, "-P", "-m", __package__]
 SERVE = "--serve"
 ADDRESS = "LUDOCHAIN_SERVER"
 STREAMS = 0, 1, 2
+#: The first byte of a request from a job that needs matplotlib.
+DRAWS = b"d"
 
 # What Snakemake sets for a job with one thread. The libraries read these as they are imported.
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")}
@@ -73,7 +75,7 @@ def request(connection: socket.socket, words: Sequence[str]) -> int:
     """In a job's command: have the server run it. Gives the exit status."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with suppress(ConnectionError):
-        socket.send_fds(connection, [b"\n"], STREAMS)
+        socket.send_fds(connection, [DRAWS if words[0] == "draw_figure" else b"-"], STREAMS)
         connection.sendall(json.dumps([os.path.abspath("."), words]).encode() + b"\n")  # noqa: PTH100
         if status := connection.recv(1):
             return status[0]
@@ -84,12 +86,14 @@ def request(connection: socket.socket, words: Sequence[str]) -> int:
 def serve(descriptor: int) -> None:
     """Fork for each job, until Snakemake ends and so closes this process's standard input."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    from ludochain.pipeline.worker import preload
+    from ludochain.pipeline.worker import preload, preload_drawing
 
     preload()
     with socket.socket(fileno=descriptor) as listener:
         while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
             with listener.accept()[0] as connection:
+                if connection.recv(1, socket.MSG_PEEK) == DRAWS:
+                    preload_drawing()
                 if os.fork() == 0:
                     listener.close()
                     _answer(connection)

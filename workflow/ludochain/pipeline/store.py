@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.format import descr_to_dtype, dtype_to_descr, write_array_header_1_0
 
 from ludochain.arrays import Array
 from ludochain.errors import DamageError, LudochainError
@@ -18,6 +19,7 @@ from ludochain.model.model import Built, as_arrays, from_arrays
 from ludochain.pipeline.atomic import atomically, read_json
 
 Arrays = dict[str, Array]
+ALIGNMENT = 16
 
 
 class Resolved(NamedTuple):
@@ -62,12 +64,28 @@ def simulations(
 
 
 def write_arrays(final: Path, items: Iterable[Arrays]) -> None:
-    """An .npz file whose names are `item/array`, written an item at a time."""
+    """An .npz file with an array of bytes for each item, written an item at a time.
+
+    The bytes are a length, that much JSON to list the item's arrays, and then their data. A member
+    for each array would cost a small game more than solving it does.
+    """
     with atomically(final) as path, zipfile.ZipFile(path, "w") as archive:
-        for number, arrays in enumerate(items):
-            for name, array in arrays.items():
-                with archive.open(f"{number}/{name}.npy", "w", force_zip64=True) as file:
-                    np.save(file, array, allow_pickle=False)
+        for number, given in enumerate(items):
+            arrays = {name: np.asarray(array) for name, array in given.items()}
+            listed = [(name, dtype_to_descr(a.dtype), a.shape) for name, a in arrays.items()]
+            line = np.frombuffer(json.dumps(listed).encode(), np.uint8)
+            parts = [np.array([len(line)], "<u8"), line, *arrays.values()]
+            size = sum(_aligned(part.nbytes) for part in parts)
+            header = {"descr": "|u1", "fortran_order": False, "shape": (size,)}
+            with archive.open(f"{number}.npy", "w", force_zip64=True) as file:
+                write_array_header_1_0(file, header)
+                for part in parts:
+                    file.write(part.ravel().view(np.uint8).data)
+                    file.write(bytes(_aligned(part.nbytes) - part.nbytes))
+
+
+def _aligned(size: int) -> int:
+    return size + -size % ALIGNMENT
 
 
 class StoredArrays:
@@ -77,20 +95,21 @@ class StoredArrays:
         self.path = path
         with self._reading():
             self.file = np.load(path)
-        self.names: dict[int, list[str]] = {}
-        for member in self.file.files:
-            number, _, name = member.partition("/")
-            self.names.setdefault(int(number), []).append(name)
 
     def __getitem__(self, number: int) -> Arrays:
         with self._reading():
-            return {name: self.file[f"{number}/{name}"] for name in self.names.get(number, ())}
+            data, arrays = self.file[str(number)], {}
+            end = ALIGNMENT + int(data[:8].view("<u8")[0])
+            for name, descr, shape in json.loads(data[ALIGNMENT:end].tobytes()):
+                arrays[name] = np.ndarray(shape, descr_to_dtype(descr), data, _aligned(end))
+                end = _aligned(end) + arrays[name].nbytes
+            return arrays
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (zipfile.BadZipFile, EOFError, ValueError) as error:
+        except (zipfile.BadZipFile, EOFError, KeyError, ValueError) as error:
             raise DamageError(self.path) from error
 
 

@@ -13,6 +13,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -27,9 +28,6 @@ STOPS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 
 def preload() -> None:
     """Import what most jobs need, for the server's forks to share."""
-    import matplotlib.backends.backend_agg
-    import matplotlib.backends.backend_pdf
-    import matplotlib.style  # noqa: F401
     import pyarrow.dataset  # noqa: F401
     import scipy.sparse.csgraph
     import scipy.sparse.linalg
@@ -37,13 +35,23 @@ def preload() -> None:
     from numba.core.registry import cpu_target
 
     from ludochain.analysis import quantities, sample, solution  # noqa: F401
-    from ludochain.figures import canvas  # noqa: F401
     from ludochain.pipeline import evaluate, store  # noqa: F401
     from ludochain.sampling import streams  # noqa: F401
     from ludochain.tables import agreement, storage  # noqa: F401
 
     # numba leaves most of its importing to the first call of a compiled function, which does this.
     cpu_target.target_context.refresh()
+    gc.freeze()
+
+
+@cache
+def preload_drawing() -> None:
+    """The same for figures, which a run to `tables` does without."""
+    import matplotlib.backends.backend_agg
+    import matplotlib.backends.backend_pdf  # noqa: F401
+
+    from ludochain.figures import canvas  # noqa: F401
+
     gc.freeze()
 
 
