@@ -47,6 +47,8 @@ class Game(Keys):
     key_labels: ClassVar[Mapping[str, str]] = {}
     #: Quantities that the report leaves out at zero, which only says that the game has none.
     only_if_any: ClassVar[tuple[str, ...]] = ()
+    #: Whether `size` is only a guess, for a game whose key `max_states` limits what is listed.
+    guesses_size: ClassVar[bool] = False
 
     @classmethod
     def tidy(cls, layer: dict[str, Any], source: Source) -> dict[str, Any]:

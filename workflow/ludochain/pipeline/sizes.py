@@ -12,7 +12,6 @@ from pathlib import Path
 from ludochain.errors import DamageError
 from ludochain.fingerprint import code_digest, digest
 from ludochain.games.game import Game
-from ludochain.games.python.spec import PythonGame
 from ludochain.pipeline.atomic import read_json, write_json
 
 SAVED = Path(".snakemake/ludochain/sizes")
@@ -23,7 +22,7 @@ MOST_STATES = 2_000
 
 def sizes_of(games: Sequence[Game], folder: str) -> list[int]:
     """For the variants of the experiment that has this folder."""
-    if len(games) < FEWEST_VARIANTS or not isinstance(games[0], PythonGame):
+    if len(games) < FEWEST_VARIANTS or not games[0].guesses_size:
         return [game.size() for game in games]
     path, code = SAVED / f"{folder}.json", code_digest(*games[0].code_of(Game.as_rules, Game.build))
     saved = {}
@@ -41,10 +40,10 @@ def _listed(game: Game) -> int:
     """The count if the game is small, or else its own guess."""
     from ludochain.model.model import Model
 
-    assert isinstance(game, PythonGame)
+    most = min(vars(game)["max_states"], MOST_STATES)
     # A fault in the rules is left for the job that builds them, which names the variant.
     with suppress(Exception):
-        model = game.model_copy(update={"max_states": min(game.max_states, MOST_STATES)}).build()
+        model = game.model_copy(update={"max_states": most}).build()
         if isinstance(model, Model):
             return max(1, len(model.target))
     return game.size()

@@ -38,6 +38,7 @@ class PythonGame(Choosing):
     """Rules written as two Python functions, `start` and `step`. Their parameters are keys too."""
 
     model_config = ConfigDict(extra="allow")
+    guesses_size = True
 
     kind: Annotated[Literal["python"], AnyCase] = "python"
     file: Text = Field(UNNAMED, description="The Python file, relative to the game file.")
