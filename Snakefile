@@ -1,13 +1,14 @@
 # ludochain: game file → model → exact analysis and Monte Carlo → tables → figures → report.
 #
-# A study has experiments, and an experiment has batches: one for each named variant, or for up to
-# 250 points of a sweep. Each batch goes through these rules, and keeps its files in
+# A study has experiments, and an experiment has batches: one named variant, several quick ones,
+# or up to 250 points of a sweep. Each batch goes through these rules, and keeps its files in
 # results/variants/{experiment}/{batch}/:
 #
 #   resolve_rules → build_chain ┬→ solve_exactly ─┬→ tabulate
 #                               └→ simulate_seed ─┘
 #
-# The batches' tables then go through these:
+# If all of that is quick, run_batch stands in for the last four. The batches' tables then go
+# through these:
 #
 #   merge_tables → check_claims, write_macros ┬→ write_report
 #   draw_figure, draw_animation ──────────────┘
@@ -30,7 +31,7 @@ needs = Needs(plan)
 wildcard_constraints:
     experiment=r"[\w.-]+",
     batch=r"[\w.-]+",
-    seed=r"\d+",
+    seed=r"\d+(?:-to-\d+)?",
     piece=r"\d+",
     pieces=r"\d+",
     rules="[0-9a-f]{12}",

@@ -1,3 +1,8 @@
+from functools import partial
+
+from ludochain.pipeline.launch import in_one_job
+
+
 rule tabulate:
     """Pool the batch's seeds, and set the estimates beside the exact answers."""
     input:
@@ -15,13 +20,45 @@ rule tabulate:
     params:
         job=JOB,
         study_seed=plan.study.seed,
+        seeds=plan.seeds,
         efforts=plan.efforts,
         compare=plan.compare,
     shell:
         "{params.job:q} tabulate --rules {input.rules:q} --models {input.models:q} "
         "--exact {input.exact:q} --tallies {input.tallies:q} --study-seed {params.study_seed} "
-        "--efforts {params.efforts:q} --compare={params.compare:q} --tables {output.tables:q} "
-        "--log {log:q}"
+        "--seeds {params.seeds} --efforts {params.efforts:q} --compare={params.compare:q} "
+        "--tables {output.tables:q} --log {log:q}"
+
+
+rule run_batch:
+    """Build, solve, simulate and tabulate in one job, if all of that is quick."""
+    input:
+        # Given an input that no rule makes, Snakemake turns to tabulate instead.
+        rules=branch(
+            partial(in_one_job, workflow, plan),
+            then=rules.resolve_rules.output.rules,
+            otherwise="results/not-quick",
+        ),
+    output:
+        tables=directory(
+            "results/variants/{experiment}/{batch}/tables-{rules}-{build}-{solve}-{play}-{estimate}"
+        ),
+    log:
+        "results/logs/{experiment}/{batch}/tables-{rules}-{build}-{solve}-{play}-{estimate}.log",
+    localrule: True
+    params:
+        job=JOB,
+        study_seed=plan.study.seed,
+        seeds=plan.seeds,
+        efforts=plan.efforts,
+        compare=plan.compare,
+    shell:
+        "{params.job:q} run_batch --rules {input.rules:q} --study-seed {params.study_seed} "
+        "--seeds {params.seeds} --efforts {params.efforts:q} --compare={params.compare:q} "
+        "--tables {output.tables:q} --log {log:q}"
+
+
+ruleorder: run_batch > tabulate
 
 
 rule merge_tables:

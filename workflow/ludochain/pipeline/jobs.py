@@ -53,19 +53,19 @@ def simulate_seed(
     rules: Path,
     models: Path,
     study_seed: int,
-    seed: int,
+    seed: str,
     efforts: str,
     pieces: list[Path],
     threads: int,
     tallies: Path,
 ) -> None:
     from ludochain.pipeline.pieces import Joined
-    from ludochain.pipeline.store import StoredArrays, simulations, write_arrays
+    from ludochain.pipeline.store import StoredArrays, seeds_in, simulations, write_arrays
     from ludochain.sampling.replicate import Replicate
 
     def played() -> Iterator["Tally"]:
         stored = [StoredArrays(path) for path in pieces]
-        batch = simulations(rules, models, study_seed, seed, efforts)
+        batch = simulations(rules, models, study_seed, seeds_in(seed), efforts)
         for number, (variant, model, options) in enumerate(batch):
             replicate = Replicate(threads=threads, **options)
             if stored:
@@ -92,7 +92,7 @@ def simulate_piece(
     from ludochain.pipeline.store import simulations, write_arrays
 
     def played() -> Iterator["Tally"]:
-        for variant, model, options in simulations(rules, models, study_seed, seed, efforts):
+        for variant, model, options in simulations(rules, models, study_seed, [seed], efforts):
             replicate = Piece(piece=piece, pieces=pieces, threads=threads, **options)
             with variant.blamed():
                 variant.game.play(model, replicate)
@@ -108,6 +108,7 @@ def tabulate(
     exact: Path,
     tallies: list[Path],
     study_seed: int,
+    seeds: list[str],
     efforts: str,
     compare: str,
     tables: Path,
@@ -116,20 +117,20 @@ def tabulate(
 
     from ludochain.config.study_keys import Compare
     from ludochain.pipeline.evaluate import record_rules
-    from ludochain.pipeline.store import StoredArrays, read_models, read_rules
+    from ludochain.pipeline.store import StoredTallies, read_models, read_rules
     from ludochain.tables.agreement import checked
     from ludochain.tables.findings import Findings
     from ludochain.tables.frames import frames_of, side_by_side
     from ludochain.tables.storage import opened, write_frames
 
-    variants, replicates, found = read_rules(rules), [*map(StoredArrays, tallies)], []
+    variants, replicates, found = read_rules(rules), StoredTallies(tallies, seeds), []
     built = read_models(models, variants)
     compared = Compare.model_validate_json(compare) if compare else None
     for number, (variant, effort) in enumerate(zip(variants, cycle(json.loads(efforts)))):
         findings = Findings(detailed=not variant.point)
-        if replicates:
-            variant.game.estimate(next(built), (each[number] for each in replicates), findings)
-            effort = effort | {"seeds": len(replicates)}
+        if replicates.seeds:
+            variant.game.estimate(next(built), replicates.of(number), findings)
+            effort = effort | {"seeds": replicates.seeds}
         record_rules(variant.game, variant.point, study_seed, effort, findings, compared)
         found.append((variant.experiment, variant.name, findings))
     solved = {}
@@ -139,6 +140,21 @@ def tabulate(
     frames = side_by_side(solved, frames_of(found))
     with atomically(tables) as folder:
         write_frames(folder, checked(frames))
+
+
+@stage
+def run_batch(
+    rules: Path, study_seed: int, seeds: list[str], efforts: str, compare: str, tables: Path
+) -> None:
+    with atomically(tables) as folder:
+        # These are deleted with the folder that is being written in, however the job ends.
+        models, exact = folder.with_name("models"), folder.with_name("exact")
+        tallies = [folder.with_name(seed) for seed in seeds]
+        build_chain(rules, models)
+        solve_exactly(rules, models, exact)
+        for seed, path in zip(seeds, tallies, strict=True):
+            simulate_seed(rules, models, study_seed, seed, efforts, [], 1, path)
+        tabulate(rules, models, exact, tallies, study_seed, seeds, efforts, compare, folder)
 
 
 @stage

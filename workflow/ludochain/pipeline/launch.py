@@ -18,7 +18,7 @@ from ludochain.fingerprint import code_is_as_planned
 from ludochain.games.kinds import KINDS
 from ludochain.home import DEFAULT_STUDY
 from ludochain.pipeline import server
-from ludochain.pipeline.plan import HEADLINES, REPORT, Plan
+from ludochain.pipeline.plan import HEADLINES, REPORT, Plan, Wildcards
 from ludochain.pipeline.recovery import claim_folder, remove_damaged
 from ludochain.pipeline.stamps import set_clock
 from ludochain.pipeline.study import SETTINGS, is_study, read_study
@@ -28,6 +28,7 @@ from ludochain.pipeline.terminal import tolerate_any_locale
 STUDY_VARIABLE = "LUDOCHAIN_STUDY"
 #: The study and the settings of the last run in this folder, for `ludochain clean`.
 LAST_RUN = Path(".snakemake/ludochain/last-run.json")
+STAGES = "build_chain", "solve_exactly", "simulate_seed", "tabulate"
 
 Settings = tuple[tuple[str, str], ...]
 
@@ -125,6 +126,15 @@ def _prepare(name: str, settings: Settings, dry_run: bool) -> None:
     # Forking after these libraries are loaded is known to be safe only on Linux.
     if sys.platform == "linux":
         server.offer()
+
+
+def in_one_job(workflow: Any, plan: Plan, wildcards: Wildcards) -> bool:
+    """Whether the batch is quick, and no option such as `--until` names the job of one stage."""
+    asked = workflow.dag_settings
+    options = asked.forcerun, asked.until, asked.omit_from, asked.allowed_rules
+    # A parent workflow may have put a prefix on the rules' names.
+    staged = any(str(name).endswith(STAGES) for names in options for name in names or ())
+    return plan.batch(wildcards).is_quick and not staged
 
 
 def announce(plan: Plan) -> None:

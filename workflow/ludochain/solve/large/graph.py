@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ludochain.arrays import Array, Flags, Ints
-from ludochain.compiled import compiled, hot, unchecked
+from ludochain.compiled import compiled, hot, prefetch, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.engine import comparison
 from ludochain.engine.moves import EDGES, NODES, STATES, Move, look_up, open_move
@@ -124,13 +124,12 @@ class _Search:
 
     def order(self) -> Order:
         fields, keys = self.states.table.fields, self.states.keys.copy()
-        counts = np.frombuffer(self.counts, np.int32)
-        target = np.frombuffer(self.successors, np.int32)
         self.states.clear()
+        counts, target = _moved(self.counts), _moved(self.successors)
         np.cumsum(counts, out=(indptr := np.zeros(len(counts) + 1, np.int64))[1:])
         label, order = components(indptr, target, np.ones(len(target), np.bool_))
         level, cyclic, sizes = _levels(indptr, target, label, order)
-        del counts, target, indptr, self.counts, self.successors
+        del counts, target, indptr
         by_level = np.argsort(level, kind="stable")
         firsts = np.append(0, np.cumsum(sizes[by_level]))
         order = _arranged(label, order, firsts[np.argsort(by_level)], sizes > LARGE_COMPONENT)
@@ -145,6 +144,16 @@ class _Search:
             cyclic[later],
             *told,
         )
+
+
+def _moved(grown: "array[int]") -> Array:
+    """A piece at a time, so as never to hold two copies. NumPy asks the system for huge pages, in
+    which reading at random is much quicker."""
+    found = np.empty(len(grown), np.int32)
+    for first in reversed(range(0, len(grown), TASK)):
+        found[first : first + TASK] = np.frombuffer(grown[first:], np.int32)
+        del grown[first:]
+    return found
 
 
 @hot
@@ -205,7 +214,9 @@ def _levels(indptr: Ints, target: Ints, label: Ints, order: Ints) -> tuple[Ints,
     level = np.zeros(count, np.int32)
     cyclic = np.zeros(count, np.bool_)
     size = np.zeros(count, np.int32)
-    for state in order:
+    for place, state in enumerate(order):
+        prefetch(unchecked(indptr), order[min(place + 16, len(order) - 1)])
+        prefetch(unchecked(target), indptr[order[min(place + 8, len(order) - 1)]])
         own = label[state]
         size[own] += 1
         for edge in range(indptr[state], indptr[state + 1]):
