@@ -22,7 +22,7 @@ lint: $(READY)
 	test "$$($(BIN)/snakemake --lint 2>&1 | grep '^ *\* ' | sort -u | tr -s ' ')" = \
 		" * Specify a conda environment or container for each rule.:"
 
-# With LONG=1, also the rows that take most of an hour together, and 20 GB.
+# With LONG=1, also the rows that take about an hour together, and 20 GB.
 bench: $(READY)
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[bench]"
 	$(BIN)/pytest -m slow

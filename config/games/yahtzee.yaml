@@ -1,4 +1,4 @@
-# Its 536,000 states are solved in about two minutes. With "boxes: 6" it takes seconds.
+# Its 536,000 states are solved in a minute or two. With "boxes: 6" it takes seconds.
 kind: python
 title: Yahtzee
 file: yahtzee.py
