@@ -11,7 +11,7 @@ from numba import types
 
 from ludochain.compiler import workspace as w
 from ludochain.compiler.arithmetic import REAL, magnitude, number, real, whole
-from ludochain.compiler.sequences import required
+from ludochain.compiler.searching import required
 from ludochain.compiler.shapes import Fixed, Items, Shape, in_words, is_copied, width
 from ludochain.compiler.values import (
     BOOL,

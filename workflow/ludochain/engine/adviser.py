@@ -19,7 +19,7 @@ from ludochain.engine.states import number_of
 from ludochain.engine.threads import Threads
 from ludochain.errors import InputError
 from ludochain.model.names import name_of, shown
-from ludochain.model.rules import BEST_RESPONSE, OPTIMAL, Call, Offer, Outcome, Rules
+from ludochain.model.rules import BEST_RESPONSE, OPTIMAL, Call, Offer, Outcome, Rules, worth
 
 
 class Decision(NamedTuple):
@@ -29,7 +29,7 @@ class Decision(NamedTuple):
 
 
 class Adviser(Rules[Any]):
-    """It is the same rules too, in which the choices of best play are a written policy."""
+    """Values the choices at a state. As `Rules`, it is the game with best play as a policy."""
 
     def __init__(self, rules: Rules[Any], solved: dict[str, Array]) -> None:
         self.rules, self.players, self.lineup = rules, rules.players, rules.lineup
@@ -40,8 +40,8 @@ class Adviser(Rules[Any]):
         """By the nested call that offers them, in the order of the move."""
         program, best, row = self.program, self.best, self._row(state)
         program.work[w.ROWS : w.ROWS + len(row)] = row
-        worth, value, regret = (np.empty(w.MOST_OUTCOMES + w.OUTCOMES) for _ in range(3))
-        self.threads.run(_values, best, worth, value, regret)
+        of_nodes, value, regret = (np.empty(w.MOST_OUTCOMES + w.OUTCOMES) for _ in range(3))
+        self.threads.run(_values, best, of_nodes, value, regret)
         move, found = self.threads.move, {}
         nodes = move.nodes.reshape(-1, moves.NODE_SIZE)[: move.counts[moves.NODES]][::-1]
         halved = best.opponents and best.event == NO_EVENT
@@ -49,7 +49,7 @@ class Adviser(Rules[Any]):
             rows = program.work[first + w.LABEL : end : w.OUTCOME_SIZE]
             labels = [name_of(program.label(program.row(each))) for each in rows]
             at = np.arange(first, end, w.OUTCOME_SIZE) // w.OUTCOME_SIZE
-            values = (1 + value[at]) / 2 if halved else best.sign * value[at] + 0
+            values = worth(value[at], best.sign, halved)
             call = program.call_name(program.row(own), state) if own != w.ROWS else ""
             found[call] = Decision(labels, values, regret[at] / (1 + halved))
         return found
@@ -102,20 +102,20 @@ def _values(
     entries: Ints,
     move: Move,
     best: Best,
-    worth: Floats,
+    of_nodes: Floats,
     value: Floats,
     regret: Floats,
 ) -> int:
     """Fill the last two, at each outcome's offset divided by its size."""
     work = unchecked(workspace)
-    status = value_move(work, entries, move, best, worth)
+    status = value_move(work, entries, move, best, of_nodes)
     for node in range(0 if status else move.counts[moves.NODES]):
         at = node * moves.NODE_SIZE
         for outcome in range(
             move.nodes[at + moves.FIRST], move.nodes[at + moves.END], w.OUTCOME_SIZE
         ):
-            own = value[outcome // w.OUTCOME_SIZE] = worth_of(work, outcome, move, best, worth)
+            own = value[outcome // w.OUTCOME_SIZE] = worth_of(work, outcome, move, best, of_nodes)
             regret[outcome // w.OUTCOME_SIZE] = (
-                0 if is_tied(own, worth[node], best) else worth[node] - own
+                0 if is_tied(own, of_nodes[node], best) else of_nodes[node] - own
             )
     return status

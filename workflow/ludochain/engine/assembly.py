@@ -17,7 +17,6 @@ from ludochain.config.values import numerators
 from ludochain.engine import comparison, texts
 from ludochain.engine.listing import Listing, Part
 from ludochain.engine.program import Program
-from ludochain.engine.states import MASK
 from ludochain.model.explore import completed, shrunk
 from ludochain.model.model import WEIGHT_BITS, Marks, Model, Offers
 from ludochain.model.moves import within_moves
@@ -33,7 +32,7 @@ def model_of(program: Program) -> Model:
     if len(part.width) > len(states):
         np.subtract(len(states) - 1, part.target, out=part.target, where=part.target < 0)
     probability, weight, rounded = _weights(part.weight, part.width)
-    kind = states.keys[:, 0] & states.table.fields[0, MASK]
+    kind = states.kinds(len(states))
     winner = np.full(len(part.width), NOBODY, np.int8)
     winner[: len(states)] = np.select(
         [kind >= w.WON, kind == w.DRAWN], [kind - w.WON, DRAW], NOBODY
@@ -56,10 +55,9 @@ def model_of(program: Program) -> Model:
         name=name,
         offers=offers,
     )
-    # Python has its say on a sample, and on whatever it might give a caution for.
-    telling = [np.linspace(0, len(states) - 1, comparison.SAMPLED_STATES).astype(np.int64)]
-    telling.append(np.flatnonzero((part.width[: len(states)] == 0) & (kind == w.PLAYING))[:1])
-    comparison.compare(program, states.rows(np.unique(np.concatenate(telling))).tolist())
+    # Python also runs the states that might get a caution: a plain finish, or a tiny weight.
+    finishes = np.flatnonzero((part.width[: len(states)] == 0) & (kind == w.PLAYING))
+    comparison.compare_among(program, states, also=finishes[:1].tolist())
     for transition in source.doubtful(part.weight)[:1]:
         state = within_moves(model, probability)[0][model.origin[[transition]]]
         comparison.compare(program, states.rows(state).tolist(), whole=True)

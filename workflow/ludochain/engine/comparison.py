@@ -13,6 +13,8 @@ from ludochain.compiler import workspace as w
 from ludochain.compiler.obstacle import Obstacle
 from ludochain.engine import nodes
 from ludochain.engine.program import Program
+from ludochain.engine.states import States
+from ludochain.model.explore import too_nested
 from ludochain.model.names import name_of
 from ludochain.model.rules import Call, Draw, Offer, Outcome, Win
 
@@ -26,6 +28,12 @@ def compare(program: Program, states: Iterable[Sequence[int]], whole: bool = Fal
         _Move(program, row).compare(inf if whole else NODES_A_STATE)
 
 
+def compare_among(program: Program, states: States, also: Sequence[int] = ()) -> None:
+    """Some that are spread evenly through the list, and those with these numbers."""
+    spread = np.linspace(0, len(states) - 1, SAMPLED_STATES).astype(np.int64).tolist()
+    compare(program, states.rows(np.unique([*spread, *also])).tolist())
+
+
 def compare_along_a_game(program: Program) -> None:
     """For states that are not listed."""
     row, random = (start := program.start.tolist()), Random(0)
@@ -33,9 +41,11 @@ def compare_along_a_game(program: Program) -> None:
         row = random.choice(_Move(program, row).compare(NODES_A_STATE) or [start])
 
 
-def explained(program: Program) -> Obstacle:
-    """The fault in the move that this thread's kernel was making. Raises Python's error."""
+def explained(program: Program, status: int) -> Exception:
+    """Why this thread's kernel stopped in the move that it was making. Raises Python's error."""
     move = _Move(program, program.row(w.ROWS))
+    if status == nodes.TOO_NESTED:
+        return too_nested(program.rules, move.state)
     move.compare(inf)
     return Obstacle(w.EXPLANATIONS[w.Fault.ERROR], state=(move.state,))
 

@@ -22,11 +22,12 @@ from ludochain.engine.nodes import (
 from ludochain.engine.program import Program
 from ludochain.engine.states import States, Table, add, unpack
 from ludochain.engine.texts import RowSet, add_call, add_row, state_offsets
-from ludochain.model.explore import MOST_CALLS, MOST_DEPTH, Budget, too_nested
+from ludochain.model.explore import MOST_CALLS, MOST_DEPTH, Budget
 
 #: A kernel returns after about so many transitions, for the limits to be checked.
 BATCH = 2**18
-ROOM = BATCH + w.MOST_OUTCOMES
+#: For a batch and one more move, which can have a few more marks than outcomes.
+ROOM = BATCH + (w.SCRATCH - w.MARKS) // w.MARK_SIZE
 
 # The columns of a tally. It has a row for the nodes that are states and one for those that are
 # calls.
@@ -94,10 +95,8 @@ class Listing:
             self.states.widen(program.row(program.work[w.NODE]))
         elif status == MORE_ROWS:
             self.labels, self.calls = self.labels.grown(), self.calls.grown()
-        elif status == TOO_NESTED:
-            raise too_nested(program.rules, program.state(program.row(w.ROWS)))
         elif status:
-            raise explained(program)
+            raise explained(program, status)
 
 
 @hot

@@ -25,7 +25,7 @@ from ludochain.engine.nodes import (
 )
 from ludochain.engine.program import Program
 from ludochain.engine.states import Table, expect, find, pack
-from ludochain.model.explore import MOST_DEPTH, too_nested
+from ludochain.model.explore import MOST_DEPTH
 
 # A node's outcomes, whether they are choices, its row, and whether it makes calls. On the stack it
 # also has the outcome that is next, and its slot among those seen.
@@ -79,10 +79,8 @@ class Move(NamedTuple):
         """The one with which to try again. Raises the error for any other failure."""
         if status == MORE_ROWS:
             return Move.empty(program, 2 * len(self.states))
-        if status == TOO_NESTED:
-            raise too_nested(program.rules, program.state(program.row(w.ROWS)))
         if status:
-            raise explained(program)
+            raise explained(program, status)
         return self
 
 

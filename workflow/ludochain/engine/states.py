@@ -198,6 +198,10 @@ class States:
         _unpack_rows(self.table, numbers.astype(np.int64), rows.ravel())
         return rows
 
+    def kinds(self, count: int) -> Ints:
+        """The kind of row of each of the first so many."""
+        return np.asarray(self.keys[:count, 0] & self.table.fields[0, MASK])
+
     def clear(self) -> None:
         self._hold(self.table.fields, self.keys[:0], 0)
 

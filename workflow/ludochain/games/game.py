@@ -125,9 +125,7 @@ class Game(Keys):
         from ludochain.analysis.solution import Solution
         from ludochain.solve.large.attempts import with_length
 
-        with self.running():
-            model = with_length(model, self.as_rules)
-        Solution(model, findings).solve(self.quantities())
+        Solution(with_length(model, self.as_rules, self.running), findings).solve(self.quantities())
 
     @stage
     def play(self, model: "Built", replicate: "Replicate") -> "Tally":

@@ -40,6 +40,14 @@ class Objective(NamedTuple):
     sign: int = 1
 
 
+def worth(total: Any, sign: float, halved: bool) -> Any:
+    """The objective's value, given the total that best play maximises.
+
+    Between opponents a win counts 1 and a loss -1 in that total, which is then `halved`.
+    """
+    return (1 + total) / 2 if halved else sign * total + 0
+
+
 @dataclass(slots=True, eq=False)
 class Call:
     """More happens within the same move. It is asked once for outcomes, as a state would be."""

@@ -257,7 +257,9 @@ class Race(Choosing):
 
         if self.has_lone_token:
             solution = BumpSolution if self.tokens_meet else RaceSolution
-            solution(self, with_length(model, self.as_rules), findings).solve(self.quantities())
+            solution(self, with_length(model, self.as_rules, self.running), findings).solve(
+                self.quantities()
+            )
         else:
             super().solve(model, findings)
 

@@ -9,7 +9,7 @@ from ludochain.arrays import Floats, Ints
 from ludochain.errors import InputError
 from ludochain.model.model import Model
 from ludochain.model.moves import seated, within_moves
-from ludochain.model.rules import LENGTH, Objective
+from ludochain.model.rules import LENGTH, Objective, worth
 from ludochain.solve.best.game import StochasticGame, Unbounded
 
 
@@ -33,7 +33,7 @@ class Contest:
 
     def worth(self, total: Any) -> Any:
         """The value of the objective, for a total of the stochastic game."""
-        return (1 + total) / 2 if self.halved else self.sign * total + 0
+        return worth(total, self.sign, self.halved)
 
     def chances(self, policy: Ints) -> Floats:
         """The probability of each choice."""

@@ -1,6 +1,7 @@
 """Solve what can be solved of a game that is too large for a model, if its rules compile."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -36,24 +37,24 @@ def with_best_play(
     return _attempted(model, rules, solve, "Best play is solved, and the other answers are")
 
 
-def with_length(model: Built, as_rules: Callable[[], Rules[Any]]) -> Built:
+def with_length(
+    model: Built,
+    as_rules: Callable[[], Rules[Any]],
+    running: Callable[[], AbstractContextManager[None]],
+) -> Built:
     """With the mean length and the chances of winning, if only the transitions are too many."""
     if not isinstance(model, TooLarge) or not model.few_states or model.objective:
         return model
-    rules = as_rules()
 
     def solve(program: "Program") -> "Solved":
         from ludochain.solve.large.values import length_and_winners
 
-        return length_and_winners(program, rules.max_states)
+        return length_and_winners(program, program.rules.max_states)
 
+    told = "The mean length and the seats' chances are exact. The other answers are"
     try:
-        found = _attempted(
-            model,
-            rules,
-            solve,
-            "The mean length and the seats' chances are exact. The other answers are",
-        )
+        with running():
+            found = _attempted(model, as_rules(), solve, told)
     except PrecisionError:
         return model
     return found if found.solved else model

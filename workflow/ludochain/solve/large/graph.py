@@ -74,8 +74,7 @@ def ordered(threads: Threads, most_states: int) -> Order:
         reached = f"{len(states):,} states"
         memory.require(needed + BYTES_A_SUCCESSOR * len(search.successors), reached)
         progress(f"{reached} are found, and the moves from {search.done:,} are known.")
-    sample = np.linspace(0, len(states) - 1, comparison.SAMPLED_STATES).astype(np.int64)
-    comparison.compare(threads.program, states.rows(np.unique(sample)).tolist())
+    comparison.compare_among(threads.program, states)
     progress(f"All {len(states):,} states are found. They are now put in order.", last=True)
     return search.order()
 

@@ -8,11 +8,11 @@ from ludochain.arrays import Array, Floats, Ints
 from ludochain.compiler import workspace as w
 from ludochain.engine.moves import NO_EVENT, TURNS
 from ludochain.engine.program import Program
-from ludochain.engine.states import MASK, number_of
+from ludochain.engine.states import number_of
 from ludochain.engine.threads import Threads
 from ludochain.errors import PrecisionError
 from ludochain.model.capacity import cores
-from ludochain.model.rules import LENGTH, Objective
+from ludochain.model.rules import LENGTH, Objective, worth
 from ludochain.solve.large.bounds import bounds
 from ludochain.solve.large.graph import Order, ordered
 from ludochain.solve.large.sweeps import Aim
@@ -47,7 +47,7 @@ def best_play(
         found = bounds(threads, order, aim, np.column_stack([payoff, -payoff]))
     [total], [error] = _at_start(program, order, found)
     halved = seats == 2 and objective.event is None
-    value = (1 + total) / 2 if halved else objective.sign * total + 0
+    value = worth(total, objective.sign, halved)
     middle = found[:, 0] - found[:, 1]
     middle /= 2
     told = {
@@ -88,7 +88,7 @@ def length_and_winners(program: Program, most_states: int) -> Solved:
 
 def _winners(order: Order, seats: int) -> Ints:
     """For each terminal state: how many seats after the next mover the winner sits, or -1."""
-    kind = order.states.keys[: order.terminals, 0] & order.states.table.fields[0, MASK]
+    kind = order.states.kinds(order.terminals)
     return np.where(kind >= w.WON, (kind - w.WON - 1) % seats, -1)
 
 

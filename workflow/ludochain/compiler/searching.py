@@ -1,0 +1,65 @@
+"""Finds an item: by bisection in a constant set or dict, and else by comparing with each."""
+
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+
+from ludochain.compiler.arithmetic import holds
+from ludochain.compiler.shapes import Fixed, Items
+from ludochain.compiler.values import WORD, Code, ItemsType, Value, shape_of
+
+
+def search(code: Code, items: Value, wanted: Value) -> Any:
+    """The place of the first item that is equal, or -1."""
+    b, found = code.builder, code.variable(WORD(-1))
+    if isinstance(items.type, types.BaseTuple):
+        for place, part in reversed(list(enumerate(code.parts(items)))):
+            b.store(b.select(holds(code, part, "==", wanted), WORD(place), b.load(found)), found)
+    elif items.type.shape.kind == "keys" and _is_exact(items.type.shape.item, wanted.type):
+        if isinstance(wanted.type, ItemsType):  # It can be a key only if it has the keys' length.
+            size = len(items.type.item)
+            with b.if_then(b.icmp_signed("==", code.count(wanted), WORD(size))):
+                parts = [code.item(wanted, WORD(place)) for place in range(size)]
+                _bisect(code, items, [word for part in parts for word in code.words(part)], found)
+        else:
+            _bisect(code, items, code.words(wanted), found)
+    elif items.type.item:
+        with code.loop(count := code.count(items)) as back:
+            index = b.sub(b.sub(count, back), WORD(1))
+            equal = holds(code, code.item(items, index), "==", wanted)
+            b.store(b.select(equal, index, b.load(found)), found)
+    return b.load(found)
+
+
+def _is_exact(key: Any, wanted: Any) -> bool:
+    """Whether equal values have equal words."""
+    if isinstance(shape := shape_of(wanted), Items) and shape.kind == "tuple" and shape.item:
+        shape = Fixed((shape.item,) * len(getattr(key, "parts", ())))
+    return key == shape and "Items" not in repr(key)
+
+
+def _bisect(code: Code, items: Value, words: list[Any], found: Any) -> None:
+    b, low, high = code.builder, code.variable(WORD(0)), code.variable(code.count(items))
+    test, halve, done = (b.append_basic_block() for _ in range(3))
+    b.branch(test)
+    b.position_at_end(test)
+    b.cbranch(b.icmp_signed("<", b.load(low), b.load(high)), halve, done)
+    b.position_at_end(halve)
+    middle = b.lshr(b.add(b.load(low), b.load(high)), WORD(1))
+    place = b.load(code.at(code.address(items, middle), items.type.shape.stride - 1))
+    less, equal = cgutils.false_bit, cgutils.true_bit
+    for offset, word in enumerate(words):
+        own = b.load(code.at(code.address(items, place), offset))
+        less = b.or_(less, b.and_(equal, b.icmp_signed("<", own, word)))
+        equal = b.and_(equal, b.icmp_signed("==", own, word))
+    b.store(b.select(equal, place, b.load(found)), found)
+    b.store(b.select(less, b.add(middle, WORD(1)), b.load(low)), low)
+    b.store(b.select(less, b.load(high), middle), high)
+    b.branch(test)
+    b.position_at_end(done)
+
+
+def required(code: Code, items: Value, wanted: Value) -> Any:
+    code.require(code.builder.icmp_signed(">=", place := search(code, items, wanted), WORD(0)))
+    return place
