@@ -124,7 +124,7 @@ def _obstacle(unit: Translation, message: str) -> Obstacle:
 def _jitted(function: Any) -> Any:
     """Only compiled code calls it, and it holds no array whose references need counting."""
     wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(function, _nrt=False, error_model="numpy", **wrappers)
+    return numba.njit(function, _nrt=False, error_model="numpy", forceinline=True, **wrappers)
 
 
 class _Compiler:

@@ -20,7 +20,7 @@ from ludochain.engine.nodes import (
     run,
 )
 from ludochain.engine.program import Program
-from ludochain.engine.states import States, Table, add, unpack
+from ludochain.engine.states import States, Table, add_key, expect, pack, unpack
 from ludochain.engine.texts import RowSet, add_call, add_row, state_offsets
 from ludochain.model.explore import MOST_CALLS, MOST_DEPTH, Budget
 
@@ -28,6 +28,8 @@ from ludochain.model.explore import MOST_CALLS, MOST_DEPTH, Budget
 BATCH = 2**18
 #: For a batch and one more move, which can have a few more marks than outcomes.
 ROOM = BATCH + (w.SCRATCH - w.MARKS) // w.MARK_SIZE
+#: About so many next states wait to be looked up together, which overlaps their reads of memory.
+LOOKUPS = 64
 
 # The columns of a tally. It has a row for the nodes that are states and one for those that are
 # calls.
@@ -55,25 +57,32 @@ class Part(NamedTuple):
     answers: Array
 
 
+class Queues(NamedTuple):
+    #: The rows of one move's nodes.
+    nodes: Ints
+    #: The transitions whose targets are yet to be looked up. Their keys follow the table's own.
+    unnumbered: Ints
+
+
 class Listing:
     """Raises `TooLarge`, `Obstacle`, or the error that Python meets."""
 
     def __init__(self, program: Program) -> None:
         self.program, rules = program, program.rules
-        roots = [*map(program.source.bare, dict.fromkeys(rules.roots()))]
-        self.states = States.of(program.state_rows(roots))
+        self.states = States.of(program.roots())
         self.labels, self.calls = RowSet.empty(), RowSet.empty()
         #: The states' parts, and the calls'.
         self.parts: tuple[list[Part], list[Part]] = [], []
         kinds = "i4", "?", "i4", "f8", "?", "i4", "i4", "f8", "i4", "i4"
         answers, budget = np.empty((2 * ROOM, len(program.policies))), Budget(rules)
         room = Part._make([*(np.empty(2 * ROOM, kind) for kind in kinds), answers])
-        state_at, queue = state_offsets(program), np.empty(MOST_CALLS + 1, np.int64)
+        queues = Queues(*(np.empty(n, np.int64) for n in (MOST_CALLS + 1, ROOM)))
+        state_at = state_offsets(program)
         done = calls = transitions = 0
         while done < len(self.states):
             tally, arrays = np.zeros((4, 4), np.int64), (self.states.table, self.labels, self.calls)
             status = _list(
-                program.work, program.entries, *arrays, state_at, queue, room, tally, done, calls
+                program.work, program.entries, *arrays, state_at, queues, room, tally, done, calls
             )
             for side, parts in enumerate(self.parts):
                 sizes = tally[side].repeat([2, 3, 3, 3])
@@ -107,7 +116,7 @@ def _list(
     labels: RowSet,
     calls: RowSet,
     state_at: Ints,
-    queue: Ints,
+    queues: Queues,
     part: Part,
     tally: Ints,
     first: int,
@@ -115,63 +124,100 @@ def _list(
 ) -> int:
     """A move is counted in the tally's last two rows, and copied to the first two once it is whole.
     So a move that asks for more room can simply be made again."""
-    work, state = unchecked(workspace), first
-    while state < table.size[0] and tally[0, TRANSITIONS] + tally[1, TRANSITIONS] < BATCH:
-        if max(tally[0, NODES], tally[0, MARKS] + tally[1, MARKS]) >= BATCH:
-            break
+    work, state, waiting = unchecked(workspace), first, 0
+    while True:
         unpack(table.fields, table.keys, state * table.width, work, w.ROWS)
-        begin_move(work)
-        queue[0], waiting, node, depth, level_end = w.ROWS, 1, 0, 0, 1
-        while node < waiting:
-            if node == level_end:
-                depth, level_end = depth + 1, waiting
-            side = min(node, 1)
-            status = run(work, entries, queue[node])
-            if status:
+        texts = labels, calls, state_at
+        status, more = _move(
+            work, entries, table, texts, queues, waiting, part, tally, earlier_calls
+        )
+        if not status:
+            for column in range(4):
+                tally[0, column], tally[1, column] = tally[2, column], tally[3, column]
+            state, waiting = state + 1, more
+        transitions = tally[0, TRANSITIONS] + tally[1, TRANSITIONS]
+        full = max(transitions, tally[0, NODES], tally[0, MARKS] + tally[1, MARKS]) >= BATCH
+        if status or full or waiting >= LOOKUPS or state == table.size[0]:
+            _number(table, queues.unnumbered, waiting, part.target)
+            waiting = 0
+            if status or full or state == table.size[0]:
                 return status
-            before = side * ROOM + tally[2 + side, TRANSITIONS]
-            for outcome in range(work[w.FIRST], work[w.NEXT_OUTCOME], w.OUTCOME_SIZE):
-                after = work[outcome + w.AFTER]
-                if kind_of(work, after) >= w.FIRST_CALL:
-                    if waiting > MOST_CALLS or depth == MOST_DEPTH:
-                        return TOO_NESTED
-                    target = -(earlier_calls + tally[1, NODES] + waiting)
-                    queue[waiting], waiting = after, waiting + 1
-                else:
-                    target = add(table, work, after)
-                    if target < 0:
-                        work[w.NODE] = after
-                        return target
-                _record(work, outcome, target, part, tally, side)
-            at = side * ROOM + tally[2 + side, NODES]
-            part.width[at] = side * ROOM + tally[2 + side, TRANSITIONS] - before
-            part.choice[at] = work[w.CHOICES] > 0
-            tally[2 + side, NODES] += 1
-            if work[w.CHOICES]:
-                call = add_call(calls, work, queue[node], state_at) if side else 0
-                status = min(call, 0) or _record_choices(
-                    work, entries, labels, call, part, tally, side
-                )
-                if status:
-                    return status
-            node += 1
-        for column in range(4):
-            tally[0, column], tally[1, column] = tally[2, column], tally[3, column]
-        state += 1
-    return 0
 
 
 @inner
-def _record(work: Ints, outcome: int, target: int, part: Part, tally: Ints, side: int) -> None:
-    transition = tally[2 + side, TRANSITIONS]
-    at, tally[2 + side, TRANSITIONS] = side * ROOM + transition, transition + 1
-    part.target[at], part.weight[at] = target, real(work[outcome + w.WEIGHT])
+def _move(
+    work: Ints,
+    entries: Ints,
+    table: Table,
+    texts: tuple[RowSet, RowSet, Ints],
+    queues: Queues,
+    waiting: int,
+    part: Part,
+    tally: Ints,
+    earlier_calls: int,
+) -> tuple[int, int]:
+    """Record a move's nodes. Gives a status, and how many targets then wait to be looked up."""
+    (labels, calls, state_at), queue = texts, queues.nodes
+    begin_move(work)
+    queue[0], nodes, node, depth, level_end = w.ROWS, 1, 0, 0, 1
+    while node < nodes:
+        if node == level_end:
+            depth, level_end = depth + 1, nodes
+        side = min(node, 1)
+        status = run(work, entries, queue[node])
+        if status:
+            return status, 0
+        before = side * ROOM + tally[2 + side, TRANSITIONS]
+        for outcome in range(work[w.FIRST], work[w.NEXT_OUTCOME], w.OUTCOME_SIZE):
+            after, at = work[outcome + w.AFTER], _record(work, outcome, part, tally, side)
+            if kind_of(work, after) >= w.FIRST_CALL:
+                if nodes > MOST_CALLS or depth == MOST_DEPTH:
+                    return TOO_NESTED, 0
+                part.target[at] = -(earlier_calls + tally[1, NODES] + nodes)
+                queue[nodes], nodes = after, nodes + 1
+                continue
+            key = (table.size[0] + waiting) * table.width
+            if key + 2 * table.width > len(table.keys):
+                return MORE_STATES, 0
+            if not pack(table.fields, work, after, table.keys, key, table.width):
+                work[w.NODE] = after
+                return WIDER_STATES, 0
+            queues.unnumbered[waiting], waiting = at, waiting + 1
+        at = side * ROOM + tally[2 + side, NODES]
+        part.width[at] = side * ROOM + tally[2 + side, TRANSITIONS] - before
+        part.choice[at] = work[w.CHOICES] > 0
+        tally[2 + side, NODES] += 1
+        if work[w.CHOICES]:
+            call = add_call(calls, work, queue[node], state_at) if side else 0
+            status = min(call, 0) or _record_choices(work, entries, labels, call, part, tally, side)
+            if status:
+                return status, 0
+        node += 1
+    return 0, waiting
+
+
+@inner
+def _number(table: Table, transitions: Ints, count: int, target: Ints) -> None:
+    """Look up the keys that follow the table's own, and add those that are new."""
+    first = table.size[0] * table.width
+    expect(table, table.keys, first, count)
+    for each in range(count):
+        target[transitions[each]] = add_key(table, table.keys, first + each * table.width)
+
+
+@inner
+def _record(work: Ints, outcome: int, part: Part, tally: Ints, side: int) -> int:
+    """All of a transition but its target. Gives its index in the part."""
+    transition, marks = tally[2 + side, TRANSITIONS], tally[2 + side, MARKS]
+    at = np.uint64(side * ROOM + transition)  # Unsigned, it needs no test for wrapping round.
+    part.weight[at] = real(work[outcome + w.WEIGHT])
     part.ends_turn[at] = work[outcome + w.ENDS_TURN]
     for mark in range(work[outcome + w.FIRST_MARK], work[outcome + w.LAST_MARK], w.MARK_SIZE):
-        at = side * ROOM + tally[2 + side, MARKS]
+        at, marks = np.uint64(side * ROOM + marks), marks + 1
         part.marked[at], part.name[at] = transition, work[mark + w.NAME]
         part.amount[at] = real(work[mark + w.AMOUNT])
-        tally[2 + side, MARKS] += 1
+    tally[2 + side, TRANSITIONS], tally[2 + side, MARKS] = transition + 1, marks
+    return side * ROOM + transition  # type: ignore[no-any-return]
 
 
 @inner

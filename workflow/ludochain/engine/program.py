@@ -42,10 +42,15 @@ class Program:
     def state_rows(self, states: Sequence[Hashable]) -> Ints:
         wins = {place: each.after for place, each in enumerate(states) if type(each) is Win}
         playing = [self.source.start if type(each) is Win else each for each in states]
-        words = self.codec.encoded(self.unit.state, playing)
-        rows = np.column_stack([np.full(len(words), words.shape[1]), words])
+        rows = _rows(self.codec.encoded(self.unit.state, playing))
         rows[list(wins), 0] = [w.WON + after << w.KIND_SHIFT for after in wins.values()]
         return rows
+
+    def roots(self) -> Ints:
+        """The rows of the states to number first."""
+        if self.source.roots:
+            return _rows(self.source.roots())
+        return self.state_rows([*map(self.source.bare, dict.fromkeys(self.rules.roots()))])
 
     def state(self, row: Sequence[int]) -> Hashable:
         if (kind := row[0] >> w.KIND_SHIFT) != w.PLAYING:
@@ -76,3 +81,7 @@ class Program:
         for kind, (name, _) in enumerate(self.rows.calls, w.FIRST_CALL):
             found[kind] = bool(unit.delegated(name) & unit.readers)
         return found
+
+
+def _rows(words: Ints) -> Ints:
+    return np.column_stack([np.full(len(words), words.shape[1]), words])

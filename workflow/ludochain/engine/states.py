@@ -11,7 +11,7 @@ import numpy as np
 from ludochain.arrays import Ints
 from ludochain.compiled import hot, inner, prefetch, unchecked
 from ludochain.compiler.workspace import KIND_SHIFT, PLAYING
-from ludochain.engine.nodes import MORE_STATES, WIDER_STATES, hashed, kind_of, same
+from ludochain.engine.nodes import MORE_STATES, hashed, kind_of, same
 
 # The columns of `Table.fields`: a field holds a number less LOW, at SHIFT in a WORD of the key.
 LOW, MASK, WORD, SHIFT = range(4)
@@ -117,15 +117,6 @@ def add_key(table: Table, keys: Ints, first: int) -> int:
     return (table.slots[slot] & NUMBER_MASK) - 1  # type: ignore[no-any-return]
 
 
-@inner
-def add(table: Table, work: Ints, row: int) -> int:
-    """The state's number, `MORE_STATES` or `WIDER_STATES`."""
-    spare = table.size[0] * table.width
-    if not pack(table.fields, work, row, table.keys, spare, table.width):
-        return WIDER_STATES
-    return add_key(table, table.keys, spare)
-
-
 @hot
 def number_of(table: Table, row: Ints) -> int:
     """That of the state in this row, or -1."""
@@ -212,11 +203,8 @@ class States:
         ]
 
     def grow(self) -> None:
-        self._hold(
-            self.table.fields,
-            self.keys,
-            len(self.table.slots) if len(self) < self.BATCH else len(self) + 4,
-        )
+        """To twice the room."""
+        self._hold(self.table.fields, self.keys, len(self.table.slots))
 
     def extent(self) -> tuple[Ints, Ints, int]:
         """The least and the greatest of each word, and the greatest kind."""

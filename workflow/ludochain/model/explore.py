@@ -146,7 +146,8 @@ def completed(model: Model, rules: Rules[Any]) -> Model:
         },
     )
     # The end of the game is the end of its turn, even after Again.
-    model.ends_turn[model.terminal[model.target]] = True
+    if not model.ends_turn.all():
+        model.ends_turn[model.terminal[model.target]] = True
     return model if model.offers else flattened(model)
 
 

@@ -19,22 +19,26 @@ def copied(model: Model, nodes: Ints) -> tuple[Model, Ints]:
     The caller renumbers the targets, and says which nodes are states.
     """
     counts = np.diff(model.indptr)[nodes]
-    source = _spans(model.indptr[nodes], counts)
+    source, indptr = _spans(model.indptr[nodes], counts), np.append(0, np.cumsum(counts))
+
+    def moved(marks: dict[str, Marks]) -> dict[str, Marks]:
+        return {n: _marks_of(each, model.indptr, nodes, indptr[:-1]) for n, each in marks.items()}
+
     offers = model.offers
     if offers:
         offered = model.choice[model.origin]
         offers = offers.at((np.cumsum(offered) - 1)[source[offered[source]]])
     return replace(
         model,
-        indptr=np.append(0, np.cumsum(counts)),
+        indptr=indptr,
         target=model.target[source],
         probability=model.probability[source],
         weight=model.weight[source],
         ends_turn=model.ends_turn[source],
         winner=model.winner[nodes],
         choice=model.choice[nodes],
-        events={name: _marks_of(source, marks) for name, marks in model.events.items()},
-        labels={name: _marks_of(source, marks) for name, marks in model.labels.items()},
+        events=moved(model.events),
+        labels=moved(model.labels),
         offers=offers,
     ), source
 
@@ -132,7 +136,15 @@ def _opened(chain: Model, model: Model) -> Model:
         return np.where(inner >= 0, within[inner], otherwise)
 
     def joined(before: dict[str, Marks], after: dict[str, Marks]) -> dict[str, Marks]:
-        return {n: _both(_marks_of(outer, before[n]), _marks_of(inner, after[n])) for n in before}
+        singly, entered = np.arange(len(opens) + 1), np.flatnonzero(opens)
+        calls, firsts = chain.target[entered], (np.cumsum(counts) - counts)[entered]
+        return {
+            name: _both(
+                _marks_of(before[name], singly, outer, np.arange(len(outer))),
+                _marks_of(after[name], model.indptr, calls, firsts),
+            )
+            for name in before
+        }
 
     probability = chain.probability[outer] * innermost(model.probability, 1)
     weights = chain.weight[outer], innermost(model.weight, 1)
@@ -173,18 +185,19 @@ def _by_row(operation: np.ufunc, values: Array, indptr: Ints) -> Array:
 
 def _spans(starts: Ints, counts: Ints) -> Ints:
     """The runs of consecutive numbers with these starts and lengths, one after another."""
-    return np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+    found = np.repeat(starts - np.cumsum(counts) + counts, counts)
+    found += np.arange(len(found))
+    return found
 
 
-def _marks_of(source: Ints, marks: Marks) -> Marks:
-    """The marks of transitions that copy these. A source of -1 has none."""
-    order = np.argsort(marks.transition, kind="stable")
-    had = np.bincount(marks.transition, minlength=source.max(initial=0) + 2)
-    had = np.append(had, 0)
-    marked = np.flatnonzero(had[source])
-    counts, starts = had[source[marked]], (np.cumsum(had) - had)[source[marked]]
-    value = marks.value[order[_spans(starts, counts)]]
-    return marks._replace(transition=np.repeat(marked, counts), value=value)
+def _marks_of(marks: Marks, indptr: Ints, rows: Ints, firsts: Ints) -> Marks:
+    """The marks of copies of some rows of transitions. Each copy begins at one of `firsts`."""
+    before = np.searchsorted(marks.transition, indptr.astype(marks.transition.dtype))
+    counts = np.diff(before)[rows]
+    own = _spans(before[rows], counts)
+    transition = marks.transition[own]
+    transition += np.repeat((firsts - indptr[rows]).astype(transition.dtype), counts)
+    return marks._replace(transition=transition, value=marks.value[own])
 
 
 def _both(first: Marks, second: Marks) -> Marks:

@@ -94,6 +94,8 @@ class Source:
     #: What `Rules.packed` gives, from a row of each state's numbers and whether it is a win or
     #: draw.
     packed: "Callable[[Array, Array], Array] | None" = None
+    #: What `Rules.roots` gives, as a row of numbers for each, where objects would be too slow.
+    roots: "Callable[[], Array] | None" = None
 
     def __init__(self, step: Callable[..., Any], start: Hashable, **arguments: Any) -> None:
         self.step, self.start, self.arguments = step, start, arguments

@@ -42,26 +42,29 @@ class LoneRules(Rules[Token]):
     def source(self) -> Source:
         source = Source(lone_step, self.start(), race=self.keys)
         source.size = self.race.squares * len(self.race.dice)
-        source.packed = lambda words, _: words.astype(np.int32)
+        source.packed, source.roots = lambda words, _: words.astype(np.int32), self._root_rows
         return source
 
     def name(self, token: Token) -> str:
         square, to_miss, waits = token
         return f"{square}{f', {to_miss} to miss' if to_miss else ''}{', to jump' if waits else ''}"
 
-    def roots(self) -> Iterator[Token]:
-        """A token about to play on each square where one can stand.
+    def roots(self) -> list[Token]:
+        return [(square, 0, bool(waits)) for square, _, waits in self._root_rows().tolist()]
+
+    def _root_rows(self) -> Ints:
+        """The start, then a token about to play on each other square where one can stand.
 
         They come in the board's order, which keeps the matrix of a board with local jumps banded.
         """
-        race = self.race
-        yield self.start()
-        ends = set() if race.chained_jumps else set(race.jumps.values())
-        for square in range(race.squares + 1):
-            if square in race.jumps and race.jumps_taken == "next_turn":
-                yield square, 0, True
-            if square not in race.jumps or square in ends:
-                yield square, 0, False
+        race, heads = self.race, list(self.race.jumps)
+        waits, free = stands = np.zeros((2, race.squares + 1), np.bool_)
+        waits[heads], free[:] = race.jumps_taken == "next_turn", True
+        free[heads] = False
+        free[[] if race.chained_jumps else list(race.jumps.values())] = True
+        free[race.start] = False
+        square, is_free = np.nonzero(stands.T)
+        return np.vstack([self.start(), np.column_stack([square, 0 * square, 1 - is_free])])
 
     def packed(self, tokens: Sequence[Token]) -> Ints:
         return np.array(tokens, np.int32)
