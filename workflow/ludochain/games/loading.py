@@ -5,6 +5,7 @@ Game files, studies and the Python functions all come through here.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,7 @@ class Draft:
         return self.kind.read(self.keys, source)
 
 
+@cache
 def bundled_games() -> dict[str, Path]:
     return {path.stem: path for path in sorted(GAMES.glob("*.yaml"))}
 

@@ -30,6 +30,10 @@ class Classes:
     @cached_property
     def closed(self) -> Flags:
         """Whether each state is in a closed class."""
+        playing = np.flatnonzero(~self.terminal)
+        # If each can go on to a later state, as on most boards, then all lead to a terminal one.
+        if (self.matrix.indices[self.matrix.indptr[playing + 1] - 1] > playing).all():
+            return self.terminal
         leaves = np.repeat(self.label, np.diff(self.matrix.indptr))
         is_open = np.zeros(len(self.label), np.bool_)
         is_open[leaves[leaves != self.label[self.matrix.indices]]] = True

@@ -38,6 +38,7 @@ WEIGHT_BITS = 61
 class Marks(NamedTuple):
     """Each time that one event or label is on a transition, with its amount or index there."""
 
+    #: In rising order.
     transition: Ints
     value: Array
     #: A label's indices are under this.
@@ -167,7 +168,16 @@ class Model:
 
     def expected(self, values: Array) -> Floats:
         """For each state, the mean of a value on transitions over the next one."""
-        return np.bincount(self.origin, self.probability * values, self.size).astype(np.float64)
+        found, playing = np.zeros(self.size), ~self.terminal
+        found[playing] = np.add.reduceat(self.probability * values, self.indptr[:-1][playing])
+        return found
+
+    @cached_property
+    def turn_ends(self) -> Floats:
+        """The probability that each state's transition ends the turn."""
+        if self.ends_turn.all():
+            return (~self.terminal).astype(np.float64)
+        return self.expected(self.ends_turn)
 
     def amounts(self, mark: str) -> Floats:
         """For each transition, the sum of an event's amounts, or how often it has a label."""

@@ -123,14 +123,9 @@ class Absorbing:
         return self.totals_by_seat(reward).clip(0, 1)
 
     @cached_property
-    def turn_ends(self) -> Floats:
-        """The probability that each state's transition ends the turn."""
-        return self.model.expected(self.model.ends_turn)
-
-    @cached_property
     def turns_left(self) -> Floats:
         """All players' turns together, until the game finishes or enters a trap."""
-        return self.totals(self.turn_ends)
+        return self.totals(self.model.turn_ends)
 
     @cached_property
     def turns_to_finish(self) -> Floats:
@@ -147,7 +142,9 @@ class Absorbing:
     @cached_property
     def mean_length(self) -> float:
         """Each round begins with the first seat's turn, so those are what is counted."""
-        return float((self.visits_by_seat[:, 0] * self.turn_ends).sum()) if self.certain else np.inf
+        if not self.certain:
+            return np.inf
+        return float((self.visits_by_seat[:, 0] * self.model.turn_ends).sum())
 
     @cached_property
     def sd_length(self) -> float:

@@ -7,7 +7,7 @@ from ludochain.arrays import Array, Floats
 from ludochain.compiled import hot
 from ludochain.solve.elimination import Elimination
 from ludochain.solve.system import EPSILON, System, Unsuited, norm
-from ludochain.solve.triangles import Triangle, real_and_complex
+from ludochain.solve.triangles import Triangle, add_row, real_and_complex, row_times
 
 RESTARTS = 6
 
@@ -72,7 +72,7 @@ class Iteration:
             if _advance(found, direction, residual, along, alpha) <= goal:
                 break
             self.apply(residual.view(kind), across.view(kind), transposed)
-            omega = np.float64(_dot(across, residual)) / _dot(across, across)
+            omega = np.float64(_projection(residual, across))
             square = _advance(found, residual, residual, across, omega)
             mark, idle = (square, 0) if square < mark / 16 else (mark, idle + 1)
             if idle > self.patience or not np.isfinite(square):
@@ -104,10 +104,8 @@ class Sweeps(Iteration):
         return self.lower.substitute(residual / self.system.diagonal, False)
 
     def apply(self, vector: Floats, out: Floats, transposed: bool) -> None:
-        inner, outer = (self.lower, self.upper) if transposed else (self.upper, self.lower)
-        self.scratch[:] = vector
-        np.subtract(vector, inner.substitute(self.scratch, transposed), out=out)
-        np.add(outer.substitute(out, transposed), self.scratch, out=out)
+        kernel = (_sweep_transposed if transposed else _sweep)[vector.dtype.kind]
+        kernel(self.lower, self.upper, vector, self.scratch, out)
 
     def leave(self, vector: Floats, transposed: bool) -> Floats:
         if transposed:
@@ -149,6 +147,31 @@ def _split(
         lower.indptr[state + 1], upper.indptr[state + 1] = below, above
 
 
+@real_and_complex
+def _sweep(lower: Triangle, upper: Triangle, vector: Floats, half: Floats, out: Floats) -> None:
+    """h + (I − lower)⁻¹(vector − h), where h = (I − upper)⁻¹ vector, in one pass each way."""
+    for row in range(len(vector) - 1, -1, -1):
+        out[row] = row_times(upper, row, half)
+        half[row] = vector[row] + out[row]
+    for row in range(len(vector)):
+        rest = row_times(lower, row, half) - out[row]
+        out[row], half[row] = half[row] + rest, rest
+
+
+@real_and_complex
+def _sweep_transposed(
+    lower: Triangle, upper: Triangle, vector: Floats, half: Floats, out: Floats
+) -> None:
+    """The same with the transposes, so that `lower` goes first."""
+    out[:] = 0
+    for row in range(len(vector) - 1, -1, -1):
+        half[row] = vector[row] + out[row]
+        add_row(lower, row, half[row], out)
+    for row in range(len(vector)):
+        add_row(upper, row, out[row], out)
+        out[row] = half[row] - out[row]
+
+
 @hot
 def _dot(left: Floats, right: Floats) -> float:
     """Not BLAS's, whose last digits depend on its number of threads."""
@@ -157,6 +180,16 @@ def _dot(left: Floats, right: Floats) -> float:
         even += left[2 * i] * right[2 * i]
         odd += left[2 * i + 1] * right[2 * i + 1]
     return even + odd + (left[-1] * right[-1] if len(left) % 2 else 0.0)
+
+
+@hot
+def _projection(vector: Floats, onto: Floats) -> float:
+    """The multiple of `onto` that is nearest to the vector."""
+    along = square = 0.0
+    for i in range(len(vector)):
+        along += vector[i] * onto[i]
+        square += onto[i] * onto[i]
+    return along / square
 
 
 @hot

@@ -55,7 +55,7 @@ class Seated:
         from ludochain.solve.iteration import Sweeps  # A small game never loads numba.
 
         solver, first = self.solver, np.zeros(len(given))
-        summed = given.sum(axis=1)[self.transient]
+        summed = np.einsum("ij->i", given)[self.transient]
         first[self.transient] = (solver.visits if transposed else solver.totals)(summed)
         found = np.repeat(first[:, None], self.players, axis=1)
         size, stay, bound = norm(first, transposed), solver.longest_stay + 1, solver.error_bound
@@ -80,9 +80,11 @@ class Seated:
     def _harmonic(self, root: complex) -> System:
         """On all the states, which saves a copy. The closed ones are left at once."""
         model, classes = self.model, self.model.classes
-        entries: Array = np.where(model.ends_turn, root, 1)
-        entries *= model.probability
-        entries[classes.trapped[model.origin] | (model.origin == model.target)] = 0
+        entries: Array = model.probability * root
+        entries[~model.ends_turn] = model.probability[~model.ends_turn]
+        entries[model.origin == model.target] = 0
+        if classes.trapped.any():
+            entries[classes.trapped[model.origin]] = 0
         rows = entries, model.target.copy(), model.indptr.astype(np.int32)
-        exits = np.where(classes.closed, 1, model.expected(model.ends_turn) * (1 - root))
+        exits = np.where(classes.closed, 1, model.turn_ends * (1 - root))
         return System(csr_array(rows, (model.size, model.size)), exits)

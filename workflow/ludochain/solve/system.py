@@ -3,7 +3,7 @@
 from typing import Protocol
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 from scipy.sparse.linalg import splu
 
 from ludochain.arrays import Array, Floats, Ints
@@ -23,9 +23,7 @@ class System:
     """
 
     def __init__(self, inside: csr_array, exits: Floats) -> None:
-        self.between = csr_array(
-            without_loops(inside.copy()) if inside.diagonal().any() else inside
-        )
+        self.between = without_loops(inside.copy()) if inside.diagonal().any() else inside
         self.exits = np.asarray(exits, np.result_type(exits, np.float64))
         self.size = len(exits)
         self.diagonal: Floats = self.between @ np.ones(self.size) + exits
@@ -94,7 +92,9 @@ class SparseLU:
     name, proven, direct = "sparse LU", np.inf, True
 
     def __init__(self, system: System) -> None:
-        matrix = (diags_array(system.diagonal) - system.between).tocsc()
+        # `diags_array` would take longer than factoring a small board.
+        count = np.arange(system.size + 1, dtype=np.int32)
+        matrix = (csr_array((system.diagonal, count[:-1], count)) - system.between).tocsc()
         try:
             self.factors = splu(matrix, diag_pivot_thresh=0)
         except RuntimeError:  # singular to working precision

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ludochain.arrays import Array, Floats
-from ludochain.compiled import hot
+from ludochain.compiled import hot, inner
 
 
 class Triangle(NamedTuple):
@@ -27,7 +27,7 @@ class Triangle(NamedTuple):
     def substitute(self, vector: Floats, transposed: bool) -> Floats:
         """Solve in place."""
         kernel = (_scatter if transposed else _gather)[vector.dtype.kind]
-        kernel(self.indptr, self.column, self.value, vector, self.lower != transposed)
+        kernel(self, vector)
         return vector
 
 
@@ -38,20 +38,29 @@ def real_and_complex(function: Any) -> dict[str, Callable[..., None]]:
     return {"f": hot(function), "c": hot(twin)}
 
 
-@real_and_complex
-def _gather(indptr: Array, column: Array, value: Floats, vector: Floats, forward: bool) -> None:
-    for count in range(len(vector)):
-        row = np.uint32(count if forward else len(vector) - 1 - count)
-        total = vector[row]
-        for entry in range(indptr[row], indptr[row + np.uint32(1)]):
-            total += value[entry] * vector[column[entry]]
-        vector[row] = total
+@inner
+def row_times(triangle: Triangle, row: int, vector: Floats) -> Any:
+    total = vector.dtype.type(0)
+    for entry in range(triangle.indptr[np.uint32(row)], triangle.indptr[np.uint32(row + 1)]):
+        total += triangle.value[entry] * vector[triangle.column[entry]]
+    return total
+
+
+@inner
+def add_row(triangle: Triangle, row: int, multiple: Any, vector: Floats) -> None:
+    for entry in range(triangle.indptr[np.uint32(row)], triangle.indptr[np.uint32(row + 1)]):
+        vector[triangle.column[entry]] += triangle.value[entry] * multiple
 
 
 @real_and_complex
-def _scatter(indptr: Array, column: Array, value: Floats, vector: Floats, forward: bool) -> None:
+def _gather(triangle: Triangle, vector: Floats) -> None:
     for count in range(len(vector)):
-        row = np.uint32(count if forward else len(vector) - 1 - count)
-        known = vector[row]
-        for entry in range(indptr[row], indptr[row + np.uint32(1)]):
-            vector[column[entry]] += value[entry] * known
+        row = count if triangle.lower else len(vector) - 1 - count
+        vector[row] += row_times(triangle, row, vector)
+
+
+@real_and_complex
+def _scatter(triangle: Triangle, vector: Floats) -> None:
+    for count in range(len(vector)):
+        row = len(vector) - 1 - count if triangle.lower else count
+        add_row(triangle, row, vector[row], vector)
