@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ludochain.config.source import under
 from ludochain.errors import InputError
 from ludochain.games.loading import load
 from ludochain.model.formats.exporting import exported
@@ -11,10 +12,8 @@ from ludochain.tables.wording import counted
 
 
 def export(game: str, output: Path) -> None:
-    try:
+    with under(kind=InputError):
         chosen = format_of(output)
-    except ValueError as error:
-        raise InputError(str(error)) from None
     resolved = load(game)
     if str(output.resolve()) in resolved.canonical().values():
         raise InputError(f"{output} is the game's own file. Name a new one.")
@@ -29,11 +28,9 @@ def export(game: str, output: Path) -> None:
     if model.players > model.seats:
         print("The players never affect each other, so this is the model of one.")
     explicit = exported(model)
-    try:
+    with under(str(output), InputError):
         output.parent.mkdir(parents=True, exist_ok=True)
         files = chosen.write(explicit, output)
-    except ValueError as error:
-        raise InputError(f"{output}: {error}") from None
     print(f"Wrote {', '.join(map(str, files))}, with {counted(explicit.size, 'states')}.")
     print(
         f"Labels: {', '.join(['init', *explicit.labels])}. Rewards: {', '.join(explicit.rewards)}."

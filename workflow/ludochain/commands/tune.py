@@ -8,6 +8,7 @@ from pathlib import Path
 from ludochain.api.tuning import tune as tune_keys
 from ludochain.commands.tune_jumps import moved_jumps
 from ludochain.config import limits
+from ludochain.config.source import under
 from ludochain.config.sweeps import swept_values
 from ludochain.errors import InputError
 from ludochain.games.game import Game
@@ -66,7 +67,7 @@ def _searched(game: str, vary: Sequence[str], target: str, seed: int) -> tuple[G
 def _varied(written: str) -> tuple[str, list[str]]:
     """From `goal=10..100`, `odds=0.4..0.6..0.01` or `overshoot=stay,bounce`."""
     key, _, values = (part.strip() for part in written.partition("="))
-    try:
+    with under(f"--vary {written}", InputError):
         if not key or not values or len(ends := values.split("..")) > 3:
             raise ValueError("write KEY=FROM..TO, KEY=FROM..TO..STEP or KEY=A,B,C.")
         if len(ends) == 1:
@@ -76,8 +77,6 @@ def _varied(written: str) -> tuple[str, list[str]]:
         return key, list(
             swept_values(dict(zip(("from", "to", "step"), [*ends, step], strict=False)))
         )
-    except ValueError as error:
-        raise InputError(f"--vary {written}: {error}") from None
 
 
 def _check_output(output: Path, source: Path) -> None:

@@ -21,16 +21,11 @@ PAIR_WITHOUT_SPACE = re.compile(r"([^:\s]+)\s*:(\S.*)")
 
 
 class Entries(dict[str, Any]):
-    """A mapping that remembers its repeated keys, for `pairs` to hand to whoever reads it."""
+    """A mapping that remembers its repeated keys, so that they can be reported as faults."""
 
     def __init__(self) -> None:
         super().__init__()
         self.repeats: list[tuple[str, Any]] = []
-
-
-def pairs(mapping: Any) -> list[tuple[Any, Any]]:
-    """Every entry of a mapping as it was written, repeats included."""
-    return [*mapping.items(), *getattr(mapping, "repeats", [])]
 
 
 def read_document(path: Path) -> Any:

@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from ludochain.config.source import Source, shown, unknown
+from ludochain.config.source import Source, collecting, shown, unknown
 from ludochain.config.values import entries, listed, number, text, truth, whole, word
 
 Item = TypeVar("Item")
@@ -49,17 +49,17 @@ class Keys(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    #: What to say about keys that people try, where the nearest spelling would mislead.
+    #: Hints for wrong keys that people often try, in place of "Did you mean…?".
     advice: ClassVar[Mapping[str, str]] = {}
 
     @classmethod
     def keys(cls) -> list[str]:
         """Every key that a file may use."""
-        return [field.alias or name for name, field in cls.model_fields.items()]
+        return list(cls.model_fields)
 
     @classmethod
     def known_keys(cls, written: object, source: Source) -> dict[str, Any]:
-        """The entries under our spelling of their keys. The unknown and repeated are faults."""
+        """The entries, with their keys normalised. An unknown or a repeated key is a fault."""
         found, known = {}, cls.keys()
         with source.reading():
             for spelling, value in entries(written):
@@ -90,12 +90,10 @@ class Keys(BaseModel):
     def _tidy_keys(cls, written: Any) -> Any:
         if isinstance(written, cls):
             return written
-        source = Source.nowhere()
-        found = cls.known_keys(written, source)
-        if source.faults:
-            raise ValueError("\n".join(source.faults))
+        with collecting() as source:
+            found = cls.known_keys(written, source)
         nullable = {
-            field.alias or name
+            name
             for name, field in cls.model_fields.items()
             if type(None) in getattr(field.annotation, "__args__", ())
         }

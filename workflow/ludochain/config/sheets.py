@@ -16,7 +16,9 @@ from ludochain.config import limits
 from ludochain.config.source import read_bytes, read_text, shown
 from ludochain.config.values import name_among, text
 
+#: A line number, and the cells on that line.
 Row = tuple[int, list[str]]
+Grid = list[list[str]]
 
 FIGURE = re.compile(r"[-+−]?[.,]?\d[\d.,/eE+-]*\s*%?")
 UNIT = re.compile(r"[(\[]\D*[)\]]|%")
@@ -112,6 +114,10 @@ def frame_as_sheet(frame: Any, **options: bool) -> str:
     return "sep=,\n" + str(frame.to_csv(lineterminator="\n", **options))
 
 
+def cell_text(value: object) -> str:
+    return "" if value is None else text(value)
+
+
 def is_units(cells: list[str]) -> bool:
     """Whether a row under a header only gives units, as "(%), (%)" or ", -, -" does."""
     marked = any(map(UNIT.fullmatch, cells[1:])) or (cells[:1] == [""] and "-" in cells)
@@ -124,10 +130,6 @@ def _holds_data(cells: list[str]) -> bool:
 
 def _has_cells(cells: list[str]) -> bool:
     return sum(map(bool, cells)) > 1
-
-
-def read_sheet(path: Path) -> list[Row]:
-    return parse_sheet(read_workbook(path).sheet(), path.name)
 
 
 def parse_sheet(content: str, name: str, numeric: bool = True) -> list[Row]:

@@ -15,20 +15,15 @@ MOST_FAULTS = 40
 
 @dataclass(frozen=True)
 class Source:
-    """A place in the user's input. Faults gather here, so that all are reported at once."""
+    """A place in the user's input. It collects faults, so that all are reported at once."""
 
     label: str
-    folder: Path
+    folder: Path = Path()
     faults: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    @classmethod
-    def nowhere(cls) -> "Source":
-        """A source whose faults carry no label, for a caller that adds its own."""
-        return cls("", Path())
-
     def at(self, label: str, folder: Path | None = None) -> "Source":
-        """Another place, whose faults join these."""
+        """Another place in the same input. It adds to the same list of faults."""
         return replace(self, label=label, folder=folder or self.folder)
 
     def fault(self, text: str, key: str = "") -> None:
@@ -49,6 +44,31 @@ class Source:
             faults[MOST_FAULTS:] = [f"... and {len(faults) - MOST_FAULTS:,} more faults."]
         if faults:
             raise InputError("\n".join(faults))
+
+
+def refuse(faults: Iterable[str]) -> None:
+    """Raise one `ValueError` with a line for each fault, if there are any."""
+    if message := "\n".join(faults):
+        raise ValueError(message)
+
+
+@contextmanager
+def collecting() -> Iterator[Source]:
+    """For a validator that checks several things: their faults are raised together at the end."""
+    source = Source("")
+    yield source
+    refuse(source.faults)
+
+
+@contextmanager
+def under(key: str = "", kind: type[ValueError] = ValueError) -> Iterator[None]:
+    """Raise any `ValueError` again as this kind, with the key before each of its lines."""
+    try:
+        yield
+    except ValueError as error:
+        source = Source(key)
+        source.fault(str(error))
+        raise kind("\n".join(source.faults)) from None
 
 
 def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
@@ -79,6 +99,12 @@ def shown(value: object) -> str:
         return "a mapping" if isinstance(value, dict) else "a list"
     text = " ".join(str(value).split())
     return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
+
+
+def some(items: Iterable[object], most: int = 30) -> str:
+    """The first few items, as in "a, b, c and 7 more"."""
+    every = [str(item) for item in items]
+    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if every[most:] else "")
 
 
 def unknown(what: str, given: object, known: Iterable[str]) -> str:

@@ -8,7 +8,6 @@ from math import lcm
 from typing import Any
 
 from ludochain.config import limits
-from ludochain.config.documents import pairs
 from ludochain.config.source import shown, unknown
 
 NUMBER = re.compile(r"[-+]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE](?P<exponent>[-+]?\d+))?")
@@ -104,7 +103,7 @@ def listed(value: Any) -> list[Any]:
 def entries(value: object) -> list[tuple[Any, Any]]:
     """A mapping's pairs, repeats included. Lines of `3:22`, with no space, reach us as text."""
     if isinstance(value, Mapping):
-        return pairs(value)
+        return [*value.items(), *getattr(value, "repeats", [])]
     if isinstance(value, str) and all(":" in part for part in value.replace(",", " ").split()):
         return [(k, v) for k, _, v in (p.partition(":") for p in value.replace(",", " ").split())]
     if value is None or (isinstance(value, list) and not value):

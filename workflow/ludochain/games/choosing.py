@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 from pydantic import Field, WithJsonSchema
 
-from ludochain.config.source import shown, unknown
+from ludochain.config.source import collecting, shown, unknown
 from ludochain.config.values import entries, listed, text, word
 from ludochain.errors import InputError
 from ludochain.fingerprint import stage
@@ -72,17 +72,13 @@ class Choosing(Game):
 
     def settle_choices(self) -> None:
         """Put both keys in their canonical form. Raises `ValueError`."""
-        faults = []
-        for key, read in ("objective", _objective), ("policy", self._policies):
-            try:
+        with collecting() as source:
+            for key, read in ("objective", _objective), ("policy", self._policies):
                 if (written := vars(self)[key]) is not None:
-                    if not self.chooses:
-                        raise ValueError("this game has no choices to make.")
-                    vars(self)[key] = read(written)
-            except ValueError as error:
-                faults.append(f"{key}: {error}")
-        if faults:
-            raise ValueError("\n".join(faults))
+                    with source.reading(key):
+                        if not self.chooses:
+                            raise ValueError("this game has no choices to make.")
+                        vars(self)[key] = read(written)
 
     def _policies(self, written: Any) -> Any:
         each = [*map(self._policy, [written] if isinstance(written, Mapping) else listed(written))]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ludochain.config.documents import read_document
-from ludochain.config.source import Source, shown, unknown
+from ludochain.config.source import Source, shown, under, unknown
 from ludochain.config.values import entries, one_of, word
 from ludochain.errors import InputError
 from ludochain.games.game import Game
@@ -57,18 +57,15 @@ def open_game(game: object, source: Source) -> tuple[Draft, Source] | None:
     """A game's draft and the place to blame for it, or None with the faults left in `source`."""
     if isinstance(game, Draft):
         return game, source
+    path = None
     if isinstance(game, str | PathLike):
-        path = None
         with source.reading():
             path = locate(game, source.folder)
         if path is None:
             return None
         source = source.at(str(game), path.parent)
-        with source.reading():
-            return _draft(read_document(path), source), source
-        return None
     with source.reading():
-        return _draft(game, source), source
+        return _draft(read_document(path) if path else game, source), source
     return None
 
 
@@ -83,12 +80,10 @@ def _draft(written: object, source: Source) -> Draft:
 def as_keys(game: GameLike, keys: Mapping[str, Any]) -> tuple[GameLike, Mapping[str, Any]]:
     """A game and its overrides. A matrix, a function or a module becomes keys too."""
     for name, kind in KINDS.items():
-        try:
+        with under(kind=InputError):
             if every := kind.keys_for(game, keys):
                 overrides = {key: every.pop(key) for key in keys if key in every}
                 return {"kind": name} | every, overrides
-        except ValueError as error:
-            raise InputError(str(error)) from None
     return game, keys
 
 
@@ -104,7 +99,7 @@ def open_with(
 
 def load(game: GameLike, overrides: Mapping[str, Any] | None = None) -> Game:
     """One resolved game. Raises `InputError` with every fault found."""
-    source, resolved = Source("game", Path()), None
+    source, resolved = Source("game"), None
     if opened := open_with(*as_keys(game, overrides or {}), source):
         draft, place = opened
         resolved = draft.resolve(place)

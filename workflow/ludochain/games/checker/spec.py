@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import Field, WithJsonSchema, model_validator
 
 from ludochain.config.keys import AnyCase, Keys, Listed, Text, Whole
-from ludochain.config.source import Source, unknown
+from ludochain.config.source import Source, under, unknown
 from ludochain.config.values import text
 from ludochain.errors import InputError
 from ludochain.figures.catalogue import FEW_STATES, Feature
@@ -84,12 +84,10 @@ class CheckerModel(Choosing):
         from ludochain.games.checker.rules import CheckerRules
         from ludochain.model.formats.files import digest_of, read_model
 
-        try:
+        with under(kind=InputError):
             if digest_of(path := Path(self.file)) != self.contents.digest:
                 raise ValueError(f"{path.name} has changed since the game was read. Run it again.")
             return CheckerRules(read_model(path), self.first, self.finish)
-        except ValueError as error:
-            raise InputError(str(error)) from None
 
     @stage
     def lacks(self) -> Feature:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from fractions import Fraction
 
-from ludochain.config.source import shown
+from ludochain.config.source import refuse, shown, some
 from ludochain.games.matrix.entries import REMAINDERS, ZEROS, Entry, entry, sums_to_one, total
 from ludochain.games.matrix.labels import Layout
 
@@ -74,8 +74,7 @@ def _read_cells(
             "the rows sum to 0, as the rates of a chain in continuous time do. Give the chances "
             "of one step: the matrix exponential of these rates times the step's length."
         )
-    if faults:
-        raise ValueError("\n".join(_once(alike) for alike in faults.values()))
+    refuse(map(_once, faults.values()))
     for origin, target in remainders.items():
         rows[origin][target] = max(Fraction(0), 1 - total(rows[origin].values()))
     return rows
@@ -117,7 +116,7 @@ def _why_not(
             f"the {other}s sum to 1 and the {line}s do not: {said}. If each {other} holds the "
             f'chances of leaving one state, say "rows: {"from" if by_columns else "to"}".'
         )
-    others = ", ".join(map(called, wrong[1:6])) + f" and {len(wrong) - 6:,} more" * (len(wrong) > 6)
+    others = some(map(called, wrong[1:]), 5)
     also = f" Nor {'do' if wrong[2:] else 'does'} {line}{'s' * (len(wrong) > 2)} {others}."
     return f"{said}, not 1.{also * (len(wrong) > 1)} {_advice(first, layout, by_columns)}".strip()
 

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
-from ludochain.config.source import shown, unknown
+from ludochain.config.source import shown, some, unknown
 
 DECORATED = re.compile(r"(?i:from|to)[ _:.]+(.+)|\[,?(\d+),?\]|(-?\d+)[.,]0+|X(\d+)")
 
@@ -47,6 +47,15 @@ def in_numeric_order(labels: list[str]) -> list[str]:
     """Sorted if all are whole numbers, and otherwise as they are."""
     numbers = all(label.isdecimal() and len(label) < 100 for label in labels)
     return sorted(labels, key=int) if numbers else labels
+
+
+def count_up(labels: list[str]) -> bool:
+    """Whether they are 0, 1, 2… or 1, 2, 3…."""
+    return any(labels == [str(i + first) for i in range(len(labels))] for first in (0, 1))
+
+
+def repeated(labels: list[str]) -> list[str]:
+    return [label for label, count in Counter(labels).items() if count > 1]
 
 
 def bare(label: str) -> str:
@@ -113,9 +122,10 @@ def refuse_misspelling(layout: Layout, start: str | None, finish: Collection[str
     unnamed = [label for label in ends if folded(label) not in finish]
     if starts and (unnamed or (ends and layout.grid and start not in {*map(folded, starts)})):
         raise ValueError(
-            f"no column is called {some(starts)}, as a row is, and no row is called "
-            f"{some(unnamed or ends)}, as a column is. If they are the same, spell them alike. If "
-            'the chain starts in one and ends in the other, name them under "start" and "finish".'
+            f"no column is called {quoted(starts)}, as a row is, and no row is called "
+            f"{quoted(unnamed or ends)}, as a column is. If they are the same, spell them alike. "
+            'If the chain starts in one and ends in the other, name them under "start" and '
+            '"finish".'
         )
     known = {} if layout.grid or not unnamed else {folded(bare(row)): row for row in layout.rows}
     for label in unnamed:
@@ -129,12 +139,11 @@ def refuse_misspelling(layout: Layout, start: str | None, finish: Collection[str
 def state_names(layout: Layout, given: list[str]) -> dict[str, str]:
     """The name for each of the layout's labels, in the order of the states."""
     labels, known = layout.labels, set(given)
-    if twice := [name for name, count in Counter(given).items() if count > 1]:
+    if twice := repeated(given):
         raise ValueError(f"{shown(twice[0])} is given twice.")
     if not given or (layout.labelled and known.issuperset(labels)):
         return {name: name for name in given or labels}
-    positions = any(labels == [str(i + first) for i in range(len(labels))] for first in (0, 1))
-    if layout.labelled and not (positions and len(given) == len(labels)):
+    if layout.labelled and not (count_up(labels) and len(given) == len(labels)):
         stray = next(label for label in labels if label not in known)
         raise ValueError(f"the matrix has an {unknown('state', stray, given)}")
     if len(given) != len(labels):
@@ -142,7 +151,6 @@ def state_names(layout: Layout, given: list[str]) -> dict[str, str]:
     return dict(zip(labels, given, strict=True))
 
 
-def some(names: list[str], most: int = 5) -> str:
-    """The first few names, quoted, for a message."""
-    more = f" and {len(names) - most:,} more" if names[most:] else ""
-    return ", ".join(map(shown, names[:most])) + more
+def quoted(names: Iterable[str]) -> str:
+    """The first few names, for a message."""
+    return some(map(shown, names), 5)

@@ -1,17 +1,18 @@
-"""The ways in which people lay out a matrix: a grid, with or without labels, or a list."""
+"""The ways in which people lay out a matrix: a grid, a list of entries, or a sparse matrix."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from io import BytesIO
 from typing import Any
 
-from ludochain.config.sheets import frame_as_sheet, is_units, parse_sheet
+from ludochain.config.sheets import Grid, cell_text, frame_as_sheet, is_units, parse_sheet
 from ludochain.config.source import shown
 from ludochain.config.values import entries, keyed, text, word
 from ludochain.games.matrix.entries import REMAINDERS, ZEROS, entry, is_entry, is_number
-from ludochain.games.matrix.labels import Layout, bare, normal_forms
-from ludochain.games.matrix.sparse import from_matrix_market, from_sparse
+from ludochain.games.matrix.labels import Layout, bare, count_up, normal_forms, repeated
 
-Grid = list[list[str]]
+MOST_STATES = 100_000
+MOST_ENTRIES = 500_000
 
 HEADS = (
     ("from", "from_state", "source", "origin", "start", "current", "current_state", "state"),
@@ -28,12 +29,12 @@ def read_layout(written: Any, counts: bool) -> Layout:
     if hasattr(written, "to_csv"):
         written = frame_as_sheet(written)
     if isinstance(written, str) and written.lstrip().lower().startswith("%%matrixmarket"):
-        return from_matrix_market(written)
+        return _from_matrix_market(written)
     if isinstance(written, str):
         grid = [[*map(text, cells)] for _, cells in parse_sheet(written, "the matrix")]
         return _from_grid(grid, counts, sheet=True)
     if hasattr(written, "tocoo"):
-        return from_sparse(written)
+        return _from_sparse(written)
     if isinstance(written, Mapping):
         return _from_mapping(keyed(written, text))
     if not isinstance(written, Iterable) or getattr(written, "ndim", 1) not in (1, 2):
@@ -45,22 +46,58 @@ def read_layout(written: Any, counts: bool) -> Layout:
     return _from_grid([_cells(row) for row in rows], counts, sheet=False)
 
 
+def check_size(states: int, entries: int) -> None:
+    if not states:
+        raise ValueError("it has no rows.")
+    if states > MOST_STATES:
+        raise ValueError(f"{states:,} states are over the limit of {MOST_STATES:,}.")
+    if entries > MOST_ENTRIES:
+        raise ValueError(
+            f"{entries:,} entries other than 0 are over the limit of {MOST_ENTRIES:,}."
+        )
+
+
+def _from_sparse(matrix: Any) -> Layout:
+    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"it is not square: its shape is {matrix.shape}.")
+    matrix = matrix.tocoo(copy=True)
+    matrix.sum_duplicates()
+    check_size(matrix.shape[0], matrix.nnz)
+    cells = zip(map(str, matrix.row), map(str, matrix.col), map(str, matrix.data), strict=True)
+    places = [str(i) for i in range(matrix.shape[0])]
+    return Layout(list(cells), places, places, labelled=False)
+
+
+def _from_matrix_market(content: str) -> Layout:
+    from scipy.io import mminfo, mmread
+    from scipy.sparse import coo_array
+
+    data = content.strip().encode() + b"\n"
+    try:
+        rows, columns, entries, form, _, _ = mminfo(BytesIO(data))
+        # The reader sets aside room for whatever the header declares.
+        if (rows * columns if form == "array" else entries) > len(data):
+            raise ValueError("its header declares more entries than it has")
+        matrix = coo_array(mmread(BytesIO(data), spmatrix=False))
+    except (ValueError, OverflowError) as error:
+        raise ValueError(
+            f"it is not a valid Matrix Market file: {str(error).rstrip('.')}."
+        ) from None
+    return _from_sparse(matrix)
+
+
 def _cells(row: Any) -> list[str]:
     if isinstance(row, str):
         return [text(cell) for _, cells in parse_sheet(row, "a row") for cell in cells]
     if not isinstance(row, Iterable) or isinstance(row, Mapping):
         raise ValueError(f"each row must be a list, such as [0.5, 0.5], not {shown(row)}.")
-    return [_cell(cell) for cell in row]
-
-
-def _cell(value: object) -> str:
-    return "" if value is None else text(value)
+    return [cell_text(cell) for cell in row]
 
 
 def _from_mapping(rows: dict[str, Any]) -> Layout:
     if rows and all(isinstance(row, list | tuple) for row in rows.values()):
         return _table([*rows], [*rows], [_cells(row) for row in rows.values()])
-    cells = [(a, text(b), _cell(p)) for a, row in rows.items() for b, p in entries(row)]
+    cells = [(a, text(b), cell_text(p)) for a, row in rows.items() for b, p in entries(row)]
     left = {a for a, _, _ in cells}
     # A state whose row is empty counts as a column too: it was named, so is no misspelling.
     columns = dict.fromkeys([*(b for _, b, _ in cells), *(a for a in rows if a not in left)])
@@ -70,7 +107,7 @@ def _from_mapping(rows: dict[str, Any]) -> Layout:
 def _record(record: dict[str, Any], place: int) -> list[str]:
     if (columns := _list_columns(list(record))) is None:
         raise ValueError(f"item {place} needs the keys from, to and probability.")
-    return [_cell(list(record.values())[column]) for column in columns]
+    return [cell_text(list(record.values())[column]) for column in columns]
 
 
 def _list_columns(header: list[str]) -> list[int] | None:
@@ -229,7 +266,7 @@ def _has_header(grid: Grid) -> bool:
 
 
 def _is_numbering(cells: list[str]) -> bool:
-    return len(cells) > 1 and any(cells == [str(i + k) for i in range(len(cells))] for k in (0, 1))
+    return len(cells) > 1 and count_up(cells)
 
 
 def _under_header(top: list[str], body: Grid) -> Layout:
@@ -265,7 +302,7 @@ def _table(rows: list[str], columns: list[str], body: Grid, labelled: bool = Tru
     for names, what in (rows, "row"), (columns, "column"):
         if "" in names:
             raise ValueError(f"{what} {names.index('') + 1} has no label.")
-        if twice := [name for name, count in Counter(names).items() if count > 1]:
+        if twice := repeated(names):
             raise ValueError(f"two {what}s are called {shown(twice[0])}.")
     cells = [
         (name, column, cell)

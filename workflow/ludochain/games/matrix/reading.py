@@ -1,19 +1,17 @@
 """From the keys of `kind: chain` as they were written to their canonical values."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from ludochain.config.sheets import Workbook
-from ludochain.config.source import Source, shown
+from ludochain.config.source import collecting, shown, under
 from ludochain.config.values import keyed, listed, name_among, number, one_of, text
 from ludochain.games.matrix.checking import checked_rows
 from ludochain.games.matrix.entries import total
 from ludochain.games.matrix.labels import Layout, folded, matched, refuse_misspelling, state_names
-from ludochain.games.matrix.layouts import read_layout
+from ludochain.games.matrix.layouts import check_size, read_layout
 from ludochain.games.matrix.sequences import read_sequences
-from ludochain.games.matrix.sparse import check_size
 
 #: Stands for a file whose fault is already reported.
 UNREAD = object()
@@ -31,29 +29,28 @@ def resolved_keys(written: Mapping[str, Any]) -> dict[str, Any]:
         )
     if written[key := given[0]] is UNREAD:
         raise ValueError("")
-    with _under("rows"):
+    with under("rows"):
         by_columns = one_of(["from", "to"])(written.get("rows") or "from") == "to"
-    with _under("entries"):
+    with under("entries"):
         entries = one_of(["probabilities", "percent", "counts"])(
             written.get("entries") or "probabilities"
         )
     layout, first = _layout(written, key, entries, by_columns)
     entries = "counts" if key == "sequences" else entries
-    with _under("states"):
+    with under("states"):
         names = state_names(layout, _names(written.get("states")))
     states = dict.fromkeys(names.values())
 
-    source, start, finish = Source.nowhere(), names.get(first, next(iter(states))), None
-    if written.get("start") is not None:
-        with source.reading("start"):
-            start = name_among(text(written["start"]), states, "state")
-    if written.get("finish") is not None:
-        with source.reading("finish"):
-            finish = {name_among(n, states, "state") for n in _names(written["finish"], states)}
-    with source.reading(key):
-        rows = checked_rows(layout, names, entries, by_columns, finish or ())
-    if source.faults:
-        raise ValueError("\n".join(source.faults))
+    start, finish = names.get(first, next(iter(states))), None
+    with collecting() as source:
+        if written.get("start") is not None:
+            with source.reading("start"):
+                start = name_among(text(written["start"]), states, "state")
+        if written.get("finish") is not None:
+            with source.reading("finish"):
+                finish = {name_among(n, states, "state") for n in _names(written["finish"], states)}
+        with source.reading(key):
+            rows = checked_rows(layout, names, entries, by_columns, finish or ())
 
     matrix = {}
     for state, row in rows.items():
@@ -77,7 +74,7 @@ def resolved_keys(written: Mapping[str, Any]) -> dict[str, Any]:
 def _rewards(written: Mapping[str, Any], states: Collection[str], ends: set[str]) -> dict[str, Any]:
     rewards = {}
     for event, given in keyed(written.get("rewards"), text).items():
-        with _under(f"rewards: {event}"):
+        with under(f"rewards: {event}"):
             if given is None:
                 raise ValueError(
                     "it has no amounts. If it is to be removed, there is no such event."
@@ -94,7 +91,7 @@ def _rewards(written: Mapping[str, Any], states: Collection[str], ends: set[str]
             rewards[event] = {s: str(_amount(amounts[s])) for s in states if s in amounts}
             if ends.issuperset(amounts):
                 raise ValueError("it is never earned. Give an amount to a state that is no finish.")
-    with _under("discount"):
+    with under("discount"):
         if (discount := written.get("discount")) is not None:
             if not Fraction(1, 10**9) <= number(discount) <= 1:
                 raise ValueError(f"{shown(discount)} is not a factor above 0 and at most 1.")
@@ -118,12 +115,12 @@ def _layout(
 ) -> tuple[Layout, str]:
     """The matrix with its labels matched, and the label to start in unless `start` says."""
     content = written[key]
-    with _under("sheet" if written.get("sheet") is not None else key):
+    with under("sheet" if written.get("sheet") is not None else key):
         book = content if isinstance(content, Workbook) else Workbook(f'"{key}"', {"": content})
         content = book.sheet(written.get("sheet"))
-    with _under("start"):
+    with under("start"):
         start = None if written.get("start") is None else text(written["start"])
-    with _under(key):
+    with under(key):
         if key == "sequences":
             layout, first = read_sequences(content, start)
         else:
@@ -131,27 +128,18 @@ def _layout(
         check_size(len(layout.labels), len(layout.cells))
     if by_columns and layout.directed:
         raise ValueError("rows: this matrix says which is from and which is to, so leave it out.")
-    with _under("finish"):
+    with under("finish"):
         finish = {folded(name) for name in _names(written.get("finish"), layout.labels)}
-    with _under("states"):
+    with under("states"):
         states = set(_names(written.get("states")))
     if not states.issuperset(layout.labels):
         layout = matched(layout, finish)
         # Where `states` renames the labels, `start` and `finish` use its names.
         if not states:
-            with _under(key):
+            with under(key):
                 outward = layout.transposed() if by_columns else layout
                 refuse_misspelling(outward, start and folded(start), finish)
     return layout, first
-
-
-@contextmanager
-def _under(key: str) -> Iterator[None]:
-    """Name the key in a fault that leaves nothing more to check."""
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError("\n".join(f"{key}: {line}" for line in str(error).splitlines())) from None
 
 
 def _names(written: object, known: Collection[str] = ()) -> list[str]:

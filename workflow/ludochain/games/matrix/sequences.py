@@ -9,13 +9,11 @@ from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any
 
-from ludochain.config.sheets import frame_as_sheet, is_units, parse_sheet
+from ludochain.config.sheets import Grid, cell_text, frame_as_sheet, is_units, parse_sheet
 from ludochain.config.source import shown
 from ludochain.config.values import keyed, text, word
 from ludochain.games.matrix.entries import ZEROS, Entry, entry, is_number
 from ludochain.games.matrix.labels import Layout, in_numeric_order
-
-Grid = list[list[str]]
 
 #: The words that may end the head of each column of a long table, the likeliest first.
 IDS = ("id", "subject", "patient", "person", "user", "customer", "session", "case", "sequence")
@@ -64,26 +62,23 @@ def _paths(written: Any, start: str | None) -> Grid:
         top = list(records[0])
         if _column(top, STATES) is None:
             raise ValueError("each record needs the key state, and may have id and time.")
-        return _under_header(top, [[_cell(record.get(key)) for key in top] for record in records])
-    paths = [_path(item) for item in items]
-    return _joined(paths) if all(len(path) == 1 for path in paths) else paths
+        return _under_header(
+            top, [[cell_text(record.get(key)) for key in top] for record in records]
+        )
+    return _joined([_path(item) for item in items])
 
 
 def _path(item: Any) -> list[str]:
     if isinstance(item, str):
         return [part.strip() for part in re.split(r",|→|->| > ", item)]
     if isinstance(item, Iterable) and not isinstance(item, Mapping):
-        return [*map(_cell, item)]
-    return [_cell(item)]
+        return [*map(cell_text, item)]
+    return [cell_text(item)]
 
 
-def _cell(value: object) -> str:
-    return "" if value is None else text(value)
-
-
-def _joined(column: Grid) -> Grid:
-    """One state a row is one path."""
-    return [[row[0] for row in column]]
+def _joined(rows: Grid) -> Grid:
+    """Each row is a path, unless every row has one state: then the column is the only path."""
+    return [[row[0] for row in rows]] if all(len(row) == 1 for row in rows) else rows
 
 
 def _grid(content: str) -> Grid:
@@ -106,7 +101,7 @@ def _from_sheet(grid: Grid, start: str | None) -> Grid:
         return _under_header(top, body)
     if top[0] != start and len(body) > 1:
         _refuse_if_unclear(grid, any(recurs))
-    return _joined(grid) if all(len(row) == 1 for row in grid) else grid
+    return _joined(grid)
 
 
 def _split(lines: list[str]) -> Grid:
@@ -177,8 +172,7 @@ def _under_header(top: list[str], body: Grid) -> Grid:
         if ids is not None and len({row[ids] for row in body}) < len(body):
             raise ValueError(f"an id has several rows. {AS_LONG_TABLE}")
         steps = _steps(top, ids)
-        paths = [[row[i] for i in steps] + row[len(top) :] for row in body]
-        return _joined(paths) if all(len(path) == 1 for path in paths) else paths
+        return _joined([[row[i] for i in steps] + row[len(top) :] for row in body])
     if others and None in (who, when):
         raise ValueError(
             f"the column {shown(top[others[0]])} could be the {'id' if who is None else 'time'} "

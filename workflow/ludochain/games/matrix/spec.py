@@ -11,14 +11,14 @@ from pydantic import Field, WithJsonSchema, model_validator
 
 from ludochain.config.keys import AnyCase, Listed, Number, Text, Whole
 from ludochain.config.sheets import read_workbook
-from ludochain.config.source import Source, shown
+from ludochain.config.source import Source, shown, some
 from ludochain.config.values import keyed, text, word
 from ludochain.figures import catalogue as general
 from ludochain.figures.catalogue import FEW_STATES, Feature, Figure
 from ludochain.fingerprint import stage
 from ludochain.games.game import Game
 from ludochain.games.matrix.entries import entry, readable, total, visible_gap
-from ludochain.games.matrix.labels import some
+from ludochain.games.matrix.labels import quoted
 from ludochain.games.matrix.reading import UNREAD, never_left, resolved_keys
 
 if TYPE_CHECKING:
@@ -219,7 +219,7 @@ class Matrix(Game):
         ]
         if unearned:
             found.append(
-                f"no step is taken from a finish, so nothing is earned in {some(unearned)}."
+                f"no step is taken from a finish, so nothing is earned in {quoted(unearned)}."
             )
         if self.discount and self.discount < 0.25:
             found.append(
@@ -256,7 +256,7 @@ class Matrix(Game):
         else:
             cause = f"{'has' if one else 'have'} no row"
         effect = "a finish" if set(states) <= set(self.finish or ()) else "absorbing"
-        return f"{some(states)} {cause}, so {'it' if one else 'each'} is taken to be {effect}."
+        return f"{quoted(states)} {cause}, so {'it' if one else 'each'} is taken to be {effect}."
 
     def _spelt_alike(self) -> str:
         """In observations, a second spelling makes a second state, and no sum shows it."""
@@ -265,7 +265,9 @@ class Matrix(Game):
             spellings[word(state).rstrip(".")].append(state)
         alike = next((states for states in spellings.values() if states[1:]), None)
         return (
-            f"{some(alike)} are spelt alike, but are counted as different states." if alike else ""
+            f"{quoted(alike)} are spelt alike, but are counted as different states."
+            if alike
+            else ""
         )
 
     def explain(self) -> list[str]:
@@ -275,19 +277,15 @@ class Matrix(Game):
             seen = total(row.values()) if self.entries == "counts" and self.matrix[state] else 0
             onward = [f"{to} with {readable(Fraction(p) / (seen or 1))}" for to, p in row.items()]
             basis = f" (of {readable(Fraction(seen))} seen)" if seen else ""
-            lines.append(f"From {state}{basis}: {_few(onward)}.")
+            lines.append(f"From {state}{basis}: {some(onward, MOST_NAMED)}.")
         if self.states[MOST_NAMED:]:
             lines.append(f"And {len(self.states) - MOST_NAMED:,} more states.")
         for event, amounts in self.rewards.items():
             earned = [
                 f"{readable(Fraction(amount))} from {state}" for state, amount in amounts.items()
             ]
-            lines.append(f"A step earns {event}: {_few(earned)}.")
+            lines.append(f"A step earns {event}: {some(earned, MOST_NAMED)}.")
         if self.discount:
             lines.append(f"Each step is discounted by a factor of {readable(self.discount)}.")
-        return [*lines, f"It ends in {_few(self.finish)}." if self.finish else "It has no finish."]
-
-
-def _few(items: Sequence[str]) -> str:
-    more = f" and {len(items) - MOST_NAMED:,} more" if items[MOST_NAMED:] else ""
-    return ", ".join(items[:MOST_NAMED]) + more
+        ending = f"ends in {some(self.finish, MOST_NAMED)}" if self.finish else "has no finish"
+        return [*lines, f"It {ending}."]

@@ -9,7 +9,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from ludochain.config.documents import read_document
 from ludochain.config.keys import AnyCase, Listed, Text, Truth, Whole
-from ludochain.config.source import shown, unknown
+from ludochain.config.source import collecting, refuse, shown, unknown
 from ludochain.config.values import keyed, listed, says_none, text
 from ludochain.figures.catalogue import FEW_STATES, Feature, Figure
 from ludochain.fingerprint import stage
@@ -93,7 +93,7 @@ class Monopoly(Game):
     def _board_is_sound(cls, board: tuple[Square, ...]) -> tuple[Square, ...]:
         if not 2 <= len(board) <= MOST_SQUARES:
             raise ValueError(f"a board has from 2 to {MOST_SQUARES} squares, not {len(board):,}.")
-        _refuse(board_faults(board))
+        refuse(board_faults(board))
         return board
 
     @field_validator("cards", mode="before")
@@ -107,7 +107,7 @@ class Monopoly(Game):
         if (count := sum(card.copies for deck in cards.values() for card in deck)) > MOST_CARDS:
             raise ValueError(f"{count:,} cards are over the limit of {MOST_CARDS}.")
         if board := info.data.get("board"):
-            _refuse(card_faults(cards, board))
+            refuse(card_faults(cards, board))
         return cards
 
     @field_validator("dice", mode="before")
@@ -142,21 +142,19 @@ class Monopoly(Game):
             return names
         cards = info.data["cards"]
         copies = {f"{deck}/{card.name}": card.copies for deck in cards for card in cards[deck]}
-        found, faults = Counter[str](), []
-        for name in names:
-            try:
-                found[_card_called(name, cards)] += 1
-            except ValueError as error:
-                faults.append(str(error))
-        faults += [
-            f"{shown(name)} is taken out {count} times, but its deck has {copies[name]}."
-            for name, count in found.items()
-            if count > copies[name]
-        ]
-        for deck, held in cards.items():
-            if all(found[f"{deck}/{card.name}"] >= card.copies for card in held):
-                faults.append(f"that leaves no card in {shown(deck)}.")
-        _refuse(faults)
+        found = Counter[str]()
+        with collecting() as source:
+            for name in names:
+                with source.reading():
+                    found[_card_called(name, cards)] += 1
+            for name, count in found.items():
+                if count > (most := copies[name]):
+                    source.fault(
+                        f"{shown(name)} is taken out {count} times, but its deck has {most}."
+                    )
+            for deck, held in cards.items():
+                if all(found[f"{deck}/{card.name}"] >= card.copies for card in held):
+                    source.fault(f"that leaves no card in {shown(deck)}.")
         return tuple(sorted(found.elements()))
 
     @field_validator("build_on")
@@ -166,7 +164,7 @@ class Monopoly(Game):
             return names
         known = {s.group.casefold(): s.group for s in info.data["board"] if s.house_cost}
         stray = [name for name in names if name.casefold() not in known]
-        _refuse(unknown("colour set", name, known.values()) for name in stray)
+        refuse(unknown("colour set", name, known.values()) for name in stray)
         return tuple(group for folded, group in known.items() if folded in map(str.casefold, names))
 
     @field_validator("moves_from")
@@ -175,7 +173,7 @@ class Monopoly(Game):
         if board := info.data.get("board"):
             rests = [place for place, square in enumerate(board) if square.to is None]
             rests += [len(board)] * any(square.jail for square in board)
-            _refuse(f"no token rests on {place}." for place in places if place not in rests)
+            refuse(f"no token rests on {place}." for place in places if place not in rests)
         return tuple(dict.fromkeys(places))
 
     @property
@@ -333,8 +331,3 @@ def _card_called(given: str, cards: Mapping[str, Sequence[Card]]) -> str:
             f"unknown card {shown(given)}. The cards are: {', '.join(full) or 'none'}."
         )
     return found[0]
-
-
-def _refuse(faults: Iterable[str]) -> None:
-    if message := "\n".join(faults):
-        raise ValueError(message)

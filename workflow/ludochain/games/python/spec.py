@@ -12,8 +12,8 @@ from pydantic import ConfigDict, Field, PrivateAttr, WithJsonSchema, model_valid
 
 from ludochain.config import limits
 from ludochain.config.keys import AnyCase, Text, Whole
-from ludochain.config.source import Source, read_text, shown, unknown
-from ludochain.config.values import text, truth, word
+from ludochain.config.source import Source, collecting, read_text, shown, under, unknown
+from ludochain.config.values import one_of, text, truth, word
 from ludochain.errors import InputError
 from ludochain.figures.catalogue import Feature
 from ludochain.fingerprint import stage
@@ -114,7 +114,9 @@ class PythonGame(Choosing):
         if game is not keys and game.source != _UNREAD:
             game._defined = defined
             game._read_what_it_uses()
-            game._convert_parameters()
+            with collecting() as source:
+                game._convert_keys(source)
+            game.settle_choices()
         return game
 
     def _read_what_it_uses(self) -> None:
@@ -126,40 +128,35 @@ class PythonGame(Choosing):
                 self.parameters["data_files"] = given.written if type(given) is Unread else given
             vars(self)["data_files"] = None
             return
-        try:
+        with under("data_files"):
             vars(self)["data_files"] = data_of(self.data_files) or None
-        except ValueError as error:
-            raise ValueError(f"data_files: {error}") from None
 
-    def _convert_parameters(self) -> None:
-        given, defaults, faults = dict(self.parameters), self.defaults(), []
+    def _convert_keys(self, source: Source) -> None:
+        """Convert the rules' parameters, and those of our keys whose names a parameter may take."""
+        given, defaults = dict(self.parameters), self.defaults()
         self.parameters.clear()
         # Rules that have a parameter of one of these names keep it.
         shared = {"objective", "policy", "engine", "value_only"}
         for key in shared & set(map(word, defaults)) & self.model_fields_set:
             given[key], vars(self)[key] = vars(self)[key], None
         for name, default in defaults.items():
-            key = word(name)
-            try:
+            with source.reading(key := word(name)):
                 if key in set(self.keys()) - shared - {"data_files"} or key in self.parameters:
                     raise ValueError(f"this key is taken. Rename the parameter in {self.file}.")
                 self.parameters[key] = plain(converted(given.pop(key, plain(default)), default))
-            except ValueError as error:
-                faults.append(f"{key}: {error}")
         known = [*map(word, defaults), "title", "file", "max_states", *sorted(shared)]
-        faults += [unknown("key", key, known) for key in given]
+        for key in given:
+            source.fault(unknown("key", key, known))
         if type(self.players) is not int or not 1 <= self.players <= limits.PLAYERS:
-            faults.append(f"players: {shown(self.players)} is not between 1 and {limits.PLAYERS}.")
-        for key, read in ("engine", _engine), ("value_only", truth):
-            try:
+            source.fault(f"players: {shown(self.players)} is not between 1 and {limits.PLAYERS}.")
+        for key, read in ("engine", one_of(ENGINES, "engine")), ("value_only", truth):
+            with source.reading(key):
                 vars(self)[key] = None if vars(self)[key] is None else read(vars(self)[key])
-            except ValueError as error:
-                faults.append(f"{key}: {error}")
-        if faults:
-            raise ValueError("\n".join(faults))
+
+    def settle_choices(self) -> None:
         if self.chooses and "max_states" not in self.model_fields_set:
             vars(self)["max_states"] = STATES_WITH_CHOICES
-        self.settle_choices()
+        super().settle_choices()
         if self.value_only and not self.chooses:
             raise ValueError("value_only: this game has no choices to make.")
 
@@ -299,12 +296,6 @@ class PythonGame(Choosing):
 #: Stands for rules that could not be read, so that only that fault is reported.
 _UNREAD = "# unread"
 _DEFINED = "# The rules were given as functions, and their text is not kept."
-
-
-def _engine(written: Any) -> str:
-    if (name := word(text(written))) not in ENGINES:
-        raise ValueError(unknown("engine", written, ENGINES))
-    return name
 
 
 @lru_cache(maxsize=16)

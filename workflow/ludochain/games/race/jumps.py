@@ -1,4 +1,4 @@
-"""A board's jumps, in each of the forms in which people list them."""
+"""Read a board's jumps from any of the forms in which people list them, and check them."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ludochain.config.documents import parse
-from ludochain.config.sheets import read_sheet
-from ludochain.config.source import Source, shown
+from ludochain.config.sheets import parse_sheet, read_workbook
+from ludochain.config.source import Source, shown, some, under
 from ludochain.config.values import entries, keyed, listed, whole, word
 
 JUMP_KEYS = ("jumps", "ladders", "snakes", "chutes")
@@ -113,8 +113,8 @@ def _labelled(start: Any, end: Any, others: Iterable[object]) -> tuple[Any, Any]
 
 
 def _sheet_pairs(path: Path, key: str) -> Iterator[tuple[int, int]]:
-    # A row with one word or phrase is a title or a remark.
-    rows = [(line, cells) for line, cells in read_sheet(path) if not _is_remark(cells)]
+    sheet = parse_sheet(read_workbook(path).sheet(), path.name)
+    rows = [(line, cells) for line, cells in sheet if not _is_remark(cells)]
     first = next((i for i, (_, cells) in enumerate(rows) if _numbered(cells) and cells[1:]), None)
     if first is None:
         raise ValueError(f"{path.name} has no row with two squares.")
@@ -126,7 +126,7 @@ def _sheet_pairs(path: Path, key: str) -> Iterator[tuple[int, int]]:
     if columns is None:
         raise _unclear(header)
     for line, cells in rows[first:]:
-        try:
+        with under(f"{path.name}, line {line}"):
             for other in set(_numbered(cells)) - set(columns):
                 if not headed or re.search(
                     "ladder|snake|chute", "".join(header[other : other + 1])
@@ -140,13 +140,39 @@ def _sheet_pairs(path: Path, key: str) -> Iterator[tuple[int, int]]:
                 raise ValueError("a jump needs two squares.")
             start, end = (whole(re.sub(r",0{1,2}$", "", cell)) for cell in ends)
             yield _labelled(start, end, cells)
-        except ValueError as error:
-            raise ValueError(f"{path.name}, line {line}: {error}") from None
 
 
 def _is_remark(cells: list[str]) -> bool:
+    """A row with one word or phrase is a title or a remark."""
     return sum(map(bool, cells)) == 1 and re.match(r"\W*[^\W\d]", "".join(cells)) is not None
 
 
 def _numbered(cells: list[str]) -> list[int]:
     return [i for i, cell in enumerate(cells) if re.fullmatch(r"[-+]?\d+([.,]\d+)?", cell)]
+
+
+def misplaced(jumps: Mapping[int, int], last: int) -> Iterator[str]:
+    for head, end in jumps.items():
+        key = getattr(end, "key", "jumps")
+        jump = f"{head} -> {end}" if key == "jumps" else f"{head} -> {end}, among the {key},"
+        if max(head, end) > last:
+            yield f"{jump} leaves the board, whose last square is {last}."
+        elif min(head, end) < 0:
+            yield f"{jump} leaves the board, whose first square is 0."
+        elif head == last:
+            yield f"{jump} starts on the finish, where the game is over."
+        elif head == end:
+            yield f"{jump} goes nowhere."
+
+
+def loops(jumps: Mapping[int, int]) -> Iterator[str]:
+    reached_from: dict[int, int] = {}
+    for head in jumps:
+        square, path = head, []
+        while square in jumps and square not in reached_from:
+            reached_from[square] = head
+            path.append(square)
+            square = jumps[square]
+        if path and reached_from.get(square) == head:
+            *others, last = path[path.index(square) :]
+            yield f"{some(others)} and {last} lead to each other without end."

@@ -8,7 +8,7 @@ from pydantic import Field, ValidationInfo, WithJsonSchema, field_validator, mod
 
 from ludochain.config import limits
 from ludochain.config.keys import AnyCase, Listed, Truth, Whole
-from ludochain.config.source import Source
+from ludochain.config.source import Source, refuse
 from ludochain.config.values import keyed, says_none, whole
 from ludochain.errors import InputError
 from ludochain.figures.catalogue import FEW_STATES, Feature, Figure
@@ -18,8 +18,7 @@ from ludochain.games.dice import Dice, dice_in_words
 from ludochain.games.game import Game, StateWords
 from ludochain.games.race import catalogue as own
 from ludochain.games.race import words
-from ludochain.games.race.checks import loops, misplaced, refuse
-from ludochain.games.race.jumps import JUMP_KEYS, read_jumps
+from ludochain.games.race.jumps import JUMP_KEYS, loops, misplaced, read_jumps
 from ludochain.model.rules import LENGTH, Objective
 
 if TYPE_CHECKING:

@@ -1,9 +1,9 @@
 """A race's rules in words, for `ludochain check` and the report."""
 
 import re
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from ludochain.config.source import some
 from ludochain.games.dice import dice_in_words
 
 if TYPE_CHECKING:
@@ -78,8 +78,3 @@ def layout(race: "Race") -> list[str]:
         if found := [f"{a}→{b}" for a, b in race.jumps.items() if (b > a) == up]:
             lines.append(f"{name} ({len(found):,}): {some(found)}.")
     return lines
-
-
-def some(items: Iterable[object], most: int = 30) -> str:
-    every = [str(item) for item in items]
-    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if every[most:] else "")

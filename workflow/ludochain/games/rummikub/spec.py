@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from ludochain.config.keys import AnyCase, Listed, Whole
-from ludochain.config.source import Source, unknown
+from ludochain.config.source import collecting, unknown
 from ludochain.config.values import keyed, truth
 from ludochain.figures.catalogue import Feature, Figure
 from ludochain.fingerprint import stage
@@ -102,17 +102,16 @@ class Rummikub(Game):
     @field_validator("switches", mode="before")
     @classmethod
     def _switches_of_the_program(cls, written: Any, info: ValidationInfo) -> dict[str, bool]:
-        given, source, switches = keyed(written), Source.nowhere(), Switches()._asdict()
+        given, switches = keyed(written), Switches()._asdict()
         if given and info.data.get("rules") == "as_described":
             raise ValueError("only rules: as_published has switches, and this is as_described.")
-        for name, value in given.items():
-            if name not in switches:
-                source.fault(unknown("switch", name, switches))
-            elif value is not None:
-                with source.reading(name):
-                    switches[name] = truth(value)
-        if source.faults:
-            raise ValueError("\n".join(source.faults))
+        with collecting() as source:
+            for name, value in given.items():
+                if name not in switches:
+                    source.fault(unknown("switch", name, switches))
+                elif value is not None:
+                    with source.reading(name):
+                        switches[name] = truth(value)
         return switches if info.data.get("rules") == "as_published" else {}
 
     @property

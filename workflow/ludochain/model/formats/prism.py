@@ -17,7 +17,7 @@ import numpy as np
 
 from ludochain.arrays import Flags, Floats, Ints
 from ludochain.config import limits
-from ludochain.config.source import read_text, shown
+from ludochain.config.source import read_text, shown, under
 from ludochain.model.formats.explicit import (
     Explicit,
     check_declared,
@@ -47,7 +47,7 @@ def read(path: Path) -> Explicit:
     rewards = defaultdict[str, Floats](lambda: np.zeros(len(model.target)))
     for other in companions(path):
         content = read_text(other, limits.MODEL_BYTES)
-        try:
+        with under(other.name):
             if other.suffix == ".lab":
                 labels = _labels(content, model.size)
                 initial = np.flatnonzero(labels["init"]) if "init" in labels else model.initial
@@ -59,8 +59,6 @@ def read(path: Path) -> Explicit:
                 name = named[1] if named else f"reward{other.stem.removeprefix(path.stem)}"
                 amounts = _state_rewards if other.suffix == ".srew" else _branch_rewards
                 rewards[name] += amounts(content, model)
-        except ValueError as error:
-            raise ValueError(f"{other.name}: {error}") from None
     return replace(model, rewards=dict(rewards))
 
 

@@ -19,7 +19,7 @@ import numpy as np
 
 from ludochain.arrays import Array, Flags, Floats, Ints
 from ludochain.config import limits
-from ludochain.config.source import read_bytes, shown
+from ludochain.config.source import read_bytes, shown, under
 from ludochain.model.formats.explicit import Explicit, check_declared, flags
 from ludochain.model.rows import owners
 
@@ -107,10 +107,8 @@ def _model(archive: _Archive) -> Explicit:
         raise _Refusal("it has continuous time or hidden states, which are not read.")
     counts = {part: system[f"#{part}"] for part in ("states", "choices", "branches")}
     size, choices, branches = counts.values()
-    try:
+    with under(kind=_Refusal):
         check_declared(size, max(choices, branches))
-    except ValueError as error:
-        raise _Refusal(error) from None
     state_choices = archive.offsets("state-to-choices.bin", size, choices)
     choice_branches = archive.offsets("choice-to-branches.bin", choices, branches)
     branch_choice = owners(choice_branches)
