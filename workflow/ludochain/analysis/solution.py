@@ -31,7 +31,7 @@ class Solution(Subject):
         self.horizon = horizon
         self._totals: dict[str, tuple[float, float]] = {}
         if isinstance(model, TooLarge):
-            self.note(model.topic, model.reason)
+            self.note(model.topic, model.note)
 
     def solve(self, sections: Sections) -> None:
         """Add every exact value that applies to the findings."""

@@ -18,7 +18,7 @@ def export(game: str, output: Path) -> None:
     if str(output.resolve()) in resolved.canonical().values():
         raise InputError(f"{output} is the game's own file. Name a new one.")
     if isinstance(model := resolved.build(), TooLarge):
-        raise InputError(f"only a game whose states are listed can be exported. {model.reason}")
+        raise InputError(f"only a game whose states are listed can be exported. {model.note}")
     if model.offers and model.seats > 1 and not chosen.has_players:
         print(
             "This format has no players, so the choices are made by the policies. UMB keeps them."

@@ -154,9 +154,9 @@ class Choosing(Game):
             if "values" in found.solved:
                 return found
             raise InputError(
-                f"{min(best)} play needs every state, and they cannot be listed, because"
-                f"{found.reason.partition('because')[2]} The game can still be simulated "
-                f"under {RANDOM} or written policies."
+                f"{min(best)} play needs every state, and they cannot be listed, because "
+                f"{found.reason} The game can still be simulated under {RANDOM} or written "
+                "policies."
             )
         if not model.offers and not self.objective and not (model.winner >= 0).any():
             return model  # These settings leave nothing to choose, and nothing to play for.

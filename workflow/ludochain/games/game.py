@@ -47,8 +47,6 @@ class Game(Keys):
     key_labels: ClassVar[Mapping[str, str]] = {}
     #: Quantities that the report leaves out at zero, which only says that the game has none.
     only_if_any: ClassVar[tuple[str, ...]] = ()
-    #: Whether `size` is only a guess, for a game whose key `max_states` limits what is listed.
-    guesses_size: ClassVar[bool] = False
 
     @classmethod
     def tidy(cls, layer: dict[str, Any], source: Source) -> dict[str, Any]:
@@ -227,6 +225,10 @@ class Game(Keys):
     def size(self) -> int:
         """Roughly how many transitions the model has, to batch sweeps and to size cluster jobs."""
         return 1_000
+
+    def size_probe(self, most_states: int) -> "Game | None":
+        """If `size` is only a guess: a copy that compiles nothing, and lists at most so many."""
+        return None
 
     def steps_a_game(self) -> int:
         """Roughly what one simulated game costs, in steps of the compiled sampler."""

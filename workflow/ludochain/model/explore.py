@@ -39,9 +39,8 @@ class Budget:
     def check(self, states: int, transitions: int) -> None:
         if states > self.states or transitions > self.transitions:
             raise TooLarge(
-                f"The answers are simulated only, because the game has more than {self.states:,} "
-                f"states or {self.transitions:,} moves between them. To raise both limits, allow "
-                "more states with the key max_states.",
+                f"the game has more than {self.states:,} states or {self.transitions:,} moves "
+                "between them. To raise both limits, allow more states with the key max_states.",
                 few_states=states <= self.states,
             )
         if transitions >= CHECKED_EVERY:
@@ -52,9 +51,9 @@ class Budget:
 
 def too_nested(rules: Rules[Any], state: Any) -> TooLarge:
     return TooLarge(
-        f"The answers are simulated only, because the move from {rules.name(state)} has more than "
-        f"{MOST_CALLS:,} nested calls, or nests them more than {MOST_DEPTH} deep. Again(state) "
-        "can break it into several, or repeat a part of it.",
+        f"the move from {rules.name(state)} has more than {MOST_CALLS:,} nested calls, or nests "
+        f"them more than {MOST_DEPTH} deep. Again(state) can break it into several, or repeat a "
+        "part of it.",
         few_states=True,
     )
 

@@ -219,8 +219,10 @@ class Model:
 class TooLarge(Exception):
     """Raised when a game's states are too many to list. It then stands in for the model."""
 
+    #: The cause alone, and any remedy, in words that can follow "because".
     reason: str
-    #: The topic of the note that gives the reason.
+    #: The wording and the topic of the note that tells the user.
+    template: str = "The answers are simulated only, because {reason}"
     topic: str = "simulated_only"
     #: What its choices are made for, if it has any.
     objective: Objective | None = None
@@ -231,12 +233,16 @@ class TooLarge(Exception):
     #: What was solved without a model: the arrays of `solve/large/values.py`.
     solved: dict[str, Array] = field(default_factory=dict)
 
+    @property
+    def note(self) -> str:
+        return self.template.format(reason=self.reason)
+
 
 Built = Model | TooLarge
 
 _MARKS = "events", "labels"
 _NESTED = *_MARKS, "name", "offers", "played"
-_TOLD = "reason", "topic", "cautions", "engine", "few_states"
+_TOLD = "reason", "template", "topic", "cautions", "engine", "few_states"
 _FIELDS = [name for name in Model.__dataclass_fields__ if name not in _NESTED]
 
 

@@ -40,6 +40,11 @@ class Objective(NamedTuple):
     sign: int = 1
 
 
+def best_play_needs_model(lineup: Sequence[str]) -> bool:
+    """Given each seat's policy. The solver of large games takes one player, or optimal for two."""
+    return len(lineup) > 2 or (len(lineup) == 2 and BEST_RESPONSE in lineup)
+
+
 def worth(total: Any, sign: float, halved: bool) -> Any:
     """The objective's value, given the total that best play maximises.
 

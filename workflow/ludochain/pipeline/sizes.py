@@ -22,7 +22,7 @@ MOST_STATES = 2_000
 
 def sizes_of(games: Sequence[Game], folder: str) -> list[int]:
     """For the variants of the experiment that has this folder."""
-    if len(games) < FEWEST_VARIANTS or not games[0].guesses_size:
+    if len(games) < FEWEST_VARIANTS or not games[0].size_probe(MOST_STATES):
         return [game.size() for game in games]
     path, code = SAVED / f"{folder}.json", code_digest(*games[0].code_of(Game.as_rules, Game.build))
     saved = {}
@@ -40,11 +40,8 @@ def _listed(game: Game) -> int:
     """The count if the game is small, or else its own guess."""
     from ludochain.model.model import Model
 
-    most = min(vars(game)["max_states"], MOST_STATES)
-    # Planning compiles nothing. A fault in the rules is left for the job that builds them, which
-    # names the variant.
+    # A fault in the rules is left for the job that builds them, which names the variant.
     with suppress(Exception):
-        model = game.model_copy(update={"max_states": most, "engine": "python"}).build()
-        if isinstance(model, Model):
+        if (probe := game.size_probe(MOST_STATES)) and isinstance(model := probe.build(), Model):
             return max(1, len(model.target))
     return game.size()

@@ -223,8 +223,8 @@ class Monopoly(Game):
         if self.has_rules:
             return super().build()
         return TooLarge(
-            "With physical decks the order of the cards is part of the state, so the answers are "
-            "simulated only.",
+            "the order of the cards is part of the state",
+            "With physical decks {reason}, so the answers are simulated only.",
             topic="physical",
         )
 

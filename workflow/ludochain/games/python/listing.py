@@ -48,8 +48,8 @@ class Listing(Rulebook):
         self.held += _bytes(state) * (1 if self.seen < SAMPLED else SAMPLED)
         if self.held > (most := max(BYTES_ALWAYS_ALLOWED, STATE_BYTES * self.max_states)):
             raise TooLarge(
-                f"The answers are simulated only, because the game's states take more than "
-                f"{most // 10**6:,} MB. A higher max_states raises the limit."
+                f"the game's states take more than {most // 10**6:,} MB. A higher max_states "
+                "raises the limit."
             )
 
 

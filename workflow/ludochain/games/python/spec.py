@@ -23,7 +23,7 @@ from ludochain.games.python.files import Unread, among, data_of
 from ludochain.games.python.imports import libraries, neighbours
 from ludochain.games.python.parameters import converted, plain
 from ludochain.games.python.script import Code, Script, arguments_of, written
-from ludochain.model.rules import BEST_RESPONSE, OPTIMAL
+from ludochain.model.rules import OPTIMAL, best_play_needs_model
 
 if TYPE_CHECKING:
     from ludochain.model.model import Built
@@ -40,7 +40,6 @@ class PythonGame(Choosing):
     """Rules written as two Python functions, `start` and `step`. Their parameters are keys too."""
 
     model_config = ConfigDict(extra="allow")
-    guesses_size = True
 
     kind: Annotated[Literal["python"], AnyCase] = "python"
     file: Text = Field(UNNAMED, description="The Python file, relative to the game file.")
@@ -238,19 +237,12 @@ class PythonGame(Choosing):
         from ludochain.games.python.listing import Listing
         from ludochain.model.model import TooLarge
 
+        # `value_only` is ignored where the solver of large games could not do without a model.
+        lineup = self.lineup
+        skip_model = self.value_only and OPTIMAL in lineup and not best_play_needs_model(lineup)
         with self.running():
-            # Where a model is needed after all, the game gets one.
-            is_best = (
-                self.players <= 2 and OPTIMAL in self.lineup and BEST_RESPONSE not in self.lineup
-            )
-            if (
-                self.value_only
-                and is_best
-                and Engine(self.as_rules(), "").attempt(bool, in_use=True)
-            ):
-                return TooLarge(
-                    "The answers are simulated only, because value_only is set.", few_states=True
-                )
+            if skip_model and Engine(self.as_rules(), "").attempt(bool, in_use=True):
+                return TooLarge("value_only is set.", few_states=True)
             return model_of(Listing(self))
 
     @stage
@@ -274,6 +266,10 @@ class PythonGame(Choosing):
     def size(self) -> int:
         """Unknown until the rules are run, so a guess that most games are well under the limit."""
         return self.max_states
+
+    def size_probe(self, most_states: int) -> Self:
+        limit = min(self.max_states, most_states)
+        return self.model_copy(update={"max_states": limit, "engine": "python"})
 
     @stage
     def tried(self) -> list[str]:

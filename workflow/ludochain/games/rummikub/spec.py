@@ -149,8 +149,8 @@ class Rummikub(Game):
         from ludochain.model.model import TooLarge
 
         return TooLarge(
-            f"There are too many ways to share the tiles among {self.players} players to list "
-            "them, so games are simulated. Only the dealt hand has exact answers.",
+            f"There are too many ways to share the tiles among {self.players} players to list them",
+            "{reason}, so games are simulated. Only the dealt hand has exact answers.",
             topic="chain",
         )
 

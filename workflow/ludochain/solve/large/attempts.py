@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ludochain.engine.choice import Engine
 from ludochain.errors import PrecisionError
 from ludochain.model.model import Built, TooLarge
-from ludochain.model.rules import BEST_RESPONSE, OPTIMAL, Rules
+from ludochain.model.rules import BEST_RESPONSE, OPTIMAL, Rules, best_play_needs_model
 
 if TYPE_CHECKING:
     from ludochain.engine.program import Program
@@ -21,7 +21,7 @@ def with_best_play(
     """With what optimal play needs. If that cannot be found, the reason says why."""
     if not (model.few_states or most_states > rules.max_states) or not rules.source():
         return model
-    if rules.players > 2 or (rules.players == 2 and BEST_RESPONSE in rules.lineup):
+    if best_play_needs_model(rules.lineup):
         only = f"Without a model, only {OPTIMAL} play for one or two players is solved."
         return replace(model, reason=f"{model.reason} {only}")
 
@@ -73,5 +73,5 @@ def _attempted(
             f"Larger games are solved only if they are compiled. {engine.obstacle or ''}".strip()
         )
         return replace(model, reason=f"{model.reason} {needs}")
-    reason = f"{told} simulated only, because{model.reason.partition('because')[2]}"
-    return replace(model, reason=reason, engine=engine.note(), solved=solved)
+    template = told + " simulated only, because {reason}"
+    return replace(model, template=template, engine=engine.note(), solved=solved)

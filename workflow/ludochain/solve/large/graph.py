@@ -67,8 +67,8 @@ def ordered(threads: Threads, most_states: int) -> Order:
         search.advance()
         if len(states) > most_states:
             raise TooLarge(
-                f"The answers are simulated only, because the game has more than {most_states:,} "
-                "states. Allow more with the key max_states."
+                f"the game has more than {most_states:,} states. Allow more with the key "
+                "max_states."
             )
         needed = (BYTES_A_STATE + 8 * states.table.width) * len(states)
         reached = f"{len(states):,} states"
