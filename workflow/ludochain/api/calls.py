@@ -3,24 +3,22 @@
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
 from ludochain.api.results import Results
-from ludochain.api.tables import VARIANT, Found, Swept
+from ludochain.api.tables import Found, Swept
 from ludochain.config import limits
 from ludochain.config.keys import Keys, Whole
 from ludochain.config.source import Source
 from ludochain.errors import InputError, PrecisionError
 from ludochain.games.effort import Effort
 from ludochain.games.game import Game
-from ludochain.games.loading import GameLike, as_keys, load, open_with
+from ludochain.games.loading import GameLike, as_keys, default_name, load, open_with
 from ludochain.model.model import Built
 from ludochain.pipeline.evaluate import record_rules
-from ludochain.pipeline.study import read_experiment
+from ludochain.pipeline.study import BASE, read_experiment
 from ludochain.sampling.replicate import Replicate
 from ludochain.tables.agreement import checked, require_agreement
 from ludochain.tables.findings import Findings
@@ -41,7 +39,7 @@ def analyse(game: GameLike, **overrides: Any) -> Results:
     resolved, findings = loaded(game, overrides), Findings()
     resolved.solve(model := _chain(resolved), findings)
     record_rules(resolved, {}, 0, {}, findings)
-    return Results(Found(name_of(game), resolved, findings, model))
+    return Results(Found(default_name(game), resolved, findings, model))
 
 
 def simulate(
@@ -61,8 +59,8 @@ def simulate(
     The options are those of a study's `simulate`. The result does not depend on `threads`, and is
     that of a study with this `seed` whose experiment is named after the game or its file.
     """
-    resolved, findings, name = loaded(game, overrides), Findings(), name_of(game)
-    source = Source("simulate", Path())
+    resolved, findings, name = loaded(game, overrides), Findings(), default_name(game)
+    source = Source("simulate")
     options = {"games": games, "steps": steps, "cap": cap, "lengths_only": lengths_only}
     changed = options | {"seed": seed != 1 or None, "seeds": seeds != 1 or None}
     refuse_ambiguous(resolved, changed | {"threads": threads != 1 or None}, source)
@@ -70,11 +68,9 @@ def simulate(
     running = _Running.read({"seed": seed, "threads": threads}, source)
     with source.reading():
         each = effort.for_game(resolved) if effort else {}
-    source.refuse_if_faulty()
-    assert effort
-    assert running
+    effort, running = source.accepted(effort), source.accepted(running)
     model = _chain(resolved)
-    _estimate(resolved, model, (name, VARIANT), running, effort.seeds, each, findings)
+    _estimate(resolved, model, (name, BASE), running, effort.seeds, each, findings)
     record_rules(resolved, {}, running.seed, each | {"seeds": effort.seeds}, findings)
     return Results(Found(name, resolved, findings))
 
@@ -92,19 +88,16 @@ def sweep(
     `sweep("chutes-and-ladders", dice=range(2, 21), overshoot=["stay", "win"], players=2)`.
     The options are those of a study's experiment, and so are the results.
     """
-    name, (game, given) = name_of(game), as_keys(game, keys)
-    keys = dict(given)
-    swept = {key: list(values) for key, values in keys.items() if is_several(values)}
+    name, (game, given) = default_name(game), as_keys(game, keys)
+    swept = {key: list(values) for key, values in given.items() if is_several(values)}
     if not swept:
         raise InputError("sweep: give a key several values, as in goal=range(10, 101, 10).")
-    source = Source(name, Path())
-    opened = open_with(game, {key: keys[key] for key in keys if key not in swept}, source)
-    running = _Running.read({"seed": seed}, source)
-    source.refuse_if_faulty()
-    assert opened
-    assert running
+    source = Source(name)
+    opened = open_with(game, {key: given[key] for key in given if key not in swept}, source)
+    running = source.accepted(_Running.read({"seed": seed}, source))
+    draft, _ = source.accepted(opened)
     effort = str(simulate) if isinstance(simulate, bool) else simulate
-    written = {"game": opened[0], "sweep": swept, "simulate": effort, "compare": compare}
+    written = {"game": draft, "sweep": swept, "simulate": effort, "compare": compare}
     experiment = read_experiment(name, written, source)
     options = {"compare": compare, "simulate": simulate or None, "seed": seed != 1 or None}
     refuse_ambiguous(experiment.variants[0].game, options, source)
@@ -133,10 +126,6 @@ def is_several(values: object) -> bool:
     return isinstance(values, Iterable) and not isinstance(values, str | Mapping)
 
 
-def name_of(game: GameLike) -> str:
-    return Path(game).stem if isinstance(game, str | PathLike) else "game"
-
-
 @contextmanager
 def blamed(setting: str) -> Iterator[None]:
     """Say which of many settings a failure belongs to."""
@@ -150,7 +139,7 @@ def blamed(setting: str) -> Iterator[None]:
 def loaded(game: GameLike, overrides: dict[str, Any]) -> Game:
     resolved = load(game, overrides)
     for caution in resolved.cautions():
-        warnings.warn(f"{name_of(game)}: {caution}", stacklevel=3)
+        warnings.warn(f"{default_name(game)}: {caution}", stacklevel=3)
     return resolved
 
 
@@ -162,6 +151,7 @@ def _chain(game: Game) -> Built:
 
 
 def refuse_ambiguous(game: Game, options: Mapping[str, Any], source: Source) -> None:
+    """A keyword that was given (is not None) must not also name a parameter of the rules."""
     for key, value in options.items():
         if value is not None and key in (game.model_extra or {}):
             source.fault("the game has a parameter of this name too. Rename it in the rules.", key)

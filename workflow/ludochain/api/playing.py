@@ -1,6 +1,5 @@
 """Play one game, for a user who wants to see that the rules do what was meant."""
 
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -30,11 +29,9 @@ class _Options(Keys):
 
 def play(game: GameLike, seed: int = 1, *, cap: int = ROUNDS, **overrides: Any) -> pd.DataFrame:
     """One game, with a row for each move. It stops at the end, or after `cap` rounds."""
-    resolved, source = loaded(game, overrides), Source("play", Path())
+    resolved, source = loaded(game, overrides), Source("play")
     refuse_ambiguous(resolved, {"seed": seed != 1 or None, "cap": cap != ROUNDS or None}, source)
-    options = _Options.read({"seed": seed, "cap": cap}, source)
-    source.refuse_if_faulty()
-    assert options
+    options = source.accepted(_Options.read({"seed": seed, "cap": cap}, source))
     if not resolved.has_rules:
         raise InputError(f"this {resolved.kind} game can be simulated, but not shown move by move.")
     solved = _solved(resolved)

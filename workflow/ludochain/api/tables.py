@@ -12,6 +12,7 @@ from ludochain.api.advice import adviser_of, choices_at
 from ludochain.games.game import Game
 from ludochain.games.kinds import restore
 from ludochain.model.model import Built, TooLarge
+from ludochain.pipeline.study import BASE
 from ludochain.tables.findings import Findings
 from ludochain.tables.frames import Frames, conformed, frame_of
 from ludochain.tables.schema import COLUMNS
@@ -21,8 +22,6 @@ from ludochain.tables.views import Experiment
 
 if TYPE_CHECKING:
     from ludochain.engine.adviser import Adviser
-
-VARIANT = "base"
 
 
 class Tables(ABC):
@@ -80,7 +79,7 @@ class Found(Tables):
         self, name: str, game: Game, findings: Findings, model: Built | None = None
     ) -> None:
         super().__init__()
-        self.labels = {"experiment": name, "variant": VARIANT}
+        self.labels = {"experiment": name, "variant": BASE}
         self.game, self.findings = game, findings
         #: A large game has no table of choices, and is asked about each state.
         self.large = model if isinstance(model, TooLarge) and "values" in model.solved else None

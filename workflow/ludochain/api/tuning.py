@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -110,14 +109,12 @@ def _are_numbers(values: Sequence[Any]) -> bool:
 def _aim(target: object, game: GameLike, keys: dict[str, Any], seed: int) -> Compare:
     if not isinstance(target, Mapping) or len(target) != 1 or None in target.values():
         raise InputError(f'tune: a target is like {{"mean_length": 20}}, not {shown(target)}.')
-    [(by, best)], source, first = target.items(), Source("tune", Path()), load(game, keys)
+    [(by, best)], source, first = target.items(), Source("tune"), load(game, keys)
     refuse_ambiguous(first, {"seed": seed != 1 or None}, source)
     if aim := Compare.read({"by": by, "best": best}, source):
         with source.reading():
             require_comparable(aim.by, first.declared(), swept=False)
-    source.refuse_if_faulty()
-    assert aim
-    return aim
+    return source.accepted(aim)
 
 
 def _distance(value: float, best: str | float | None) -> float:

@@ -1,21 +1,26 @@
 """`ludochain tune`: change a game to reach a target, and write the new game file."""
 
+import math
 import shlex
+import warnings
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
+from ludochain.api.calls import analyse, simulate
 from ludochain.api.tuning import tune as tune_keys
-from ludochain.commands.tune_jumps import moved_jumps
 from ludochain.config import limits
 from ludochain.config.source import under
 from ludochain.config.sweeps import swept_values
 from ludochain.errors import InputError
 from ludochain.games.game import Game
 from ludochain.games.loading import load, locate
-from ludochain.tables.wording import number, with_error
+from ludochain.tables.views import Value
+from ludochain.tables.wording import best, number, with_error
 
 MOST_SHOWN = 5
+COMPARED = ["mean_length", "sd_length", "min_length", "median_length", "length_q90", "length_q99"]
+SIMULATED_ROUNDS = 4_000_000
 
 
 def tune(
@@ -30,8 +35,7 @@ def tune(
         raise InputError(f"--seed: {seed} is not between 0 and {limits.SEED:,}.")
     if not vary and mean is None:
         raise InputError("--target needs keys to search, as in --vary goal=10..100.")
-    load(game)
-    source = locate(game, Path())
+    original, source = load(game), locate(game, Path())
     if output is not None:
         _check_output(output, source)
     if vary:
@@ -41,23 +45,24 @@ def tune(
     else:
         assert mean is not None
         options = f"--mean {mean:g}"
-        better, said = moved_jumps(game, mean, seed)
+        better, said = _with_jumps_moved(game, original, mean, seed)
     heading = f"# Made by: ludochain tune {' '.join(options.split())} --seed {seed}\n"
     path = _write(heading + better.as_file(), output, source.stem)
     print(f"{said}\nWrote {path}")
 
 
 def _searched(game: str, vary: Sequence[str], target: str, seed: int) -> tuple[Game, str]:
+    """With `--vary`: the game with the best values of its keys, and what to tell the user."""
     by, _, wanted = (part.strip() for part in target.rpartition("="))
     if not by or wanted.endswith(")"):
         raise InputError(f"--target: write QUANTITY=VALUE, as in mean_length=20, not {target}.")
     keys = dict(map(_varied, vary))
     if len(keys) < len(vary):
         raise InputError("--vary: a key is given twice.")
-    best, value, stderr, tried = tune_keys(game, {by: wanted}, seed=seed, **keys)
+    found, value, stderr, tried = tune_keys(game, {by: wanted}, seed=seed, **keys)
     nearest = tried.head(MOST_SHOWN).drop(columns=["stderr"] * (not tried["stderr"].any()))
-    setting = ", ".join(f"{key}={best[key]}" for key in best)
-    return load(game, best), (
+    setting = ", ".join(f"{key}={found[key]}" for key in found)
+    return load(game, found), (
         f"{nearest.to_string(index=False, float_format=lambda each: number(each, 6))}\n\n"
         f"For the target {wanted}, the best of the {len(tried):,} tried is {setting}, where "
         f"{by} is {with_error(value, stderr)}."
@@ -77,6 +82,53 @@ def _varied(written: str) -> tuple[str, list[str]]:
         return key, list(
             swept_values(dict(zip(("from", "to", "step"), [*ends, step], strict=False)))
         )
+
+
+def _with_jumps_moved(board: str, game: Game, mean: float, seed: int) -> tuple[Game, str]:
+    """Without `--vary`: a board whose mean length is near the target, and what to tell the user."""
+    if not 1 <= mean < math.inf:
+        raise InputError(f"--mean: {number(mean)} is not a length. Every game takes 1 or more.")
+    games = max(1_000, int(SIMULATED_ROUNDS / mean))
+    try:
+        better, tolerance = game.rearranged(
+            mean, seed, lambda tried: _summary(tried, games)["mean_length"].best
+        )
+    except InputError as error:
+        raise InputError(f"{board}: {error}") from None
+    # Fresh games, since the search has favoured boards that were lucky in its own.
+    before, after = (_summary(one, games, seed=2) for one in (game, better))
+    verdict = _verdict(mean, tolerance, after["mean_length"], game.unit())
+    return better, f"{_comparison(game, better, before, after)}\n{verdict}"
+
+
+def _summary(game: Game, games: int, seed: int = 1) -> dict[str, Value]:
+    """Exact, or simulated where the game is too large for that."""
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        rows = analyse(game.canonical()).summary.set_index("quantity").reindex(COMPARED)
+        if rows["exact"].isna().any():
+            simulated = simulate(game.canonical(), games, seed).summary.set_index("quantity")
+            rows = rows.assign(estimate=simulated["estimate"], stderr=simulated["stderr"])
+    values = rows[list(Value._fields)].to_numpy()
+    return {quantity: Value(*row) for quantity, row in zip(COMPARED, values, strict=True)}
+
+
+def _comparison(game: Game, better: Game, before: dict[str, Value], after: dict[str, Value]) -> str:
+    rows = [(f"In {game.unit()}", "before", "after")]
+    declared = game.summary_quantities()
+    rows += [(declared[name].label, best(before[name]), best(after[name])) for name in COMPARED]
+    lines = [f"{name:<30}{old:>16}{new:>16}" for name, old, new in rows]
+    for when, one in ("Before", game), ("After", better):
+        lines += ["", f"{when}:", *(f"  {line}" for line in one.layout())]
+    return "\n".join(lines) + "\n"
+
+
+def _verdict(target: float, near: float, mean: Value, unit: str) -> str:
+    if abs(mean.best - target) <= near:
+        return f"Reached the target of {number(target)} ± {number(near)} {unit}."
+    return (
+        f"The target of {number(target)} {unit} was not reached. "
+        f"This is the nearest board found, with a mean of {best(mean)}."
+    )
 
 
 def _check_output(output: Path, source: Path) -> None:

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
+from typing import TypeVar
 
 from ludochain.config import limits
 from ludochain.errors import InputError
 
 MOST_FAULTS = 40
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,12 @@ class Source:
             faults[MOST_FAULTS:] = [f"... and {len(faults) - MOST_FAULTS:,} more faults."]
         if faults:
             raise InputError("\n".join(faults))
+
+    def accepted(self, value: Value | None) -> Value:
+        """Raise the faults if there are any. Otherwise the value was read, and is not None."""
+        self.refuse_if_faulty()
+        assert value is not None
+        return value
 
 
 def refuse(faults: Iterable[str]) -> None:

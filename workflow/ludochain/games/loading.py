@@ -53,6 +53,11 @@ def locate(name: str | PathLike[str], folder: Path) -> Path:
     return path
 
 
+def default_name(game: GameLike) -> str:
+    """The name of an experiment that is given none."""
+    return Path(game).stem if isinstance(game, str | PathLike) else "game"
+
+
 def open_game(game: object, source: Source) -> tuple[Draft, Source] | None:
     """A game's draft and the place to blame for it, or None with the faults left in `source`."""
     if isinstance(game, Draft):
@@ -103,6 +108,4 @@ def load(game: GameLike, overrides: Mapping[str, Any] | None = None) -> Game:
     if opened := open_with(*as_keys(game, overrides or {}), source):
         draft, place = opened
         resolved = draft.resolve(place)
-    source.refuse_if_faulty()
-    assert resolved is not None
-    return resolved
+    return source.accepted(resolved)

@@ -20,7 +20,7 @@ from ludochain.figures import catalogue
 from ludochain.figures.catalogue import Figure
 from ludochain.games.effort import Effort
 from ludochain.games.game import Game
-from ludochain.games.loading import Draft, locate, open_game
+from ludochain.games.loading import Draft, default_name, locate, open_game
 
 BASE = "base"
 SEEDS_TO_CONVERGE = 8
@@ -106,7 +106,7 @@ def _experiments(written: object, scale: int, source: Source) -> Iterator[Experi
         place = source.at(f"{source.label}: experiment {number}")
         if keys := ExperimentKeys.read(item, place):
             with place.reading():
-                name = checked_name(_default_name(keys.game) if keys.name is None else keys.name)
+                name = checked_name(default_name(keys.game) if keys.name is None else keys.name)
                 # Some file systems ignore letter case.
                 if (folder := folder_for(name).casefold()) in folders:
                     raise ValueError(f"the name {shown(name)} is given twice.")
@@ -123,10 +123,6 @@ def read_experiment(name: str, written: Mapping[str, Any], source: Source) -> Ex
     source.refuse_if_faulty()
     assert experiment
     return experiment
-
-
-def _default_name(game: object) -> str:
-    return Path(game).stem if isinstance(game, str) else "game"
 
 
 def _experiment(

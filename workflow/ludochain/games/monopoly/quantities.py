@@ -24,12 +24,7 @@ RETURNS: list[tuple[str, str, Unit, str]] = [
     ("rent_per_roll", "rent for each roll", "money", "From one opponent."),
     ("rent_per_turn", "rent for each turn", "money", "From one opponent."),
     ("cost", "cost", "money", "All that was spent."),
-    (
-        "payback_rolls",
-        "rolls to pay back",
-        "rolls",
-        "The last purchase over the rent it adds.",
-    ),
+    ("payback_rolls", "rolls to pay back", "rolls", "The last purchase over the rent it adds."),
     ("payback_turns", "turns to pay back", "turns", "The same, in turns."),
     ("full_payback_turns", "turns to pay back all", "turns", "`cost` over the whole rent."),
 ]

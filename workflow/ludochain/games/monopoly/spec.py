@@ -10,7 +10,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from ludochain.config.documents import read_document
 from ludochain.config.keys import AnyCase, Listed, Text, Truth, Whole
 from ludochain.config.source import collecting, refuse, shown, unknown
-from ludochain.config.values import keyed, listed, says_none, text
+from ludochain.config.values import keyed, says_none, text
 from ludochain.figures.catalogue import FEW_STATES, Feature, Figure
 from ludochain.fingerprint import stage
 from ludochain.games.dice import dice_in_words, read_dice
@@ -133,7 +133,7 @@ class Monopoly(Game):
     @field_validator("remove_cards", "build_on", mode="before")
     @classmethod
     def _word_for_nothing(cls, written: Any) -> Any:
-        return () if says_none(written) else listed(written)
+        return () if says_none(written) else written
 
     @field_validator("remove_cards")
     @classmethod
@@ -236,7 +236,7 @@ class Monopoly(Game):
 
     @stage
     def play(self, model: "Built", replicate: "Replicate") -> "Tally":
-        if self.decks == "memoryless":
+        if self.has_rules:
             return super().play(model, replicate)
         from ludochain.games.monopoly.physical import play
 
@@ -257,7 +257,7 @@ class Monopoly(Game):
     @stage
     def figures(self, others: Sequence[Game]) -> list[Figure]:
         games = [game for game in (self, *others) if isinstance(game, Monopoly)]
-        exact = self.decks == "memoryless"
+        exact = self.has_rules
         wanted = {
             own.shares_by_square: bool(self.groups),
             own.shares_by_rank: bool(self.groups),
@@ -274,7 +274,7 @@ class Monopoly(Game):
 
     @stage
     def lacks(self) -> Feature:
-        listed = Feature.NONE if self.decks == "memoryless" else Feature.MODEL
+        listed = Feature.NONE if self.has_rules else Feature.MODEL
         many = Feature.FEW_STATES if len(self.board) > FEW_STATES else Feature.NONE
         return Feature.END | Feature.EVENTS | listed | many
 

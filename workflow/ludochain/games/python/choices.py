@@ -12,7 +12,7 @@ from ludochain.errors import InputError
 from ludochain.games.python.parameters import converted
 from ludochain.games.python.script import Mistake, Script, arguments_of
 from ludochain.games.python.spec import PythonGame
-from ludochain.games.python.weights import exactly, is_rounded
+from ludochain.games.python.values import exactly, is_rounded
 from ludochain.model.names import exact_name_of, name_of, renamed, shown, written
 from ludochain.model.rules import Offer, Outcome, Policy
 
@@ -31,11 +31,9 @@ class Place(NamedTuple):
 
 
 class Chooser:
-    def __init__(self, game: PythonGame, script: Script) -> None:
+    def __init__(self, game: PythonGame, script: Script, step_asks: dict[str, Any]) -> None:
         self.script, self.parameters, defaults = script, game.arguments(), game.defaults()
-        self.step_asks = {
-            each.name: self.parameters[each.name] for each in script.asks[script.step]
-        }
+        self.step_asks = step_asks
         self.state_name = next(iter(inspect.signature(script.step).parameters))
         #: Whether a policy that is in use gave a float as a weight.
         self.rounded = False
@@ -74,8 +72,7 @@ class Chooser:
                 "a policy gave different answers when asked twice. To choose by chance, return a "
                 "weight for each label."
             )
-            at = self.script.place_of(self.policies[name].function)
-            self._give_up(name, self.script.fault(at, f", at state {shown(state)}", what))
+            self._give_up(name, self.script.fault(self.policies[name].function, what, state))
 
     def _give_up(self, name: str, error: InputError) -> None:
         """A policy that no seat uses is only left out of the match-ups."""
@@ -106,10 +103,10 @@ class Chooser:
             answer = policy.function(place.state, _Choices(choices, place, self), **settings)
             weights, rounded = _weights(answer, choices)
         except Mistake as mistake:
-            at, what = script.place_of(policy.function), f"{policy.function.__name__} {mistake}"
-            raise script.fault(at, f", at state {shown(place.state)}", what) from None
+            what = f"{policy.function.__name__} {mistake}"
+            raise script.fault(policy.function, what, place.state) from None
         except (Exception, SystemExit) as error:
-            raise script.failure(error, f", at state {shown(place.state)}") from error
+            raise script.failure(error, place.state) from error
         self.rounded |= rounded and policy.in_use
         return weights
 

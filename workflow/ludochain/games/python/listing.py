@@ -9,6 +9,7 @@ from ludochain.errors import InputError
 from ludochain.games.python.rulebook import Rulebook
 from ludochain.games.python.script import Mistake
 from ludochain.games.python.spec import PythonGame
+from ludochain.games.python.values import bare
 from ludochain.model.explore import explore
 from ludochain.model.model import TooLarge
 from ludochain.model.rules import Call, Offer, Outcome
@@ -34,10 +35,11 @@ class Listing(Rulebook):
         """Rules that roll dice themselves, or remember, would give a model of no game at all."""
         once, twice = _opened(super().step(state)), _opened(super().step(state))
         if once[0] != twice[0]:
-            raise self.fault_at(
-                state,
+            raise self.script.fault(
+                self.script.step,
                 "step gave different outcomes when asked twice. They must follow from the state "
                 "and the parameters alone, and equal states must compare equal.",
+                bare(state),
             )
         for first, second in zip(once[1], twice[1], strict=True):
             if self.chooser and first != second:

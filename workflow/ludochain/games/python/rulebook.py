@@ -12,14 +12,22 @@ from typing import TYPE_CHECKING, Any
 from ludochain.config import limits
 from ludochain.errors import InputError
 from ludochain.games.python.choices import Chooser, Place
-from ludochain.games.python.script import Mistake, Script
+from ludochain.games.python.script import Mistake, Script, Where, first_line
 from ludochain.games.python.source import UserSource
 from ludochain.games.python.spec import PythonGame
-from ludochain.games.python.states import Typed, bare, check_state, has_rival_classes
-from ludochain.games.python.weights import EXACTLY, exactly, is_residue, is_rounded
+from ludochain.games.python.values import (
+    EXACTLY,
+    Typed,
+    amount_of,
+    bare,
+    check_state,
+    exactly,
+    has_rival_classes,
+    is_residue,
+    is_rounded,
+)
 from ludochain.model.names import exact_name_of, name_of, renamed, shown
 from ludochain.model.rules import (
-    LARGEST_AMOUNT,
     Again,
     Call,
     Choice,
@@ -58,7 +66,7 @@ class Rulebook(Rules[Hashable]):
         #: Whether any weight was a float, so that no answer is an exact fraction.
         self.rounded = False
         self.events: dict[str, tuple[Mark]] = {}
-        self.chooser = Chooser(game, script) if game.chooses else None
+        self.chooser = Chooser(game, script, self.asks[script.step]) if game.chooses else None
         self.lineup = game.lineup if game.chooses else ()
         self.game = game
         self.unsure = game.defined is not None
@@ -76,9 +84,9 @@ class Rulebook(Rules[Hashable]):
                 raise Mistake(f"start must return a state, not {state}.")
             check_state(state)
         except Mistake as mistake:
-            raise script.fault(script.place_of(script.start), "", str(mistake)) from None
+            raise script.fault(script.start, str(mistake)) from None
         except (Exception, SystemExit) as error:
-            raise script.failure(error, "") from error
+            raise script.failure(error) from error
         return Typed(state) if self.typed else state
 
     def step(self, state: Hashable) -> Iterable[Outcome[Hashable]]:
@@ -87,9 +95,7 @@ class Rulebook(Rules[Hashable]):
         found = self._outcomes(state, (), None)
         if not found and self.players > 1:
             what = "the game ends here with no winner, as step yields nothing. If that is meant, "
-            self._caution(
-                UNDECIDED, self.script.place_of(self.script.step), state, f"{what}yield Draw()."
-            )
+            self._caution(UNDECIDED, self.script.step, state, f"{what}yield Draw().")
         return found
 
     def source(self) -> Source:
@@ -98,10 +104,9 @@ class Rulebook(Rules[Hashable]):
     def cautions(self) -> list[str]:
         return [text for key, text in self.cautioned.items() if key != UNDECIDED or self.winnable]
 
-    def _caution(self, topic: str, line: Line, state: Hashable, what: str) -> None:
+    def _caution(self, topic: str, place: Where, state: Hashable, what: str) -> None:
         if topic not in self.cautioned:
-            fault = self.script.fault(line, f", at state {shown(state)}", what)
-            self.cautioned[topic] = str(fault).partition("\n")[0]
+            self.cautioned[topic] = str(self.script.fault(place, what, state)).partition("\n")[0]
 
     def _outcomes(
         self, state: Hashable, path: tuple[int, ...], given: Any
@@ -133,10 +138,9 @@ class Rulebook(Rules[Hashable]):
         except InputError:
             raise
         except Mistake as mistake:
-            at = self._paused_at(given)
-            raise script.fault(at, f", at state {shown(state)}", str(mistake)) from None
+            raise script.fault(self._paused_at(given), str(mistake), state) from None
         except (Exception, SystemExit) as error:
-            raise script.failure(error, f", at state {shown(state)}") from error
+            raise script.failure(error, state) from error
 
     def name(self, state: Hashable) -> str:
         return (self.renamed and self.renamed.get(state)) or name_of(bare(state))
@@ -161,18 +165,12 @@ class Rulebook(Rules[Hashable]):
             what = f"{shown(value)} is returned, which is ignored. If it is the next state, "
             self._caution("returned", line, state, f"{what}yield it with a weight.")
             return
-        raise self.script.fault(line, f", at state {shown(state)}", what)
+        raise self.script.fault(line, what, state)
 
     def _to_its_return(self, given: Any) -> Iterator[Any]:
         """For a generator that could not be rewritten, as when its text is not to be had."""
         value = yield from given
-        self.script.dropped.append(
-            (value, (given.gi_code.co_filename, given.gi_code.co_firstlineno))
-        )
-
-    def fault_at(self, state: Hashable, what: str) -> InputError:
-        place = self.script.place_of(self.script.step)
-        return self.script.fault(place, f", at state {shown(bare(state))}", what)
+        self.script.dropped.append((value, first_line(given.gi_code)))
 
     def _checked(
         self, given: Iterable[Any], state: Hashable, path: tuple[int, ...]
@@ -281,7 +279,7 @@ class Rulebook(Rules[Hashable]):
             )
         marks = [(self.events.get(name) or self.new_event(name))[0] for name in given]
         if isinstance(given, dict):
-            return tuple([(name, _amount(name, given[name])) for name, _ in marks])
+            return tuple([(name, amount_of(name, given[name])) for name, _ in marks])
         return tuple(marks)
 
     def new_event(self, name: str) -> tuple[Mark]:
@@ -294,11 +292,11 @@ class Rulebook(Rules[Hashable]):
             raise Mistake(f"{shown(name)} is one more than the limit of {MOST_EVENTS} events.")
         return self.events.setdefault(name, ((str(name), 1),))
 
-    def _paused_at(self, given: Any) -> Line:
+    def _paused_at(self, given: Any) -> Where:
         """The line of the `yield` that was last reached."""
-        place = self.script.place_of(self.script.step)
+        place: Where = self.script.step
         if (code := getattr(given, "gi_code", None)) and code.co_filename in self.script.sources:
-            place = code.co_filename, code.co_firstlineno
+            place = first_line(code)
         while frame := getattr(given, "gi_frame", None):
             if frame.f_code.co_filename in self.script.sources:
                 place = frame.f_code.co_filename, frame.f_lineno
@@ -314,14 +312,3 @@ def _looks_like_an_outcome(value: Any) -> bool:
     if isinstance(value, tuple) and 2 <= len(value) <= 3:
         return isinstance(value[0], Real | Choice)
     return isinstance(value, Win | Draw | Again | list) or value is Win or value is Draw
-
-
-def _amount(event: str, amount: Any) -> float:
-    if type(amount) is not int and type(amount).__name__ != "bool" and not isinstance(amount, Real):
-        raise Mistake(f"the amount of {shown(event)} is {shown(amount)}, which is not a number.")
-    if amount and not 1 / LARGEST_AMOUNT <= abs(amount) <= LARGEST_AMOUNT:
-        raise Mistake(
-            f"the amount of {shown(event)} is {shown(amount)}. Its size must be 0, or from "
-            f"{1 / LARGEST_AMOUNT:g} to {LARGEST_AMOUNT:g}."
-        )
-    return float(amount)

@@ -16,10 +16,11 @@ from ludochain.errors import InputError
 from ludochain.games.python.files import MODULE_PREFIX, unwatched
 from ludochain.games.python.parameters import can_be_written
 from ludochain.games.python.rewriting import DROPPED, IN_ORDER, generators_in, rewritten
-from ludochain.model.names import in_fixed_order
+from ludochain.model.names import in_fixed_order, shown
 from ludochain.model.rules import Line
 
-NO_DEFAULT = inspect.Parameter.empty
+#: A line of the rules, or a function, which stands for its first line.
+Where = Line | Callable[..., Any]
 
 
 class Mistake(Exception):
@@ -93,11 +94,11 @@ class Script:
         try:
             names = code.run(self)
         except (Exception, SystemExit) as error:
-            raise self.failure(error, "") from error
+            raise self.failure(error) from error
         self.start, self.step = (self._function(names, name) for name in ("start", "step"))
         given = list(inspect.signature(self.step).parameters.values())
         if not given or given[0].kind > inspect.Parameter.POSITIONAL_OR_KEYWORD:
-            raise self.fault(self.place_of(self.step), "", "step must take the state first.")
+            raise self.fault(self.step, "step must take the state first.")
         #: What each function asks for besides the state.
         self.asks = {
             self.start: list(inspect.signature(self.start).parameters.values()),
@@ -125,51 +126,52 @@ class Script:
     def defaults(self) -> dict[str, Any]:
         """The parameters. Either function may declare one, and the other need only name it."""
         found: dict[str, Any] = {}
-        asked = [(self.place_of(f), each) for f, every in self.asks.items() for each in every]
-        offered = [
-            (self.place_of(policy), each)
-            for policy in self.policies.values()
-            for each in arguments_of(policy)
-        ]
-        for place, each in asked + offered:
+        asked = [(f, each) for f, every in self.asks.items() for each in every]
+        offered = [(f, each) for f in self.policies.values() for each in arguments_of(f)]
+        for function, each in asked + offered:
             if each.kind not in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY):
-                raise self.fault(place, "", f"write {each} as plain parameters, such as goal=10.")
-            if each.default is NO_DEFAULT:
+                raise self.fault(function, f"write {each} as plain parameters, such as goal=10.")
+            if each.default is each.empty:
                 continue
             if not can_be_written(each.default):
                 raise self.fault(
-                    place,
-                    "",
+                    function,
                     f"the default of {each.name} could not be written in a game file. Use a "
                     "number, text, True or False, or a tuple or dict of one kind of those.",
                 )
             if repr(found.setdefault(each.name, each.default)) != repr(each.default):
-                who = "start and step" if (place, each) in asked else "two functions"
-                raise self.fault(place, "", f"{who} give {each.name} different defaults.")
-        for place, each in asked:
+                who = "start and step" if (function, each) in asked else "two functions"
+                raise self.fault(function, f"{who} give {each.name} different defaults.")
+        for function, each in asked:
             if each.name not in found:
-                raise self.fault(place, "", f"the parameter {each.name} needs a default.")
+                raise self.fault(function, f"the parameter {each.name} needs a default.")
         return found
 
-    def place_of(self, function: Callable[..., Any]) -> Line:
-        code = inspect.unwrap(function).__code__
-        return code.co_filename, code.co_firstlineno
-
-    def fault(self, place: Line, when: str, what: str) -> InputError:
-        file, line = place
+    def fault(self, place: Where, what: str, *state: Any) -> InputError:
+        """An error that quotes the line, and names the state, if one is given."""
+        file, line = first_line(inspect.unwrap(place).__code__) if callable(place) else place
         lines = self.sources.get(file, "").split("\n")[line - 1 : line]
         quoted = "".join(f"\n    {each.strip()}" for each in lines if each)
-        return InputError(f"{Path(file).name}, line {line}{when}: {what}{quoted}")
+        return InputError(f"{Path(file).name}, line {line}{_at(state)}: {what}{quoted}")
 
-    def failure(self, error: BaseException, when: str) -> InputError:
-        """An exception, at the last of the user's own lines on the way to it."""
+    def failure(self, error: BaseException, *state: Any) -> InputError:
+        """The same for an exception, at the last line of the user's own in its traceback."""
         frames = traceback.walk_tb(error.__traceback__)
         places = [(frame.f_code.co_filename, line) for frame, line in frames]
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno or 1))
-        own = [place for place in places if place[0] in self.sources]
         what = f"{type(error).__name__}: {error}".removesuffix(": ")
-        return self.fault(own[-1], when, what) if own else InputError(f"{self.file}{when}: {what}")
+        if own := [place for place in places if place[0] in self.sources]:
+            return self.fault(own[-1], what, *state)
+        return InputError(f"{self.file}{_at(state)}: {what}")
+
+
+def first_line(code: CodeType) -> Line:
+    return code.co_filename, code.co_firstlineno
+
+
+def _at(state: tuple[Any, ...]) -> str:
+    return f", at state {shown(state[0])}" if state else ""
 
 
 @lru_cache(maxsize=16)

@@ -9,9 +9,7 @@ import numpy as np
 from ludochain.arrays import Array
 from ludochain.compiler.obstacle import Obstacle
 from ludochain.games.python.script import Mistake
-from ludochain.games.python.states import bare
-from ludochain.games.python.weights import LARGEST_RESIDUE, is_residue
-from ludochain.model.names import shown
+from ludochain.games.python.values import LARGEST_RESIDUE, bare, is_residue
 from ludochain.model.rules import Line, Source
 
 if TYPE_CHECKING:
@@ -54,5 +52,4 @@ class UserSource(Source):
             raise Obstacle(str(mistake).removesuffix(".")) from None
 
     def blame(self, what: str, line: Line | None, state: tuple[Hashable] | None) -> str:
-        when = f", at state {shown(state[0])}" if state else ""
-        return str(self.script.fault(line or self.script.place_of(self.step), when, what))
+        return str(self.script.fault(line or self.step, what, *state or ()))

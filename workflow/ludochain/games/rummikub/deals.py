@@ -26,10 +26,8 @@ def deal_hands(key: np.uint64, hands: range, size: int, jokers: int) -> Tally:
         key, hands.start, hands.stop, size, full_pool(jokers), melds, counts
     )
     found = {"hands": len(hands), "no_meld": no_meld, "dealt_a_win": wins}
-    return {name: np.array(n) for name, n in found.items()} | {
-        "groups_dealt": counts[0],
-        "runs_dealt": counts[1],
-    }
+    dealt = {"groups_dealt": counts[0], "runs_dealt": counts[1]}
+    return {name: np.array(n) for name, n in found.items()} | dealt
 
 
 def deal_openings(key: np.uint64, hands: range, size: int, jokers: int) -> Tally:

@@ -1,14 +1,23 @@
-"""Which values can be states, and when two of them are the same state."""
+"""The values that rules yield: which can be states, weights and amounts, and which are equal."""
 
+import math
 from collections.abc import Hashable, Iterable, Iterator
+from fractions import Fraction
+from numbers import Rational, Real
 from typing import Any
 
 from ludochain.games.python.script import Mistake
 from ludochain.model.names import parts_of, shown
+from ludochain.model.rules import LARGEST_AMOUNT
 
 #: Python compares instances of these by their values alone, whatever their classes.
 VALUES = tuple, frozenset, int, float, str
 _PLAIN = "builtins", "numpy"
+
+#: What is left of a sum like 1 - 0.7 - 0.3 is this small, and has only a few binary digits.
+LARGEST_RESIDUE, RESIDUE_BITS = 1e-12, 12
+
+EXACTLY = 'Write the chances exactly, as in Fraction("0.7").'
 
 Path = tuple[Hashable, ...]
 
@@ -76,3 +85,35 @@ def _classes(value: Any, path: Path) -> Iterator[tuple[Path, type]]:
 def bare(state: Any) -> Hashable:
     """As the rules gave it."""
     return state.state if type(state) is Typed else state
+
+
+def exactly(weight: Any) -> Fraction | None:
+    """None unless it is a finite number."""
+    if type(weight).__name__ == "bool":  # numpy's too
+        return Fraction(int(weight))
+    if isinstance(weight, Rational):
+        return Fraction(int(weight.numerator), int(weight.denominator))
+    return Fraction(float(weight)) if isinstance(weight, Real) and math.isfinite(weight) else None
+
+
+def is_rounded(weight: Any) -> bool:
+    """Whether it is a float that may not be the number that was meant."""
+    return isinstance(weight, Real) and not isinstance(weight, Rational) and bool(weight % 1)
+
+
+def is_residue(weight: Any) -> bool:
+    """Whether it looks like the rounding error of a difference that should be 0."""
+    if not (is_rounded(weight) and 1e-20 < abs(weight) < LARGEST_RESIDUE):
+        return False
+    return Fraction(float(weight)).numerator.bit_length() <= RESIDUE_BITS
+
+
+def amount_of(event: str, amount: Any) -> float:
+    if type(amount) is not int and type(amount).__name__ != "bool" and not isinstance(amount, Real):
+        raise Mistake(f"the amount of {shown(event)} is {shown(amount)}, which is not a number.")
+    if amount and not 1 / LARGEST_AMOUNT <= abs(amount) <= LARGEST_AMOUNT:
+        raise Mistake(
+            f"the amount of {shown(event)} is {shown(amount)}. Its size must be 0, or from "
+            f"{1 / LARGEST_AMOUNT:g} to {LARGEST_AMOUNT:g}."
+        )
+    return float(amount)
