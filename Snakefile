@@ -12,6 +12,9 @@
 #
 #   merge_tables → check_claims, write_macros ┬→ write_report
 #   draw_figure, draw_animation ──────────────┘
+#
+# A job that reads every batch's tables finds their paths in its stamp file, since they can be too
+# many for a command line. The rule names them as inputs too.
 
 from snakemake.utils import min_version
 

@@ -28,7 +28,7 @@ def compiled_play(games: int) -> Work:
 
 
 def direct_play(games: int) -> Work:
-    from ludochain.sampling.direct import play_directly
+    from ludochain.sampling.engines import play_by_engine
     from ludochain.sampling.estimates import Games
     from ludochain.sampling.replicate import Replicate
 
@@ -36,7 +36,7 @@ def direct_play(games: int) -> Work:
 
     def play(games: int) -> tuple[float, float]:
         replicate = Replicate((1, "bump", "base", 1), games=games, cap=10_000)
-        return Games(play_directly(rules, replicate, {})).mean[:2]
+        return Games(play_by_engine(rules, replicate, {})).mean[:2]
 
     play(games)
     return lambda: play(games)
@@ -63,6 +63,43 @@ def new_process(compiled: bool) -> Work:
     return lambda: float(subprocess.check_output(command))
 
 
+def positions(games: int, together: bool) -> Work:
+    from ludochain.sampling.direct import Player
+    from ludochain.sampling.positions import play_positions
+    from ludochain.sampling.replicate import Replicate
+
+    game = load(CLASSIC, {"players": 2})
+    model: Any = game.build()
+    player = Player(game.as_rules(), Replicate((1, "positions", "base", 1)))
+
+    def mean_turns() -> float:
+        if together:
+            found: Any = play_positions(model, games, 1, 10_000)
+            return len(found.turn) / games - 1
+        return len([step for number in range(games) for step in player.steps(number)]) / games
+
+    return mean_turns
+
+
+def without_each_jump(by_models: bool) -> Work:
+    from ludochain.games.race.design import JumpEffects
+    from ludochain.solve.absorbing import Absorbing
+    from ludochain.tables.findings import Findings
+
+    race: Any = load(CLASSIC)
+    others: Any = [load(CLASSIC, {"jumps": {head: None}}) for head in race.jumps]
+    if by_models:
+        return lambda: [Absorbing(other.build()).mean_length for other in others]
+    return lambda: JumpEffects(race, Findings()).removals()
+
+
+def pig_value(value_only: bool) -> Work:
+    from ludochain import analyse
+
+    analyse("pig", goal=30, engine="compiled", value_only=value_only)
+    return lambda: analyse("pig", value_only=value_only)["value"]
+
+
 def twins() -> Iterator[Row]:
     ours, general = timed(compiled_play, 10**6, repeats=3), timed(direct_play, 100_000, repeats=3)
     require_close(ours.answer[0], general.answer[0], 5 * general.answer[1])
@@ -71,3 +108,14 @@ def twins() -> Iterator[Row]:
     require_close(ours.answer, general.answer, 1e-14)
     work = "Monopoly's stationary vector in a new process, by NumPy"
     yield faster(work, "the compiled elimination, already cached", 1.5, ours, general)
+    ours, general = (timed(positions, 5_000, together, repeats=3) for together in (True, False))
+    require_close(ours.answer, general.answer, 3)  # Five standard errors of the difference.
+    yield faster(
+        "The positions of 5,000 games, all at once", "direct play in Python", 2, ours, general
+    )
+    ours, general = (timed(without_each_jump, by_models) for by_models in (False, True))
+    require_close(sum(ours.answer), sum(general.answer), 1e-9)
+    yield faster("The mean without each jump, by updates", "a model for each", 5, ours, general)
+    ours, general = (timed(pig_value, only, repeats=1) for only in (True, False))
+    require_close(ours.answer, general.answer, 1e-9)
+    yield faster("The value of Pig to 100, without a model", "with one", 2, ours, general)

@@ -122,7 +122,7 @@ def test_compiled_code_gives_pythons_result_or_stops(batch, kind):
         found = compiled_label(program, (case, a, b))
         if found is w.Fault.OVERFLOW:
             # Small numbers may get large only by powers and shifts.
-            assert abs(a) > 7 or "**" in text or "<<" in text or batch, (text, a, b)
+            assert max(abs(a), abs(b)) > 7 or "**" in text or "<<" in text, (text, a, b)
             continue
         try:
             expected = eval(text, names | {"a": a, "b": b})

@@ -59,8 +59,8 @@ def test_canonical_rules_are_json_and_a_game_file_of_the_same_game(name):
 
 def test_weights_are_whole_positive_and_in_proportion_to_the_probabilities(name):
     _, model = built(name)
+    assert isinstance(model, Model) == (name not in ("rummikub", "yahtzee"))
     if not isinstance(model, Model):
-        assert model.reason
         return
     assert model.indptr.dtype == np.int64
     assert model.weight.dtype.kind == "i"

@@ -79,6 +79,28 @@ def test_its_visits_and_endings_are_simulated_too(kind):
     assert estimate(results, "absorption", "by_state", name="4") == (1, 0)
 
 
+ENDLESS = {
+    "chain": {"kind": "chain", "matrix": {0: {0: 0.75, 1: 0.25}, 1: {0: 0.5, 1: 0.5}}},
+    "queue": {"kind": "queue", "arrival": 0.25, "service": 0.5, "capacity": 1, "horizon": 20},
+    "python": {
+        "kind": "python",
+        "source": "start = lambda: 0\ndef step(n):\n    yield 3 - n, 0\n    yield 1 + n, 1",
+    },
+}
+
+
+@pytest.mark.parametrize("kind", ENDLESS)
+def test_a_game_without_an_end_is_followed_from_its_start_both_ways(kind):
+    expected = (1 - 0.25 ** np.arange(21)) / 3
+    solved, played = (
+        rows(run(ENDLESS[kind]), "by_turn_and_state", "probability", state=1)
+        for run in (ludochain.analyse, ludochain.simulate)
+    )
+    assert list(solved.turn) == list(played.turn) == list(range(21))
+    assert list(solved.exact) == pytest.approx(expected)
+    assert (abs(played.estimate - expected) <= 4.5 * played.stderr).all()
+
+
 @pytest.mark.parametrize("kind", WRITTEN)
 def test_it_gets_the_same_figures(kind, tmp_path):
     experiment = experiment_of(tmp_path, WRITTEN[kind])

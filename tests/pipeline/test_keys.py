@@ -44,6 +44,12 @@ def test_a_key_leaves_out_the_other_stages_code(stage, kind):
     assert not [name for name in covered if name.startswith(others) or "catalogue" in name]
 
 
+@pytest.mark.parametrize("kind", sorted(KINDS.keys() - {"race", "python"}))
+def test_the_compiler_is_in_no_key_of_a_kind_that_is_never_compiled(kind):
+    roots = [root for stage in (*APART, "choose") for root in run_by(stage, KINDS[kind])]
+    assert not [name for name in code_behind(*roots) if ".compiler." in name or ".engine." in name]
+
+
 @contextmanager
 def tracing():
     """The package's functions that are called, as `module:function`."""

@@ -93,5 +93,5 @@ rule check_claims:
     params:
         job=JOB,
     shell:
-        "{params.job:q} check_claims --stamp {input.stamp:q} --claims {output.claims:q} "
-        "--log {log:q}"
+        "{params.job:q} check_claims --stamp {input.stamp:q} --tables {input.tables:q} "
+        "--claims {output.claims:q} --log {log:q}"

@@ -1,20 +1,24 @@
 """The exact quantities of a game that is solved without a model, by `solve/large/`."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ludochain.analysis.quantity import Exact, General, Quantity, Section
+from ludochain.analysis.choices import CHOICES
+from ludochain.analysis.ending import LENGTH, SEATS
+from ludochain.analysis.quantity import Exact, General, Section
+from ludochain.analysis.structure import CLASSES
 from ludochain.analysis.subject import seat_keys
 
 if TYPE_CHECKING:
     from ludochain.analysis.solution import Solution
 
 
-def _told(s: "Solution", name: str) -> float | None:
-    return float(s.solved[name]) if name in s.solved else None
+def _solved(name: str) -> "Callable[[Solution], float | None]":
+    return lambda s: float(s.solved[name]) if name in s.solved else None
 
 
 def _value(s: "Solution") -> Exact | None:
-    if (value := _told(s, "value")) is None or not s.objective:
+    if (value := _solved("value")(s)) is None or not s.objective:
         return None
     # One game's result lies between 0 and 1 if it is a win, which bounds its deviation.
     return Exact(value) if s.objective.event else Exact(value, abs(value * (1 - value)) ** 0.5)
@@ -29,24 +33,17 @@ LARGE: General = Section(
     "A [large game](large-games.md), which is solved without a model",
     lambda s: s.solved,
     [
-        Quantity(
-            "summary", "value", "value", "number", "If every seat plays best.", _value,
+        CHOICES.restated("summary", "value", "If every seat plays best.", _value),
+        LENGTH.restated(
+            "summary", "mean_length", "If there are no choices.", _solved("mean_length")
         ),
-        Quantity(
-            "summary", "mean_length", "mean length", "length", "If there are no choices.",
-            lambda s: _told(s, "mean_length"),
-        ),
-        Quantity(
-            "by_seat", "win_probability", "chance of winning", "probability", "Likewise.", _wins,
-        ),
-        Quantity(
-            "summary", "states", "states", "number", "Those that the start leads to.",
-            lambda s: _told(s, "states"),
-        ),
-        Quantity(
-            "summary", "error_bound", "bound on the solver's error", "number",
+        SEATS.restated("by_seat", "win_probability", "Likewise.", _wins),
+        CLASSES.restated("summary", "states", "Those that the start leads to.", _solved("states")),
+        LENGTH.restated(
+            "summary",
+            "error_bound",
             "For these values, relative to the larger of their size and 1.",
-            lambda s: _told(s, "error_bound"),
+            _solved("error_bound"),
         ),
     ],
-)  # fmt: skip
+)

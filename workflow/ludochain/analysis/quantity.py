@@ -111,6 +111,13 @@ class Section(Generic[SolutionT, SampleT]):
     applies: Callable[[SolutionT | SampleT], object]
     quantities: list[Quantity[SolutionT, SampleT]]
 
+    def restated(
+        self, table: str, name: str, meaning: str, exact: Any = None, estimate: Any = None
+    ) -> Quantity[Any, Any]:
+        """One of these quantities, for a section whose games find it in another way."""
+        (found,) = (q for q in self.quantities if (q.table, q.name) == (table, name))
+        return replace(found, meaning=meaning, exact=exact, estimate=estimate, deferred=False)
+
     def of(self, part: Callable[[Any], Any]) -> "Section[Any, Any]":
         """The same, asked of a part of the solution or sample."""
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ludochain.analysis.ending import ENDINGS, LENGTH
 from ludochain.analysis.quantity import Exact, General, Quantity, Section
 from ludochain.arrays import Ints
 
@@ -125,8 +126,8 @@ LONG_RUN: General = Section(
             "The state's entry in its closed class's stationary vector.",
             lambda s: s.long_run.by_state(lambda stationary, _: stationary),
         ),
-        Quantity(
-            "by_state", "absorption", "chance of ending here", "probability",
+        ENDINGS.restated(
+            "by_state", "absorption",
             "The chance of reaching the state and never leaving it.",
             lambda s: s.long_run.by_state(lambda _, entered: entered * s.long_run.absorbing),
             lambda s: s.absorption_by_state(),
@@ -197,7 +198,7 @@ TRANSIENT: General = Section(
         Quantity(
             "by_turn_and_state", "probability", "chance of being in the state", "probability",
             "After each step, up to `horizon` or until it has settled. Past 200,000 rows, evenly "
-            "spaced steps are listed.",
+            "spaced steps are listed. It is simulated for a queue, and for up to 400 states.",
             _by_step_and_state,
             lambda s: s.shares_of_paths(),
             deferred=True,
@@ -209,11 +210,8 @@ ENDLESS: General = Section(
     "A game without an end",
     lambda s: s.endless,
     [
-        Quantity(
-            "summary", "finish_probability", "chance of finishing", "probability", "Zero.",
-            lambda s: 0.0,
-        ),
-        Quantity("summary", "mean_length", "mean length", "length", "Infinite.", lambda s: np.inf),
+        LENGTH.restated("summary", "finish_probability", "Zero.", lambda s: 0.0),
+        LENGTH.restated("summary", "mean_length", "Infinite.", lambda s: np.inf),
         Quantity(
             "by_event", "count_per_turn", "mean total in a turn", "number",
             "The event's total for each turn, in the long run.",

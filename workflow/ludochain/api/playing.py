@@ -15,7 +15,7 @@ from ludochain.games.choosing import Choosing
 from ludochain.games.game import Game
 from ludochain.games.loading import GameLike
 from ludochain.model.model import Model
-from ludochain.model.rules import BEST_RESPONSE, OPTIMAL, Rules
+from ludochain.model.rules import Rules
 from ludochain.sampling.transcript import ListedRules, Move, transcript
 from ludochain.solve.best.match import Match
 
@@ -42,9 +42,7 @@ def play(game: GameLike, seed: int = 1, *, cap: int = ROUNDS, **overrides: Any) 
 
 def _solved(game: Game) -> Rules[Any] | None:
     """Only best play needs the states listed."""
-    if not (
-        isinstance(game, Choosing) and game.chooses and {OPTIMAL, BEST_RESPONSE} & {*game.lineup}
-    ):
+    if not (isinstance(game, Choosing) and game.chooses and game.best_policies):
         return None
     model = game.chain()
     if not isinstance(model, Model):

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ludochain.compiler.obstacle import Obstacle
 from ludochain.errors import InputError
-from ludochain.model.explore import explore
-from ludochain.model.model import Built, Model, TooLarge
+from ludochain.model.explore import explore, or_too_large
+from ludochain.model.model import Built, Model
 from ludochain.model.rules import Policy, Rules
 
 if TYPE_CHECKING:
@@ -110,14 +110,11 @@ def model_of(rules: Rules[Any]) -> Built:
 
         return assembly.model_of(program)
 
-    try:
-        large = engine.source and engine.source.size > WORTH_COMPILING
-        if large or engine.asked == "compiled":
-            model = engine.attempt(listed) or explore(rules)
-        else:
-            model = explore(rules, WORTH_COMPILING, lambda: engine.attempt(listed))
-        return replace(model, engine=engine.note())
-    except TooLarge as error:
-        # Without the traceback, which holds all that was listed.
-        note = engine.note() if engine.compiled or engine.obstacle else ""
-        return replace(error, cautions="\n".join(rules.cautions()), engine=note)
+    def listing() -> Model:
+        if engine.asked == "compiled" or (engine.source and engine.source.size > WORTH_COMPILING):
+            return engine.attempt(listed) or explore(rules)
+        return explore(rules, WORTH_COMPILING, lambda: engine.attempt(listed))
+
+    model = or_too_large(rules, listing)
+    noted = isinstance(model, Model) or engine.compiled or engine.obstacle
+    return replace(model, engine=engine.note()) if noted else model

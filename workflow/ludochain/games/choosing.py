@@ -50,9 +50,9 @@ class Choosing(Game):
         return int(getattr(self, "players", 1))
 
     @property
-    def most_states(self) -> int:
-        """For which best play is solved, if need be without a model."""
-        return int(getattr(self, "max_states", 0))
+    def best_policies(self) -> set[str]:
+        """Those of the lineup that must be solved for."""
+        return {OPTIMAL, BEST_RESPONSE} & set(self.lineup)
 
     def written_policies(self) -> Policies:
         """The policies that the rules answer for, in each `Offer`."""
@@ -143,19 +143,11 @@ class Choosing(Game):
         from ludochain.model.model import TooLarge
 
         if isinstance(model, TooLarge):
-            model = replace(model, objective=self.goal)
-            if not (best := {OPTIMAL, BEST_RESPONSE} & set(self.lineup)):
-                return model
-            from ludochain.solve.large.attempts import with_best_play
-
-            with self.running():
-                rules = self.as_rules()
-                found = with_best_play(model, rules, self.most_states, self._check_objective)
-            if "values" in found.solved:
-                return found
+            if not (best := self.best_policies) or "values" in model.solved:
+                return replace(model, objective=self.goal)
             raise InputError(
                 f"{min(best)} play needs every state, and they cannot be listed, because "
-                f"{found.reason} The game can still be simulated under {RANDOM} or written "
+                f"{model.reason} The game can still be simulated under {RANDOM} or written "
                 "policies."
             )
         if not model.offers and not self.objective and not (model.winner >= 0).any():

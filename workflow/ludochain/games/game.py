@@ -100,9 +100,11 @@ class Game(Keys):
 
     @stage
     def build(self) -> "Built":
-        from ludochain.engine.choice import model_of
+        """A kind whose rules have a `source` calls `engine.choice.model_of` instead."""
+        from ludochain.model.explore import explore, or_too_large
 
-        return model_of(self.as_rules())
+        rules = self.as_rules()
+        return or_too_large(rules, lambda: explore(rules))
 
     @property
     def chooses(self) -> bool:
@@ -121,9 +123,8 @@ class Game(Keys):
     @stage
     def solve(self, model: "Built", findings: "Findings") -> None:
         from ludochain.analysis.solution import Solution
-        from ludochain.solve.large.attempts import with_length
 
-        Solution(with_length(model, self.as_rules, self.running), findings).solve(self.quantities())
+        Solution(model, findings, self.steps_followed()).solve(self.quantities())
 
     @stage
     def play(self, model: "Built", replicate: "Replicate") -> "Tally":
@@ -132,10 +133,10 @@ class Game(Keys):
         if isinstance(model, TooLarge):
             from ludochain.sampling.direct import play_directly
 
-            return play_directly(self.as_rules(), replicate, model.solved)
+            return play_directly(self.as_rules(), replicate)
         from ludochain.sampling.walks import play_model
 
-        return play_model(model, replicate)
+        return play_model(model, replicate, self.steps_followed())
 
     @stage
     def estimate(self, model: "Built", tallies: Iterable["Tally"], findings: "Findings") -> None:
@@ -192,6 +193,10 @@ class Game(Keys):
     def unit(self) -> str:
         """What length or time is counted in, in the plural."""
         return "turns"
+
+    def steps_followed(self) -> int | None:
+        """For how long a game without an end is followed from its start. None: until it settles."""
+        return None
 
     def default_effort(self) -> Mapping[str, int]:
         """The options of `simulate` that apply to this game, with their defaults."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ludochain.model.capacity import Memory, Progress
-from ludochain.model.model import WEIGHT_BITS, Marks, Model, Offers, TooLarge
+from ludochain.model.model import WEIGHT_BITS, Built, Marks, Model, Offers, TooLarge
 from ludochain.model.moves import copied, flattened
 from ludochain.model.rules import NOBODY, Call, Draw, Offer, Outcome, Rules, Win, winner_of
 
@@ -125,6 +125,15 @@ def explore(
     ends = np.flatnonzero(model.terminal).tolist()
     model.winner[ends] = [winner_of(states[end]) for end in ends]
     return completed(model, rules)
+
+
+def or_too_large(rules: Rules[Any], listing: Callable[[], Model]) -> Built:
+    """The model that a listing of these rules gives, or else what stands in for it."""
+    try:
+        return listing()
+    except TooLarge as error:
+        # A copy, since the traceback holds all that was listed.
+        return replace(error, cautions="\n".join(rules.cautions()))
 
 
 def completed(model: Model, rules: Rules[Any]) -> Model:

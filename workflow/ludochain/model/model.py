@@ -22,7 +22,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ludochain.arrays import Array, Flags, Floats, Ints
-from ludochain.model.rows import owners
+from ludochain.model.rows import offsets, owners
 from ludochain.model.rules import Objective
 
 if TYPE_CHECKING:
@@ -68,8 +68,6 @@ class Played(NamedTuple):
     objective: Objective
     #: Each seat's policy.
     lineup: tuple[str, ...]
-    #: Whether the seats play differently, so that the chain has a copy of a state for each.
-    by_seat: bool
     #: What was solved in order to find the policies, so that it need not be again.
     solved: dict[str, Array]
 
@@ -190,7 +188,9 @@ class Model:
         from scipy.sparse import csr_array
 
         transition, index, size = self.labels[label] if isinstance(label, str) else label
-        return csr_array((np.ones(len(index)), (transition, index)), (len(self.target), size))
+        rows = np.ones(len(index)), index.copy(), offsets(transition, len(self.target))
+        (counter := csr_array(rows, (len(self.target), size))).sum_duplicates()
+        return counter
 
     def state_counter(self, states: Ints) -> "csr_array":
         """The counter of one state for each transition: its `origin`, or its `target`."""
@@ -273,7 +273,7 @@ def as_arrays(model: Built) -> dict[str, Array]:
         arrays |= _prefixed("offers", model.offers._asdict())
     if played := model.played:
         arrays |= _prefixed("objective", played.objective._asdict())
-        arrays |= _prefixed("played", {"lineup": played.lineup, "by_seat": played.by_seat})
+        arrays |= _prefixed("played", {"lineup": played.lineup})
         arrays |= _prefixed("choosing", as_arrays(played.model)) | _prefixed(
             "solved", played.solved
         )
@@ -309,5 +309,5 @@ def from_arrays(arrays: dict[str, Array], rules: Callable[[], "Rules[Any]"]) -> 
         choosing = from_arrays(_under("choosing", arrays), rules)
         assert isinstance(choosing, Model)
         lineup, solved = tuple(played["lineup"].tolist()), _under("solved", arrays)
-        fields["played"] = Played(choosing, objective, lineup, played["by_seat"], solved)
+        fields["played"] = Played(choosing, objective, lineup, solved)
     return Model(**fields, name=str if arrays["states"].dtype.kind == "U" else rules().name)

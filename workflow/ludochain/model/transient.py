@@ -23,6 +23,14 @@ SQUARING_STATES = 400
 MOST_SQUARINGS = 52
 #: The total variation between two distributions that counts as no change.
 UNCHANGED = 1e-12
+#: The total variation from the long run at which a chain counts as settled.
+SETTLED = 0.01
+SHORTEST_HORIZON, LONGEST_HORIZON = 20, 10_000
+
+
+def horizon_for(settling_time: float) -> int:
+    """For how many steps a chain is followed, unless its game says."""
+    return int(np.fmin(LONGEST_HORIZON, max(2 * settling_time, SHORTEST_HORIZON)))
 
 
 class Transient:
@@ -63,6 +71,7 @@ class Transient:
 
     def listed_steps(self, horizon: int) -> Ints:
         """Every step up to the horizon, or evenly spaced ones if that would be too many rows."""
+        horizon = min(horizon, max(1, MOST_WORK // self.matrix.nnz))
         stride = -(-horizon // max(1, MOST_CELLS // self.model.size - 1))
         # A stride that shares a factor with the period would always show the same phases.
         while np.gcd(stride, min(self.period, 2**62)) > 1:

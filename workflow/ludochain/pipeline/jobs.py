@@ -180,7 +180,7 @@ def merge_tables(stamp: Path, tables: list[Path], provenance: Path, headlines: P
 
 
 @stage
-def check_claims(stamp: Path, claims: Path) -> None:
+def check_claims(stamp: Path, tables: list[Path], claims: Path) -> None:
     from ludochain.claims.evaluate import Tables
     from ludochain.claims.models import restore_articles
     from ludochain.claims.verdicts import ledger
@@ -188,7 +188,7 @@ def check_claims(stamp: Path, claims: Path) -> None:
 
     articles = restore_articles(read_json(stamp)["claims"])
     with atomically(claims) as path:
-        write_frame(path, "claims", ledger(articles, Tables.stored_in(claims.parent)))
+        write_frame(path, "claims", ledger(articles, Tables.stored_in(tables[0].parent)))
 
 
 @stage

@@ -1,17 +1,16 @@
-"""Play the rules themselves, for a game whose states are too many to list."""
+"""Play the rules themselves in Python, as for a game whose states are too many to list."""
 
 from bisect import bisect
-from collections import defaultdict
-from collections.abc import Callable, Hashable
-from itertools import accumulate
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import accumulate, compress
 from math import inf
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ludochain.arrays import Array, Floats, Ints
+from ludochain.arrays import Floats, Ints
 from ludochain.config import limits
-from ludochain.engine import choice
 from ludochain.model.capacity import Progress
 from ludochain.model.rules import NOBODY, Call, Draw, Offer, Outcome, Rules, Win, winner_of
 from ludochain.sampling.replicate import Replicate
@@ -26,15 +25,21 @@ from ludochain.sampling.tallies import (
     tally_totals,
 )
 
-if TYPE_CHECKING:
-    from ludochain.engine.program import Program
-
 REMEMBERED_STATES = 20_000
 REMEMBERED_OUTCOMES = 500_000
 PART_GAMES = 2_048
 BITS = 2**64 - 1
 
-Row = tuple[list[float], list[Outcome[Hashable]]]
+
+class Row(NamedTuple):
+    """The outcomes of a state or a call that can happen under some policy."""
+
+    outcomes: list[Outcome[Hashable]]
+    #: Their cumulative chances, less the last.
+    bounds: list[float]
+    #: If they are choices: their labels, and the nested call that offers them.
+    labels: Sequence[str] = ()
+    call: str = ""
 
 
 class Games(NamedTuple):
@@ -50,26 +55,12 @@ class Games(NamedTuple):
     has_amounts: bool
 
 
-def play_directly(rules: Rules[Any], replicate: Replicate, solved: dict[str, Array]) -> Tally:
-    """`solved` has what optimal play needs, if there is any. A tally holds only numbers, so the
-    endings and the note on the engine are in its keys."""
-    engine, player = choice.Engine(rules, "played"), _Player(rules, replicate)
-
-    def compiled(program: "Program") -> Tally:
-        from ludochain.sampling.machine import CompiledPlayer
-
-        return _tallied(rules, CompiledPlayer(program, replicate, solved).play, replicate)
-
-    tally = None
-    if "values" in solved:
-        tally = engine.require(compiled)
-    elif engine.asked == "compiled" or (engine.asked == "auto" and player.is_slow(replicate.games)):
-        tally = engine.attempt(compiled, in_use=True)
-    tally = tally or _tallied(rules, player.play, replicate.on_one_thread())
-    return tally | ({f"fixed/engine/{note}": np.array(1)} if (note := engine.note()) else {})
+def play_directly(rules: Rules[Any], replicate: Replicate) -> Tally:
+    return tallied(rules, Player(rules, replicate).play, replicate.on_one_thread())
 
 
-def _tallied(rules: Rules[Any], play: Callable[[int, int], Games], replicate: Replicate) -> Tally:
+def tallied(rules: Rules[Any], play: Callable[[int, int], Games], replicate: Replicate) -> Tally:
+    """A tally holds only numbers, so the endings' names are in its keys."""
     progress, named = Progress(), set[Hashable]()
 
     def tally(games: Games) -> Tally:
@@ -117,20 +108,20 @@ class _Played(NamedTuple):
     ending: tuple[Hashable, ...] = ()
 
 
-class _Player:
+class Player:
     def __init__(self, rules: Rules[Any], replicate: Replicate) -> None:
         self.rules, self.start, self.key = rules, rules.start(), int(replicate.key("direct"))
         self.most_turns = replicate.cap * rules.players
-        self.lineup, self.held, self.steps = rules.lineup or [""] * rules.players, 0, 0
+        self.lineup, self.held, self.steps_taken = rules.lineup or [""] * rules.players, 0, 0
         #: For each policy, the states and calls that it has met. A call can be asked only once.
         self.rows: dict[str, dict[Hashable, Row]] = {policy: {} for policy in self.lineup}
         #: The first games, which are looked at before they are counted.
         self.first_games: dict[int, _Played] = {}
 
-    def is_slow(self, games: int) -> bool:
-        """Whether so many games would take longer than compiling, to judge by the first few."""
+    def takes_more(self, games: int, steps: int) -> bool:
+        """Whether so many games would take more than so many steps, to judge by the first few."""
         for number in range(tried := min(games, HOPELESS_GAMES)):
-            if (left := choice.WORTH_COMPILING * tried // games - self.steps) <= 0:
+            if (left := steps * tried // games - self.steps_taken) <= 0:
                 return True
             if game := self._game(number, left):
                 self.first_games[number] = game
@@ -154,7 +145,6 @@ class _Player:
         return Games(turns, np.array(ending), list(places), totals, amounts)
 
     def _row(self, node: Hashable, policy: str) -> Row:
-        """The outcomes of a state or a call, after their cumulative chances."""
         rows = self.rows[policy]
         if known := rows.get(node):
             return known
@@ -165,33 +155,46 @@ class _Player:
                 self.rows, self.held = {policy: {} for policy in self.lineup}, 0
             given = () if type(node) in (Win, Draw) else self.rules.step(node)
         outcomes = list(given)
-        if type(given) is Offer and policy in given.policies:
-            chosen = zip(given.policies[policy], outcomes, strict=True)
-            outcomes = [(weight, *outcome[1:]) for weight, outcome in chosen if weight]
+        labels, call = (given.labels, given.call) if type(given) is Offer else ((), "")
+        if type(given) is Offer and (weights := given.policies.get(policy)):
+            outcomes = [(w, *each[1:]) for w, each in zip(weights, outcomes, strict=True) if w]
+            labels = [*compress(labels, weights)]
         self.held += len(outcomes)
         sums = list(accumulate(each[0] for each in outcomes))
-        row = self.rows[policy][node] = [each / sums[-1] for each in sums[:-1]], outcomes
+        bounds = [each / sums[-1] for each in sums[:-1]]
+        row = self.rows[policy][node] = Row(outcomes, bounds, labels, call)
         return row
+
+    def steps(self, game: int) -> Iterator[tuple[int, Hashable, Row, int]]:
+        """Each step of a game: the turns before it, its node, that node's row and what is drawn.
+
+        Independent players each have a state of their own, and the first to finish ends the game.
+        """
+        players, stream, turns, draws = self.rules.players, _draw(self.key, game), 0, 0
+        nodes = deque([self.start] * (players if self.rules.independent else 1))
+        while (row := self._row(nodes[0], policy := self.lineup[turns % players])).outcomes:
+            drawn = bisect(row.bounds, (_draw(stream, draws) >> 11) * 2.0**-53) if row.bounds else 0
+            yield turns, nodes[0], row, drawn
+            _, nodes[0], _, ends_turn = row.outcomes[drawn]
+            turns, draws = turns + ends_turn, draws + bool(row.bounds)
+            if ends_turn and len(nodes) > 1 and self._row(nodes[0], policy).outcomes:
+                nodes.rotate(-1)
 
     def _game(self, number: int, most_steps: float) -> _Played | None:
         """None if it takes more steps than that."""
-        state, stream, ends_turn, amounts = self.start, _draw(self.key, number), True, False
-        totals, turns, steps, draws = defaultdict[tuple[str, int], float](float), 0, 0, 0
-        while steps <= most_steps:
-            seat = turns % self.rules.players
-            bounds, outcomes = self._row(state, self.lineup[seat])
-            if not outcomes:
-                return _Played(turns + (not ends_turn), totals, amounts, (state,))
+        after, turns, amounts = self.start, -1, False
+        totals = defaultdict[tuple[str, int], float](float)
+        for steps, (turns, node, row, drawn) in enumerate(self.steps(number)):
+            if steps >= most_steps:
+                return None
             if turns == self.most_turns or steps == STEPS_A_TURN * self.most_turns:
                 return _Played(CAPPED, totals, amounts)
-            drawn = bisect(bounds, (_draw(stream, draws) >> 11) * 2.0**-53) if bounds else 0
-            _, after, marks, ends_turn = outcomes[drawn]
-            if after == state and all(outcome[1] == state for outcome in outcomes):
+            _, after, marks, _ = row.outcomes[drawn]
+            if after == node and all(outcome[1] == node for outcome in row.outcomes):
                 return _Played(STUCK, totals, amounts)
-            state, turns, steps, draws = after, turns + ends_turn, steps + 1, draws + bool(bounds)
-            self.steps += 1
+            self.steps_taken += 1
             for name, amount in marks:
                 counted = 1 if name in self.rules.labels else amount
-                totals[name, seat] += counted
+                totals[name, turns % self.rules.players] += counted
                 amounts |= counted != 1
-        return None
+        return _Played(turns + 1, totals, amounts, (after,))

@@ -7,7 +7,7 @@ Token `i` of a replicate has its own stream. Where `p` players are independent, 
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array, hstack
 
 from ludochain.arrays import Array, Floats, Ints
 from ludochain.compiled import hot
@@ -38,9 +38,10 @@ class Counters:
     """Turns the counts of a lookup table's outcomes into counts of anything on transitions."""
 
     def __init__(self, table: LookupTable, counters: Mapping[str, csr_array]) -> None:
-        # Standing still is transition -1, and gets a last row that counts nothing.
+        moves = table.transition >= 0  # The other outcomes stand still, and count nothing.
+        rows = np.ones(moves.sum()), table.transition[moves], np.append(0, np.cumsum(moves))
         self.counters = {
-            name: vstack([each, csr_array((1, each.shape[1]))], "csr")[table.transition].T.tocsr()
+            name: (csr_array(rows, (len(moves), each.shape[0])) @ each).T
             for name, each in counters.items()
         }
 

@@ -1,4 +1,7 @@
-"""Direct play of compiled rules. A seed gives the games that `direct.py` plays in Python."""
+"""Direct play of compiled rules. A seed gives the games that `direct.py` plays in Python.
+
+This second player is over a hundred times as fast: see `python -m benchmarks direct_play`.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,7 +1,8 @@
 """Whole games, seen at the start of each turn and at the end.
 
-This plays a few thousand at most, for questions about a game's course that no tally can answer. It
-uses no compiled code, so that a small game's exact answers need not load any.
+This plays a few thousand at most, for questions about how a game unfolds that no tally can answer.
+It uses no compiled code, so that a small game's exact answers need not load any. All the games take
+each step together, which is far quicker than `direct.py`: see `python -m benchmarks twins`.
 """
 
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from ludochain.arrays import Floats, Ints
 from ludochain.model.model import Model
 
 #: A turn can go on for ever, so steps are limited too, to this many for each turn allowed.
-STEPS_A_TURN = 10
+MOST_STEPS_A_TURN = 10
 
 
 class Positions(NamedTuple):
@@ -42,7 +43,7 @@ def play_positions(model: Model, games: int, key: int, most_turns: int) -> Posit
         mover = states[:, -1]
         moving = np.flatnonzero(~closed[mover])
         while len(moving):
-            if (steps := steps + 1) > STEPS_A_TURN * most_turns:
+            if (steps := steps + 1) > MOST_STEPS_A_TURN * most_turns:
                 return None
             taken = _transitions(model, edges, mover[moving], random.random(len(moving)))
             mover[moving] = model.target[taken]

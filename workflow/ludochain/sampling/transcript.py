@@ -1,15 +1,15 @@
 """One game, written down move by move."""
 
-from bisect import bisect
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from itertools import accumulate
-from random import Random
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ludochain.arrays import Ints
 from ludochain.model.model import Model
-from ludochain.model.rules import Call, Draw, Offer, Outcome, Rules, Win
+from ludochain.model.rules import Call, Offer, Outcome, Rules
+from ludochain.sampling.direct import Player
+from ludochain.sampling.replicate import Replicate
 from ludochain.sampling.tallies import STEPS_A_TURN
 
 
@@ -25,37 +25,24 @@ class Move(NamedTuple):
 
 
 def transcript(rules: Rules[Any], seed: int, rounds: int) -> Iterator[Move]:
-    """To the end, or for so many rounds. Independent players each have a state of their own."""
-    chance, turns = Random(seed), 0
-    states = [rules.start()] * (rules.players if rules.independent else 1)
-    for _ in range(STEPS_A_TURN * rounds * rules.players):
-        seat = turns % rules.players
-        state, policy = states[seat % len(states)], rules.lineup[seat] if rules.lineup else ""
-        given, events, picked = _step(rules, state), defaultdict[str, float](float), []
-        if not (outcomes := list(given)) or turns == rounds * rules.players:
+    """To the end, or for so many rounds."""
+    player = Player(rules, Replicate((seed, "play", "", 1)))
+    state, picked, events = rules.start(), list[str](), defaultdict[str, float](float)
+    for turns, node, row, drawn in islice(player.steps(0), STEPS_A_TURN * rounds * rules.players):
+        if turns == rounds * rules.players:
             return
-        while True:
-            offer = given if isinstance(given, Offer) else None
-            weights = (offer.policies if offer else {}).get(policy, [each[0] for each in outcomes])
-            place = bisect(bounds := [*accumulate(weights)], chance.randrange(bounds[-1]))
-            _, after, marks, ends_turn = outcomes[place]
-            if offer:
-                picked.append(f"{offer.call}: " * bool(offer.call) + offer.labels[place])
-            for name, amount in marks:
-                if name not in rules.labels:
-                    events[name] += amount
-            if type(after) is not Call:
-                break
-            outcomes = list(given := after.outcomes())
-        before, to = (rules.name(*rules.packed([each]).tolist()) for each in (state, after))
-        yield Move(turns + 1, seat + 1, before, "; ".join(picked), dict(events), to)
-        if not list(_step(rules, after)):
-            return
-        states[seat % len(states)], turns = after, turns + ends_turn
-
-
-def _step(rules: Rules[Any], state: Hashable) -> Any:
-    return () if isinstance(state, Win | Draw) else rules.step(state)
+        if type(node) is not Call:
+            state, picked, events = node, [], defaultdict(float)
+        _, after, marks, _ = row.outcomes[drawn]
+        if row.labels:
+            picked.append(f"{row.call}: " * bool(row.call) + row.labels[drawn])
+        for name, amount in marks:
+            if name not in rules.labels:
+                events[name] += amount
+        if type(after) is not Call:
+            before, to = (rules.name(*rules.packed([each]).tolist()) for each in (state, after))
+            seat = turns % rules.players
+            yield Move(turns + 1, seat + 1, before, "; ".join(picked), dict(events), to)
 
 
 class ListedRules(Rules[int]):

@@ -14,7 +14,13 @@ from scipy.sparse import csr_array
 from ludochain.arrays import Ints
 from ludochain.compiled import hot
 from ludochain.model.model import Model
-from ludochain.model.transient import Transient
+from ludochain.model.transient import (
+    LONGEST_HORIZON,
+    SETTLED,
+    SQUARING_STATES,
+    Transient,
+    horizon_for,
+)
 from ludochain.sampling.games import Counters, indices_of, play_games, totals_of
 from ludochain.sampling.lookup import Lanes, LookupTable, advance, begin, lanes_for, one_step_table
 from ludochain.sampling.replicate import Replicate
@@ -36,6 +42,8 @@ PATH_LANES = 512
 
 STRETCH_BURN_INS = 32
 FEWEST_WALKS_A_CLASS = 10
+#: The paths are as many as the games, but no more than this if they are long.
+FEW_PATHS = 1_000
 
 
 def play_walks(
@@ -139,15 +147,13 @@ class Paths:
             _follow(self.table, lanes, self.model.start, self.key, low, self.steps, found)
         return found
 
-    def tally(self) -> Tally:
-        """Of as many paths as the replicate has games."""
-        games, steps = self.replicate.games, max(1, int(self.steps[-1]))
-        part = max(PATH_LANES, PART_STEPS // steps)
+    def tally(self, paths: int) -> Tally:
+        part = max(PATH_LANES, PART_STEPS // max(1, int(self.steps[-1])))
 
         def play(first: int) -> Tally:
-            return {"paths/counts": self.counts(first, min(part, games - first))}
+            return {"paths/counts": self.counts(first, min(part, paths - first))}
 
-        return self.replicate.gather(play, range(0, games, part)) | {"fixed/steps": self.steps}
+        return self.replicate.gather(play, range(0, paths, part)) | {"fixed/steps": self.steps}
 
 
 @hot
@@ -168,11 +174,29 @@ def _follow(
             counts[row, table.enters[lanes.outcome[path]]] += 1
 
 
-def play_model(model: Model, replicate: Replicate) -> Tally:
+def play_paths(model: Model, replicate: Replicate, horizon: int | None) -> Tally:
+    """Without a horizon, the apparent long run gives the one that the exact answers have."""
+    if not horizon:
+        transient = Transient(model)
+        shares = transient.apparent_long_run(16 * LONGEST_HORIZON)
+        horizon = horizon_for(
+            np.nan if shares is None else transient.settling_time(shares, SETTLED)
+        )
+    paths = min(replicate.games or FEW_PATHS, max(FEW_PATHS, PART_STEPS // horizon))
+    return Paths(model, replicate, horizon).tally(paths)
+
+
+def play_model(model: Model, replicate: Replicate, horizon: int | None) -> Tally:
     """Games if the model can end or can end up in different classes, and walks for its long run."""
     tally = Tally()
     if replicate.cap and (not model.endless or len(model.classes.reached) > 1):
         tally |= play_games(model, replicate)
     if model.endless or (model.whole and model.classes.stuck.any()):
         tally |= play_walks(model, replicate)
+    if (
+        (model.endless or model.whole)
+        and model.size <= SQUARING_STATES
+        and not replicate.lengths_only
+    ):
+        tally |= play_paths(model, replicate, horizon)
     return tally

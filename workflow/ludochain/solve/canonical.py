@@ -5,7 +5,8 @@ Q holds the transitions among the transient states, and R those from them into c
 B = NR the chance that each state is the first of a closed class to be reached.
 
 Every entry is wanted, so the matrices are dense, and are reduced by halves. Nothing is subtracted,
-so a float is accurate relative to its own size. The same code runs on arrays of fractions.
+so a float is accurate relative to its own size. Unlike `elimination.py`, the same code runs on
+arrays of fractions.
 """
 
 from functools import cached_property

@@ -16,10 +16,6 @@ from ludochain.solve.long_run import METHOD_STATES, LongRun
 if TYPE_CHECKING:
     from ludochain.analysis.solution import Solution
 
-#: The total variation from the long run at which a chain counts as settled.
-SETTLED = 0.01
-SHORTEST_HORIZON, LONGEST_HORIZON = 20, 10_000
-
 
 class ExactLongRun(LongRun):
     def __init__(self, solution: "Solution") -> None:
@@ -66,21 +62,21 @@ class ExactLongRun(LongRun):
 
     @cached_property
     def settling_time(self) -> float:
-        if np.isnan(steps := self.transient.settling_time(self.shares, SETTLED)):
+        if np.isnan(steps := self.transient.settling_time(self.shares, transient.SETTLED)):
             self.note("settling", "The chain does not settle within the work limit.")
         return steps
 
     @cached_property
     def distributions(self) -> tuple[Ints, Floats]:
         """Some steps, and the transient distribution after each."""
-        chain, settled = self.transient, 0.0
-        if not self.horizon:
-            settled = 2 * self.settling_time if self.solution.has_long_run else np.nan
-        horizon = self.horizon or int(np.fmin(LONGEST_HORIZON, max(settled, SHORTEST_HORIZON)))
-        affordable = max(1, transient.MOST_WORK // chain.matrix.nnz)
-        steps = chain.listed_steps(min(horizon, affordable))
+        chain, horizon = self.transient, self.horizon
+        if not horizon:
+            horizon = transient.horizon_for(
+                self.settling_time if self.solution.has_long_run else np.nan
+            )
+        steps = chain.listed_steps(horizon)
         stride = int(steps[1]) if len(steps) > 1 else 1
-        if stride > 1 or affordable < horizon:
+        if stride > 1 or steps[-1] < horizon:
             self.note(
                 "course",
                 f"The distribution over time is listed every {stride:,} steps to step "

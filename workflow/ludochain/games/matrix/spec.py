@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from ludochain.report.blocks import Block
     from ludochain.sampling.replicate import Replicate
     from ludochain.sampling.tallies import Tally
-    from ludochain.tables.findings import Findings
     from ludochain.tables.views import Experiment
 
 MOST_STEPS_FOLLOWED = 100_000
@@ -155,11 +154,8 @@ class Matrix(Game):
 
         return [*super().quantities(), *sections(self)]
 
-    @stage
-    def solve(self, model: "Built", findings: "Findings") -> None:
-        from ludochain.analysis.solution import Solution
-
-        Solution(model, findings, self.horizon).solve(self.quantities())
+    def steps_followed(self) -> int | None:
+        return self.horizon
 
     @stage
     def play(self, model: "Built", replicate: "Replicate") -> "Tally":

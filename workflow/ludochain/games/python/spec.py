@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from ludochain.model.rules import Rules
     from ludochain.sampling.replicate import Replicate
     from ludochain.sampling.tallies import Tally
+    from ludochain.tables.findings import Findings
 
 UNNAMED = "rules.py"
 ENGINES = "auto", "compiled", "python"
@@ -246,11 +248,33 @@ class PythonGame(Choosing):
             return model_of(Listing(self))
 
     @stage
+    def choose(self, model: "Built") -> "Built":
+        from ludochain.model.model import TooLarge
+        from ludochain.solve.large.attempts import with_best_play
+
+        if isinstance(model, TooLarge) and self.best_policies:
+            model = replace(model, objective=self.goal)
+            with self.running():
+                rules = self.as_rules()
+                model = with_best_play(model, rules, self.most_states, self._check_objective)
+        return super().choose(model)
+
+    @stage
+    def solve(self, model: "Built", findings: "Findings") -> None:
+        from ludochain.solve.large.attempts import with_length
+
+        super().solve(with_length(model, self.as_rules, self.running), findings)
+
+    @stage
     def play(self, model: "Built", replicate: "Replicate") -> "Tally":
         from ludochain.model.model import TooLarge
 
-        with self.running() if isinstance(model, TooLarge) else nullcontext():
+        if not isinstance(model, TooLarge):
             return super().play(model, replicate)
+        from ludochain.sampling.engines import play_by_engine
+
+        with self.running():
+            return play_by_engine(self.as_rules(), replicate, model.solved)
 
     @stage
     def lacks(self) -> Feature:

@@ -15,7 +15,7 @@ FEW_TRIALS = 100
 def play(model: Built, replicate: Replicate, horizon: int) -> Tally:
     assert isinstance(model, Model)
     paths = Paths(model, replicate, horizon)
-    tally = paths.tally()
+    tally = paths.tally(replicate.games)
     if replicate.identity[-1] == 1:
         shown = range(min(PATHS_SHOWN, replicate.games))
         tally["fixed/paths"] = np.array([paths.counts(i, 1).argmax(axis=1) for i in shown])

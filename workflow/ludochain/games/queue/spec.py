@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from ludochain.report.blocks import Block
     from ludochain.sampling.replicate import Replicate
     from ludochain.sampling.tallies import Tally
-    from ludochain.tables.findings import Findings
     from ludochain.tables.views import Experiment
 
 LONGEST = 10_000
@@ -75,11 +74,8 @@ class Queue(Game):
 
         return [*super().quantities(), LONG_RUN, BY_STEP]
 
-    @stage
-    def solve(self, model: "Built", findings: "Findings") -> None:
-        from ludochain.analysis.solution import Solution
-
-        Solution(model, findings, self.horizon).solve(self.quantities())
+    def steps_followed(self) -> int | None:
+        return self.horizon
 
     @stage
     def play(self, model: "Built", replicate: "Replicate") -> "Tally":

@@ -244,9 +244,10 @@ class Race(Choosing):
 
     @stage
     def build(self) -> "Built":
+        from ludochain.engine.choice import model_of
         from ludochain.games.race.rules import by_hindmost
 
-        model = super().build()
+        model = model_of(self.as_rules())
         return by_hindmost(model) if self.tokens_meet and not self.chooses else model
 
     @stage

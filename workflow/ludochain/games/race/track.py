@@ -4,6 +4,9 @@ Here a state is a square on which a lone token is about to roll, and every squar
 *lands* on a square, which depends on the dice alone. From there the token comes to *rest*, which
 depends on the jumps alone. So changing a jump changes the transition matrix by a matrix of rank
 one, and the new mean follows from the old factors by the formula of Sherman and Morrison.
+
+`moves.py` gives the landings and the jumps. What a roll costs in turns is worked out again here,
+for all squares at once, since a model for each board is too slow: see `python -m benchmarks twins`.
 """
 
 from functools import cached_property

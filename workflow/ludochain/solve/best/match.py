@@ -181,10 +181,10 @@ class Match(Contest):
         policy, model = self.policy(lineup), self.unseated
         weight = np.zeros(len(model.target), np.int64)
         weight[self.source] = policy
-        if by_seat := len(set(lineup)) > 1 or bool((weight[self.source] != policy).any()):
+        if len(set(lineup)) > 1 or bool((weight[self.source] != policy).any()):
             model, weight = self._named_by_seat(), np.zeros(len(self.model.target), np.int64)
             weight[self.choices] = policy
-        played = Played(self.unseated, self.objective, tuple(lineup), by_seat, self.solved)
+        played = Played(self.unseated, self.objective, tuple(lineup), self.solved)
         return replace(flattened(model.induced(weight)), played=played)
 
     def _named_by_seat(self) -> Model:

@@ -1,6 +1,7 @@
 """List a large game's states on all threads, and put them in the order in which they are solved.
 
-Only which states lead to which is kept, and only until the order is known.
+Only which states lead to which is kept, and only until the order is known. That is why this is not
+`engine/listing.py`, whose model takes several times the memory: see `python -m benchmarks twins`.
 """
 
 from array import array
