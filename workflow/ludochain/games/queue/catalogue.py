@@ -1,17 +1,15 @@
-"""The figures that only this kind has."""
+"""The figures that only a queue has."""
 
-from ludochain.figures.catalogue import Draw, figure
-
-
-@figure
-def paths() -> Draw:
-    from ludochain.games.queue.figures import paths
-
-    return paths
+from ludochain.figures.catalogue import Draw, Figure
+from ludochain.fingerprint import stage
 
 
-@figure
-def bands() -> Draw:
-    from ludochain.games.queue.figures import bands
+@stage
+def _functions() -> list[Draw]:
+    from ludochain.games.queue import figures
 
-    return bands
+    return [figures.paths, figures.bands]
+
+
+paths = Figure("paths", _functions)
+bands = Figure("bands", _functions)

@@ -1,38 +1,24 @@
-"""The figures that only this kind has."""
+"""The figures that only Rummikub has."""
 
-from ludochain.figures.catalogue import Draw, figure
-
-
-@figure
-def game_length() -> Draw:
-    from ludochain.games.rummikub.figures.games import game_length
-
-    return game_length
+from ludochain.figures.catalogue import Draw, Figure
+from ludochain.fingerprint import stage
 
 
-@figure
-def players_left() -> Draw:
-    from ludochain.games.rummikub.figures.games import players_left
+@stage
+def _functions() -> list[Draw]:
+    from ludochain.games.rummikub import figures
 
-    return players_left
-
-
-@figure
-def first_winner() -> Draw:
-    from ludochain.games.rummikub.figures.games import first_winner
-
-    return first_winner
-
-
-@figure
-def dealt_hand() -> Draw:
-    from ludochain.games.rummikub.figures.hands import dealt_hand
-
-    return dealt_hand
+    return [
+        figures.game_length,
+        figures.players_left,
+        figures.first_winner,
+        figures.dealt_hand,
+        figures.switches,
+    ]
 
 
-@figure
-def switches() -> Draw:
-    from ludochain.games.rummikub.figures.switches import switches
-
-    return switches
+game_length = Figure("game-length", _functions)
+players_left = Figure("players-left", _functions)
+first_winner = Figure("first-winner", _functions)
+dealt_hand = Figure("dealt-hand", _functions)
+switches = Figure("switches", _functions)

@@ -1,4 +1,4 @@
-"""How games of Rummikub go: their length, the players left, and who wins first."""
+"""Rummikub's own figures: how games go, the dealt hand, and the habits of the article's program."""
 
 import math
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from ludochain.figures.canvas import (
     GREY,
     INK,
     ORANGE,
+    PALE,
     PURPLE,
     RED,
     SKY,
@@ -23,6 +24,7 @@ from ludochain.figures.canvas import (
 )
 from ludochain.figures.catalogue import NothingToDraw
 from ludochain.figures.marks import (
+    bar_ends,
     label_axes,
     log_ticks,
     percent_ticks,
@@ -30,12 +32,23 @@ from ludochain.figures.marks import (
     shortened,
     simulated_points,
     tag,
+    value_bars,
     whole_ticks,
 )
+from ludochain.figures.measures import CLEAR
 from ludochain.games.rummikub.sizes import MARKED_TURNS
-from ludochain.games.rummikub.views import policies, value_at
-from ludochain.tables.views import Experiment, Variant, value_in
-from ludochain.tables.wording import counted, number, percent, share_in_words, stated
+from ludochain.games.rummikub.views import first_published, policies, switch_effects, value_at
+from ludochain.tables.views import Experiment, Value, Variant, value_in
+from ludochain.tables.wording import (
+    best,
+    counted,
+    fixed,
+    number,
+    percent,
+    share_in_words,
+    stated,
+    with_error,
+)
 
 LINES: list[tuple[str, Any]] = [
     (BLUE, "-"),
@@ -48,6 +61,13 @@ LINES: list[tuple[str, Any]] = [
 TURNS = "Turns, counting each player's (logarithmic scale)"
 BANDS = "Bands span ± 2 standard errors, often less than a line's width."
 HIDDEN_TAIL = 0.004
+PANELS = {
+    "groups_dealt": "Groups",
+    "runs_dealt": "Runs",
+    "runs_found": "The program's runs",
+}
+RAREST_SHOWN = 1e-3
+MOST_BARS_LABELLED = 5
 
 
 def game_length(experiment: Experiment, axes: Axes) -> Plot:
@@ -221,3 +241,81 @@ def _draw_seats(axes: Axes, variant: Variant, rows: pd.DataFrame, labelled: bool
         axes.set_xticks(rows["seat"])
         for seat, chance, error in zip(rows["seat"], rows["best"], rows["stderr"], strict=True):
             tag(axes, f"{100 * chance:.1f}", seat, chance + 2 * error, (0, 3), size=6.5)
+
+
+def dealt_hand(experiment: Experiment, axes: Axes) -> Plot:
+    variant = experiment.first
+    counts = {
+        quantity: required(variant, "by_count", quantity, "the dealt hand", "dealt_hand")
+        for quantity in PANELS
+        if quantity != "runs_found" or variant.rules["rules"] == "as_published"
+    }
+    no_group, no_run = (percent(counts[q]["best"].iloc[0]) for q in ("groups_dealt", "runs_dealt"))
+    size = variant.rules["hand_size"]
+    title = f"Of hands of {size} tiles, {no_group} hold no group and {no_run} no run"
+    panels = split(axes, 1, len(counts), share="y")
+    most = max(rows["count"][rows["best"] >= RAREST_SHOWN].max() for rows in counts.values())
+    for axes, (quantity, rows) in zip(panels, counts.items(), strict=True):
+        _draw_counts(axes, rows[rows["count"] <= max(1, most)])
+        mean = (rows["count"] * rows["best"]).sum()
+        axes.set(title=f"{PANELS[quantity]}\nmean {mean:.3f}", xlabel="Number in the hand")
+    top = max(rows["best"].max() for rows in counts.values())
+    panels[0].set(ylabel="Share of hands", ylim=(-0.02 * top, 1.14 * top))
+    percent_ticks(panels[0].yaxis)
+    caption = (
+        "A group is a number held in three or more colours, and a run is a whole stretch of three "
+        "or more numbers in one colour. One tile may count in both, and jokers count in neither."
+    )
+    if "runs_found" in counts:
+        caption += " The article's program overlooks some runs, which gives the third panel."
+    data = pd.concat(rows.assign(quantity=quantity) for quantity, rows in counts.items())
+    return Plot(title, caption, data.drop(columns="best"), 3.2)
+
+
+def _draw_counts(axes: Axes, rows: pd.DataFrame) -> None:
+    value_bars(axes, rows["count"], rows)
+    if len(rows) <= MOST_BARS_LABELLED:
+        tops = bar_ends(rows)
+        for count, share, top in zip(rows["count"], rows["best"], tops, strict=True):
+            tag(axes, percent(share, 3 if share >= 0.1 else 2), count, top, (0, 4))
+    axes.grid(axis="y")
+    axes.set_xticks(rows["count"][:: 1 + len(rows) // 9])
+
+
+def switches(experiment: Experiment, axes: Axes) -> Plot:
+    variant = first_published(experiment)
+    if variant is None or (effects := switch_effects(variant)).empty:
+        raise NothingToDraw("The tables hold no finished games with the switches flipped.")
+    usual, together = variant.value("mean_length_if_finished"), effects["event"] == "all off"
+    effects = pd.concat([effects[~together], effects[together]])
+    alone = ~together[effects.index].to_numpy()
+    axes.set_xlabel("Change in the mean length\nof finished games (turns)")
+    place, change = np.arange(len(effects)) + 0.5 * ~alone, effects["change"]
+    axes.barh(place, change, 0.7, color=np.where(alone, SKY, PALE))
+    simulated_points(axes, change, place, effects["change_stderr"], across=True)
+    for y, x, error in zip(place, change, effects["change_stderr"], strict=True):
+        side = 1 if x >= 0 else -1
+        tag(axes, fixed(x, 1, "+"), x + 2 * side * error, y, (5 * side, 0))
+    axes.axvline(0, color=GREY, linewidth=0.8)
+    axes.set_yticks(place, effects["label"], size=8)
+    axes.use_sticky_edges = False
+    axes.margins(x=0.3, y=0.03)
+    axes.invert_yaxis()
+    axes.grid(axis="x")
+    caption = (
+        f"Each habit of the article's program is changed alone, and then all are dropped. "
+        f"Finished games of {variant.mention} last {best(usual)} turns on average. Games that were "
+        "cut off are left out."
+    )
+    return Plot(_title(effects[alone], usual), caption, effects, 4)
+
+
+def _title(alone: pd.DataFrame, usual: Value) -> str:
+    clear = alone[alone["change"].abs() > CLEAR * alone["change_stderr"]]
+    if clear.empty:
+        return f"No one habit clearly changes the mean game of {best(usual)} turns"
+    largest = clear.iloc[clear["change"].abs().argmax()]
+    return (
+        f"{largest['label']}, the mean game changes most: from "
+        f"{best(usual)} turns to {with_error(largest['estimate'], largest['stderr'])}"
+    )

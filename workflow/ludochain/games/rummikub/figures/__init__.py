@@ -1,1 +1,0 @@
-"""The drawing code of this kind's own figures."""
