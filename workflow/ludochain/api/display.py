@@ -10,8 +10,8 @@ from html import escape
 import pandas as pd
 
 from ludochain.api.tables import Tables
-from ludochain.tables.views import VALUES
-from ludochain.tables.wording import Value, best, stated
+from ludochain.tables.views import values_in
+from ludochain.tables.wording import best, stated
 
 DIGITS = 6
 MOST_ROWS = 40
@@ -61,16 +61,15 @@ class _Overview:
     def _heading(self) -> str:
         title = self.variants["title"].iloc[0]
         name = self.name if pd.isna(title) or len(self.tables.experiments) > 1 else title
-        facts = [f"{len(self.variants):,} variants"] * self.several
-        facts += ["simulated, ± one standard error"] * (
-            self.simulated_only and not self.table.empty
-        )
+        parts = [f"{len(self.variants):,} variants"] * self.several
+        if self.simulated_only and not self.table.empty:
+            parts.append("simulated, ± one standard error")
         units = " or ".join(self.variants["unit"].unique())
-        return f"{name}: {', '.join([*facts, f'lengths in {units}'])}"
+        return f"{name}: {', '.join([*parts, f'lengths in {units}'])}"
 
     def _written(self, rows: pd.DataFrame) -> list[str]:
         write = best if self.simulated_only else stated
-        return [write(Value(*row), DIGITS) for row in rows[VALUES].to_numpy().tolist()]
+        return [write(value, DIGITS) for value in values_in(rows)]
 
     def _seats(self) -> pd.DataFrame:
         """Their chances at each variant's own number of players."""
@@ -100,7 +99,7 @@ class _Overview:
         return table.rename_axis(index=None, columns=None)
 
     def _notes(self) -> list[str]:
-        """Each once, after the variant that has it unless all do. No fraction is shown here."""
+        """Each note once, named by variant unless all have it. Notes on fractions are left out."""
         notes, found = self._own(self.tables.notes_so_far()), []
         for note, rows in notes[~notes["topic"].str.endswith("fraction")].groupby(
             "note", sort=False

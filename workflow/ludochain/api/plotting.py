@@ -28,7 +28,7 @@ def drawable(experiment: Experiment) -> Iterator[str]:
 def _candidates(experiment: Experiment) -> list[Figure]:
     first, *others = experiment.variants
     if first.point:
-        return [each for each in catalogue.COMPARISONS if each.name.startswith("sweep")]
+        return [catalogue.sweep, catalogue.sweep_seats]
     own = first.game.figures([variant.game for variant in others])
     return [*own, *[catalogue.variants] * bool(others), catalogue.convergence]
 

@@ -14,7 +14,7 @@ from ludochain.claims.formulas import Apply, Formula, Lookup, parse
 from ludochain.tables.schema import TABLES
 from ludochain.tables.storage import read_frame
 
-# Errors are carried through a formula by redrawing each simulated value, independently.
+# A formula's standard error comes from resampling each simulated value, independently.
 REDRAWS = 400
 
 # A value is a frame with a row for each key and a column for each redraw, after the first, which
@@ -62,7 +62,7 @@ class Tables:
     def answer(
         self, formula: str, experiment: str | None, variant: str | None, players: int | None = None
     ) -> Answer:
-        """A look-up that does not say how many `players` it means takes these, if it can."""
+        """A look-up without the key `players` takes the rows for this many, if there are any."""
         noise, simulated = np.random.default_rng(0), []
         home = experiment or str(self._firsts.index[0])
 
@@ -70,11 +70,10 @@ class Tables:
         def look_up(lookup: Lookup) -> Any:
             rows = self.rows(lookup, players)
             column = dict(lookup.where).get("column", [""])[0]
-            guessed = rows["exact"].isna() if not column else column != "exact"
-            simulated.append(np.any(guessed))
-            errors = rows["stderr"].fillna(0).to_numpy() * np.asarray(
-                guessed & (column != "stderr")
-            )
+            estimated = column != "exact" if column else rows["exact"].isna()
+            simulated.append(np.any(estimated))
+            uncertain = np.asarray(estimated & (column != "stderr"))
+            errors = rows["stderr"].fillna(0).to_numpy() * uncertain
             return _redrawn(lookup.table, rows, errors, noise)
 
         def value_of(part: Formula) -> Any:
@@ -82,7 +81,7 @@ class Tables:
                 function = FUNCTIONS.get(part.function) or getattr(operator, part.function)
                 return function(*map(value_of, part.arguments))
             if isinstance(part, Lookup):
-                return look_up(self.placed(part, home, variant))
+                return look_up(self.with_labels(part, home, variant))
             return pd.Series(part, range(REDRAWS + 1))
 
         try:
@@ -95,8 +94,8 @@ class Tables:
         except (TypeError, ValueError) as error:
             raise NotComputed(f"Its parts do not fit together: {error}.") from None
 
-    def placed(self, lookup: Lookup, home: str, variant: str | None) -> Lookup:
-        """With its experiment and its variant, which are these unless it names others."""
+    def with_labels(self, lookup: Lookup, home: str, variant: str | None) -> Lookup:
+        """The look-up with an experiment and a variant: its own, or else `home` and `variant`."""
         where = dict(lookup.where)
         experiment, *_ = where.setdefault("experiment", (home,))
         if experiment not in self._firsts.index:
@@ -105,27 +104,27 @@ class Tables:
         where.setdefault("variant", (own,))
         return lookup._replace(where=tuple(sorted(where.items())))
 
-    def rows(self, placed: Lookup, players: int | None = None) -> pd.DataFrame:
-        """Those that a look-up asks for, with the `value` that it takes from each."""
-        where = dict(placed.where)
+    def rows(self, lookup: Lookup, players: int | None = None) -> pd.DataFrame:
+        """The rows for a look-up that has its labels, with its chosen column as `value`."""
+        where = dict(lookup.where)
         (experiment, *_), variants = where.pop("experiment"), where.pop("variant")
         (column,) = where.pop("column", ("",))
-        asked = Lookup(placed.table, placed.quantity, tuple(where.items()))
-        rows, places = self._rows(asked, experiment, column)
+        asked = Lookup(lookup.table, lookup.quantity, tuple(where.items()))
+        rows, indices = self._rows(asked, experiment, column)
         if variants != ("*",):
-            rows = rows.iloc[sorted(at for name in set(variants) for at in places.get(name, ()))]
+            rows = rows.iloc[sorted(at for name in set(variants) for at in indices.get(name, ()))]
             where["variant"] = variants
         if players and "players" in rows and (own := rows["players"] == players).any():
             rows = rows if "players" in where else rows[own]
         if rows.empty or rows["value"].hasnans:
             keys = "".join(f", {key} {' or '.join(map(str, where[key]))}" for key in where)
-            raise NotComputed(f"{placed.table} has no {placed.quantity} for {experiment}{keys}.")
+            raise NotComputed(f"{lookup.table} has no {lookup.quantity} for {experiment}{keys}.")
         return rows
 
     def _rows_by_variant(
         self, lookup: Lookup, experiment: str, column: str
     ) -> tuple[pd.DataFrame, dict[Any, Any]]:
-        """All variants' rows and the places of each one's, since a sweep asks for each in turn."""
+        """All variants' rows and the indices of each one's, since a sweep asks for each in turn."""
         rows = self._read(lookup.table, experiment=experiment, quantity=lookup.quantity)
         for key, values in lookup.where:
             rows = rows[rows[key].isin(values)]

@@ -59,7 +59,7 @@ def lookups(formula: Formula) -> Iterator[Lookup]:
 
 
 def require_comparable(text: str, declared: Collection[tuple[str, str]], swept: bool) -> None:
-    """That variants with these tables and quantities can be compared by the formula."""
+    """Raise unless the formula can compare variants that have these tables and quantities."""
     if not (found := list(lookups(parse(text)))):
         raise ValueError(f"{shown(text)} names no quantity.")
     for table, quantity, where in found:

@@ -105,7 +105,7 @@ def _styled(style: Style) -> Iterator[None]:
 def draw(
     figure: Figure, experiment: Experiment, axes: Axes | None = None, style: Style = DEFAULT_STYLE
 ) -> Drawing:
-    """Raises `NothingToDraw`. Given axes become the first panel, and the others share its space."""
+    """Given `axes`, the figure's panels divide their space. Raises `NothingToDraw`."""
     return _drawing(lambda first: figure.load()(experiment, first), axes, style)
 
 
@@ -207,7 +207,7 @@ def _top_row(panels: list[Axes]) -> list[Axes]:
 
 
 def _wrapped(title: str, width: float) -> list[str]:
-    """An estimate and its error stay on one line, as does a name with a hyphen."""
+    """A title's lines. An estimate stays with its error, and a name is not split at a hyphen."""
     joined = title.replace(" ± ", "\0±\0")
     lines = textwrap.wrap(joined, max(20, int(11.1 * width)), break_on_hyphens=False)
     return [line.replace("\0", " ") for line in lines]

@@ -40,7 +40,7 @@ def _asked(experiment: Experiment, compare: Compare) -> Measure:
 
 
 def _usual_aim(experiment: Experiment, compare: Compare) -> str | float | None:
-    """Of most quantities, there is no saying whether more is better."""
+    """None for most quantities, of which neither more nor less is plainly better."""
     if compare.by == "first_seat_edge":
         return 0.0
     usual = compare.by == experiment.first.game.headline()[0]
@@ -66,13 +66,13 @@ def _of_formula(experiment: Experiment, formula: str) -> Measure:
 
 def _value(tables: Tables, formula: str, variant: Variant) -> Value:
     """A plain look-up keeps its exact and its simulated value side by side."""
-    place = variant.experiment.name, variant.name
+    labels = variant.experiment.name, variant.name
     if isinstance(lookup := parse(formula), Lookup) and "column" not in dict(lookup.where):
-        rows = tables.rows(tables.placed(lookup, *place), variant.players)
+        rows = tables.rows(tables.with_labels(lookup, *labels), variant.players)
         if len(rows) > 1:
             raise _several(len(rows), differing_key(lookup.table, rows))
         return value_in(rows, 0)
-    value, stderr, simulated = tables.answer(formula, *place, variant.players)
+    value, stderr, simulated = tables.answer(formula, *labels, variant.players)
     if len(value) > 1:
         raise _several(len(value), str(value.index.name))
     return Value(estimate=value.item(), stderr=stderr.item()) if simulated else Value(value.item())

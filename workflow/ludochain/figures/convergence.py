@@ -17,7 +17,7 @@ from ludochain.figures.marks import (
 )
 from ludochain.figures.measures import headline
 from ludochain.tables.views import Experiment, Value
-from ludochain.tables.wording import PERCENT, number
+from ludochain.tables.wording import PERCENT, difference, number
 
 ONE_SIGMA = np.array([0.1587, 0.8413])
 
@@ -37,10 +37,10 @@ def convergence(experiment: Experiment, axes: Axes) -> Plot:
     pooled = _pooled(errors, stderr, each)
     samples = "games" if "games" in variant.effort else "steps"
     many = pooled.iloc[-1]
+    seen, expected = (difference(Value(many[c]), measure.unit, 2) for c in ("error", "expected"))
     title = (
         f"After {number(many['samples'])} {samples} the {measure.name} is typically off by "
-        f"{measure.difference(Value(many['error']), 2)}, where the 1/√N law predicts "
-        f"{measure.difference(Value(many['expected']), 2)}"
+        f"{seen}, where the 1/√N law predicts {expected}"
     )
     running, falling = split(axes, 1, 2)
     _draw_running(running, errors, exact, stderr, each)
@@ -62,7 +62,10 @@ def convergence(experiment: Experiment, axes: Axes) -> Plot:
 
 
 def _pooled(errors: Floats, stderr: float, each: float) -> pd.DataFrame:
-    """The error of disjoint groups of seeds. Its square is chi-squared, a degree for each group."""
+    """The root-mean-square error of disjoint groups of 1, 2, 4, … seeds, with its 68% interval.
+
+    The sum of squares is chi-squared, with a degree of freedom for each group.
+    """
     rows = []
     for size in 2 ** np.arange(max(2, len(errors).bit_length() - 2)):
         groups = len(errors) // size
@@ -81,37 +84,20 @@ def _draw_running(axes: Axes, errors: Floats, exact: float, stderr: float, each:
         each * smooth, exact - band, exact + band, color=PALE, lw=0, label="± 2 standard errors"
     )
     axes.axhline(exact, color=INK, linewidth=0.9, label="exact")
-    style = "o-" if len(errors) <= 32 else "-"
-    axes.plot(
-        each * count,
-        exact + errors.cumsum() / count,
-        style,
-        color=BLUE,
-        ms=3,
-        lw=1.1,
-        label="estimate so far",
-    )
+    running, style = exact + errors.cumsum() / count, "o-" if len(errors) <= 32 else "-"
+    axes.plot(each * count, running, style, color=BLUE, ms=3, lw=1.1, label="estimate so far")
     whole_ticks(axes.xaxis)
     axes.set_xticks([0, each * len(errors)])
 
 
 def _draw_falling(axes: Axes, pooled: pd.DataFrame) -> None:
-    axes.loglog(pooled["samples"], pooled["expected"], "--", color=GREY, label="1/√N")
-    bars = [pooled["error"] - pooled["low"], pooled["high"] - pooled["error"]]
-    simulated_points(
-        axes,
-        pooled["samples"],
-        pooled["error"],
-        0,
-        yerr=bars,
-        color=BLUE,
-        ms=5,
-        label="observed error",
-    )
+    samples, error = pooled["samples"], pooled["error"]
+    axes.loglog(samples, pooled["expected"], "--", color=GREY, label="1/√N")
+    bars = [error - pooled["low"], pooled["high"] - error]
+    simulated_points(axes, samples, error, 0, yerr=bars, color=BLUE, ms=5, label="observed error")
     axes.margins(0.1, 0.15)
     log_ticks(axes.yaxis)
     log_ticks(axes.xaxis)
-    ticks = pooled["samples"].iloc[:: -(-len(pooled) // 3)]
-    axes.set_xticks(ticks)
+    axes.set_xticks(samples.iloc[:: -(-len(pooled) // 3)])
     axes.set_xticks([], minor=True)
     axes.grid()

@@ -21,7 +21,7 @@ LAYOUT_TABLES = ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
 
 @cache
 def _installed() -> list[FontEntry]:
-    """matplotlib lists the fonts once and for all, so any installed since are added."""
+    """matplotlib caches its list of fonts for good, so this adds any that were installed since."""
     for path in set(font_manager.findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
         with suppress(OSError, RuntimeError):
             fontManager.addfont(path)
@@ -70,14 +70,14 @@ def add_fallbacks(texts: Sequence[Text]) -> str:
     families = list(_fallbacks(lacking))
     for text in needy:
         text.set_fontfamily([*text.get_fontfamily(), *families])
-    return missing_font(lacking) if lacking else ""
+    return _warning(lacking) if lacking else ""
 
 
 @contextmanager
 def without_layout_tables() -> Iterator[None]:
-    """Leave them out of the fonts that a PDF embeds: subsetting them is a fifth of a figure's time.
+    """Leave `LAYOUT_TABLES` out of a PDF's fonts: subsetting them is a fifth of a figure's time.
 
-    matplotlib has no setting for this, so it goes by fontTools' defaults, if they are still there.
+    matplotlib has no setting for this, so it changes a private default of fontTools, if it exists.
     """
     dropped = getattr(Options, "_drop_tables_default", [])
     usual = len(dropped)
@@ -88,7 +88,7 @@ def without_layout_tables() -> Iterator[None]:
         del dropped[usual:]
 
 
-def missing_font(characters: set[str]) -> str:
+def _warning(characters: set[str]) -> str:
     some = " ".join(sorted(characters)[:MOST_QUOTED]) + " …" * (len(characters) > MOST_QUOTED)
     return (
         f"No installed font has {some}, so figures show boxes in their place. Install one that "

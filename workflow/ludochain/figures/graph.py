@@ -6,7 +6,7 @@ arrow then takes the bend, and its label the place, that stays furthest from wha
 
 import textwrap
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import compress, cycle
 from typing import Any
 
 import numpy as np
@@ -49,7 +49,9 @@ def transition_graph(experiment: Experiment, axes: Axes) -> Plot:
         key=lambda points: _tangle(points, radii, origin, target),
     )
     curves = _curves(points, radii, origin, target)
-    _shade_classes(axes, points, radii, number, closed, curves, origin, target)
+    if len(set(number)) > 1:
+        within = np.where(number[origin] == number[target], number[origin], -1)
+        _shade_classes(axes, points, radii, number, closed, curves, within)
     for curve, chance in zip(curves, arrows["exact"], strict=True):
         _draw_arrow(axes, curve, chance)
     if labelled := len(arrows) <= MOST_LABELLED:
@@ -61,11 +63,8 @@ def transition_graph(experiment: Experiment, axes: Axes) -> Plot:
         axes.text(*_xy(point), name, ha="center", va="center", size=8, zorder=5)
 
     drawn = np.concatenate([*curves, points + radii, points - radii])
-    low, high, middle = (
-        drawn.imag.min() - 0.2,
-        drawn.imag.max() + 0.2,
-        drawn.real.min() + np.ptp(drawn.real) / 2,
-    )
+    low, high = drawn.imag.min() - 0.2, drawn.imag.max() + 0.2
+    middle = drawn.real.min() + np.ptp(drawn.real) / 2
     half = max(width, np.ptp(drawn.real) + 0.3) / 2
     axes.set(xlim=(middle - half, middle + half), ylim=(low, high), aspect=1)
     axes.set_axis_off()
@@ -103,7 +102,7 @@ def _chance(value: float, fraction: object) -> str:
 
 
 def _layouts(origin: Ints, target: Ints, number: Ints) -> Iterator[Array]:
-    """Rows that wind back and forth, a ring, and one that keeps the graph's distances."""
+    """One that keeps the graph's distances, rings, and rows that wind back and forth."""
     size = len(number)
     lengths = np.zeros((size, size))
     lengths[origin, target] = np.where(number[origin] == number[target], 1, 1.3)
@@ -145,7 +144,7 @@ def _clearance(curve: Array, points: Array, radii: Array) -> Floats:
 
 
 def _tangle(points: Array, radii: Array, origin: Ints, target: Ints) -> float:
-    """The crossings of straight arrows, with more for one over a state, and for crowded states."""
+    """A layout's penalty: for arrows that cross, arrows that pass over states, and close states."""
     a, b = points[np.unique(np.sort([origin, target], axis=0)[:, origin != target], axis=1)]
     side = [((ends - a[:, None]) * np.conj(b - a)[:, None]).imag for ends in (a, b)]
     straddles = side[0] * side[1] < -1e-9
@@ -191,21 +190,19 @@ def _shade_classes(
     number: Ints,
     closed: Flags,
     curves: list[Array],
-    origin: Ints,
-    target: Ints,
+    within: Ints,
 ) -> None:
-    """A band along the class's own arrows, since an outline could take in other states."""
+    """A band along each class's own arrows, since an outline could take in other states.
+
+    `within` gives the class in which each arrow stays, or -1.
+    """
     shaded = [each for each in np.unique(number) if (number == each).sum() > 1]
-    for each, colour in zip(
-        shaded if len(set(number)) > 1 else [], cycle([BLUE, ORANGE, GREEN, PURPLE, RED])
-    ):
+    for each, colour in zip(shaded, cycle([BLUE, ORANGE, GREEN, PURPLE, RED])):
         pale, members = tuple(0.8 + 0.2 * np.array(to_rgb(colour))), np.flatnonzero(number == each)
         for point, radius in zip(points[members], radii[members] + 0.1 + 0.1j, strict=True):
             axes.add_patch(Ellipse(_xy(point), *_xy(2 * radius), fc=pale, lw=0, zorder=0))
-        for i in np.flatnonzero((number[origin] == each) & (number[target] == each)):
-            axes.plot(
-                curves[i].real, curves[i].imag, c=pale, lw=15, solid_capstyle="round", zorder=0
-            )
+        for curve in compress(curves, within == each):
+            axes.plot(curve.real, curve.imag, c=pale, lw=15, solid_capstyle="round", zorder=0)
         kind = "Closed" if closed[members[0]] else "Transient"
         axes.plot([], [], c=pale, lw=8, label=f"{kind} class of {len(members)} states")
 

@@ -6,22 +6,22 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import LogNorm, Normalize
 
 from ludochain.arrays import Floats
-from ludochain.figures.canvas import INK, RED
-from ludochain.figures.marks import SHADES, star
+from ludochain.figures.canvas import RED
+from ludochain.figures.marks import SHADES, star, write_in_cell
 from ludochain.figures.measures import Measure
 from ludochain.figures.swept_keys import MOST_TICKS, Key, set_x_ticks
 from ludochain.figures.variants import measure_ticks
 from ludochain.tables.views import Value
-from ludochain.tables.wording import PERCENT, fixed, number
+from ludochain.tables.wording import PERCENT, difference, fixed, number
 
-#: Along either side, for each cell to have its value written in it.
+#: Values are written in the cells if neither side has more cells than this.
 MOST_WRITTEN = 20
 
 
 def draw_heat_map(
     axes: Axes, measure: Measure, best: int | None, x: Key, y: Key
 ) -> tuple[float, str]:
-    """Gives the height that it needs, and its caption. The point `best` gets a star."""
+    """Returns the height that it needs, and its caption. The point `best` gets a star."""
     axes.set(xlabel=x.title, ylabel=y.title)
     cells, sides = np.full((2, len(y), len(x)), np.nan)
     cells[y.level, x.level] = measure.finite
@@ -37,7 +37,7 @@ def draw_heat_map(
         endless = np.isinf(measure.best.to_numpy())
         axes.plot(x.level[endless], y.level[endless], "x", color=RED, ms=2.5, mew=0.5)
     sides[y.level, x.level] = measure.reaches_level
-    if (edges := contour(sides)) and measure.level is not None:
+    if (edges := _contour(sides)) and measure.level is not None:
         # On white, so that it shows on any shade and in greyscale.
         for colour, width in ("white", 3.6), (RED, 2):
             line = LineCollection(edges, color=colour, linewidth=width, capstyle="projecting")
@@ -50,7 +50,7 @@ def draw_heat_map(
     return float(np.clip(1.8 + 0.3 * len(y), 3.4, 5.2)), _caption(measure, written, bool(edges))
 
 
-def contour(sides: Floats) -> list[Floats]:
+def _contour(sides: Floats) -> list[Floats]:
     """The edges between cells of 0 and of 1. It is not smoothed, since no game lies between two."""
     upright = np.argwhere(np.abs(np.diff(sides, axis=1)) == 1)
     flat = np.argwhere(np.abs(np.diff(sides, axis=0)) == 1)
@@ -61,22 +61,14 @@ def contour(sides: Floats) -> list[Floats]:
 
 def _write_values(axes: Axes, measure: Measure, x: Key, y: Key, norm: Normalize) -> None:
     roomy = len(x) <= MOST_TICKS
-    simulated = measure.values["exact"].isna()
-    for column, row, value, guessed in zip(x.level, y.level, measure.best, simulated, strict=True):
-        axes.text(
-            column,
-            row,
-            _in_cell(value, measure, 2 + roomy),
-            ha="center",
-            va="center",
-            size=7 if roomy else 5.5,
-            style="italic" if guessed else "normal",
-            color="white" if np.isfinite(value) and norm(value) > 0.5 else INK,
-        )
+    styles = np.where(measure.values["exact"].isna(), "italic", "normal")
+    for column, row, value, style in zip(x.level, y.level, measure.best, styles, strict=True):
+        text, dark = _in_cell(value, measure, 2 + roomy), np.isfinite(value) and norm(value) > 0.5
+        write_in_cell(axes, column, row, text, dark, size=7 if roomy else 5.5, style=style)
 
 
 def _in_cell(value: float, measure: Measure, digits: int) -> str:
-    """Percentages share their decimal places, and only what is sure is written as 0 or 100."""
+    """Percentages share their decimal places, and none is rounded to 0 or to 100."""
     if measure.unit != PERCENT or not np.isfinite(value):
         return number(value, digits)
     top = 100 * measure.finite.abs().max()
@@ -92,10 +84,10 @@ def _in_cell(value: float, measure: Measure, digits: int) -> str:
 def _caption(measure: Measure, written: bool, has_contour: bool) -> str:
     in_percent = ", in percent" * (written and measure.unit == PERCENT)
     sentences = [f"The {measure.name} at each point{in_percent}."]
-    errors = measure.values["stderr"][measure.values["exact"].isna()].dropna()
+    errors = measure.errors.dropna()
     if len(errors):
         which = "Values in italics are" if written else f"{len(errors):,} of the values are"
-        largest = measure.difference(Value(errors.max()), 2)
+        largest = difference(Value(errors.max()), measure.unit, 2)
         sentences.append(f"{which} simulated, with standard errors of at most {largest}.")
     if measure.finite.isna().any():
         sentences.append("A white cell has no finite value.")

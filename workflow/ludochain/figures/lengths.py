@@ -13,6 +13,7 @@ from ludochain.figures.marks import (
     label_axes,
     percent_ticks,
     required,
+    share_stderr,
     simulated_points,
     tag,
     whole_ticks,
@@ -67,7 +68,7 @@ def length(experiment: Experiment, axes: Axes) -> Plot:
     if simulated:
         caption += " Whiskers on the simulated bars span ± 2 standard errors."
     if compared:
-        _draw_residuals(lowest, middle, bars["exact"], bars["estimate"], games)
+        _draw_residuals(lowest, middle, bars, games)
         caption += " Below: simulated minus exact; about 95% should lie in the band."
     caption = f"{caption} {_left_out(variant, bars['last_turn'].iloc[-1])}".strip()
     return Plot(_length_title(variant), caption, bars.drop(columns="best"), 3.6 + 0.6 * compared)
@@ -140,10 +141,9 @@ def _binned(rows: pd.DataFrame, games: float) -> tuple[pd.DataFrame, int]:
         width = -(-len(rows) // POOLED_BARS // period) * period
     groups = rows.assign(variance=rows["stderr"] ** 2).groupby(np.arange(len(rows)) // width)
     sums = groups[["exact", "estimate", "best", "variance"]].sum(min_count=1)
-    variance = sums.pop("variance")
-    if games > 0:
-        variance = (sums["estimate"] * (1 - sums["estimate"])).clip(0) / games
-    bars = sums.assign(stderr=variance**0.5, last_turn=groups["turn"].last())
+    added = sums.pop("variance") ** 0.5
+    stderr = share_stderr(sums["estimate"], games) if games > 0 else added
+    bars = sums.assign(stderr=stderr, last_turn=groups["turn"].last())
     bars.insert(0, "turn", groups["turn"].first())
     return bars, width
 
@@ -161,25 +161,20 @@ def _length_title(variant: Variant) -> str:
 
 
 def _mark_averages(axes: Axes, variant: Variant) -> None:
-    """Each label sits lower than the one to its left, whose line it then cannot cross."""
+    """The labels step down from left to right, so that none crosses another's line."""
     names = {"mode_length": "likeliest", "median_length": "median", "mean_length": "mean"}
     values = sorted((np.nan_to_num(variant.value(q).best, nan=-1), n) for q, n in names.items())
     (left, right), top = axes.get_xlim(), axes.get_ylim()[1]
-    for place, (value, name) in enumerate(pair for pair in values if left <= pair[0] <= right):
-        height = top * (0.97 - 0.06 * place)
+    for step, (value, name) in enumerate(pair for pair in values if left <= pair[0] <= right):
+        height = top * (0.97 - 0.06 * step)
         axes.plot([value, value], [0, height], ":", color=INK, linewidth=0.9)
         tag(axes, f"{name} {number(value)}", value, height, (3, 0))
 
 
-def _draw_residuals(
-    axes: Axes,
-    turn: "pd.Series[float]",
-    exact: "pd.Series[float]",
-    seen: "pd.Series[float]",
-    games: float,
-) -> None:
+def _draw_residuals(axes: Axes, turn: "pd.Series[float]", bars: pd.DataFrame, games: float) -> None:
+    exact, seen = bars["exact"], bars["estimate"]
     exact = exact.where((exact * games >= FEWEST_EXPECTED) & (exact < 1))
-    scores = (seen - exact) / (exact * (1 - exact) / games) ** 0.5
+    scores = (seen - exact) / share_stderr(exact, games)
     reach = max(4.0, 1.15 * scores.abs().fillna(0).max())
     axes.axhspan(-2, 2, color=PALE, linewidth=0)
     axes.axhline(0, color=GREY, linewidth=0.6)
@@ -197,7 +192,7 @@ def _unfinished(variant: Variant) -> str:
 
 
 def _left_out(variant: Variant, last: float) -> str:
-    """What is not in the picture."""
+    """Sentences on the games that are longer than `last`, or that the cap cut off."""
     ended = variant.rows("by_turn", "length_cdf").query("turn <= @last")["best"].max()
     later = (
         f"{percent(1 - ended, 2)} of games go on past the right edge." if ended < 1 - 1e-9 else ""

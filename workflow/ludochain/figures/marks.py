@@ -1,5 +1,6 @@
 """The marks and labels that many figures share, so that each means the same everywhere."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 from numpy.typing import ArrayLike
 
-from ludochain.figures.canvas import BLUE, INK, ORANGE, SKY
+from ludochain.figures.canvas import BLUE, INK, ORANGE, SKY, split
 from ludochain.figures.catalogue import NothingToDraw
 from ludochain.tables.views import Variant
 from ludochain.tables.wording import number, percent
@@ -26,7 +27,7 @@ SIMULATED_LABEL = "simulated ± 2 standard errors"
 
 
 def required(variant: Variant, table: str, quantity: str, what: str, topic: str) -> pd.DataFrame:
-    """A quantity's known rows. If there are none, the notes on this topic say why."""
+    """A quantity's known rows. If none, raises `NothingToDraw` with the notes on this topic."""
     if (rows := variant.known(table, quantity)).empty:
         notes = variant.notes(topic) or variant.notes("simulated_only")
         raise NothingToDraw(" ".join([f"The results do not include {what}.", *notes]))
@@ -36,6 +37,41 @@ def required(variant: Variant, table: str, quantity: str, what: str, topic: str)
 def label_axes(axes: Axes, x: str, y: str) -> None:
     axes.set(xlabel=x, ylabel=y)
     axes.grid(axis="y")
+
+
+def label_grid(panels: list[Axes], columns: int, x: str, y: str) -> None:
+    """Label the x axis of each column's lowest panel, and the y axis of each row's first."""
+    for panel in panels[-columns:]:
+        panel.set_xlabel(x)
+    for panel in panels[::columns]:
+        panel.set_ylabel(y)
+
+
+def name_rows(axes: Axes, labels: Sequence[str], **look: Any) -> None:
+    """Label the rows at y = 0, 1, 2 and so on, with the first at the top."""
+    axes.set_yticks(range(len(labels)), labels, **look)
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+
+
+def hide_y_axis(axes: Axes) -> None:
+    """Its line and its ticks, but not its labels."""
+    axes.spines["left"].set_visible(False)
+    axes.tick_params(left=False)
+
+
+def seat_panels(axes: Axes, widths: Sequence[float], label: str) -> list[Axes]:
+    """A row of panels that have seats along x, and share the y axis with this label."""
+    panels = split(axes, 1, len(widths), share="y", widths=widths)
+    for panel in panels[1:]:
+        hide_y_axis(panel)
+    axes.set_ylabel(label)
+    panels[len(panels) // 2].set_xlabel("Seat, in order of play")
+    return panels
+
+
+def share_stderr(share: Any, games: float) -> Any:
+    """The standard error of each share of so many games."""
+    return ((share * (1 - share)).clip(0) / games) ** 0.5
 
 
 def simulated_points(
@@ -83,13 +119,11 @@ def bar_ends(rows: pd.DataFrame) -> "pd.Series[float]":
 
 def named_bars(axes: Axes, rows: pd.DataFrame, shares: bool) -> None:
     """A row for each `label`, from the top, with its value written at the bar's end."""
-    at = np.arange(len(rows))
-    value_bars(axes, at, rows, across=True)
+    value_bars(axes, np.arange(len(rows)), rows, across=True)
     for y, (value, end) in enumerate(zip(rows["best"], bar_ends(rows), strict=True)):
         text = percent(value) if shares else number(value, 3)
         tag(axes, text, end, y, (5 if value >= 0 else -5, 0))
-    axes.set_yticks(at, [shortened(label, 40) for label in rows["label"]])
-    axes.set_ylim(len(rows) - 0.4, -0.6)
+    name_rows(axes, [shortened(label, 40) for label in rows["label"]])
     axes.margins(x=0.16)
     axes.tick_params(axis="y", length=0)
     if shares:
@@ -99,11 +133,23 @@ def named_bars(axes: Axes, rows: pd.DataFrame, shares: bool) -> None:
 def tag(
     axes: Axes, text: str, x: float, y: float, offset: tuple[float, float] = (0, 5), **look: Any
 ) -> None:
-    """A few words beside a point, on the side to which the offset, in points, leads."""
+    """A short label beside (x, y). The signs of `offset`, in points, say on which side."""
     right, up = (int(np.sign(part)) for part in offset)
     usual: Look = {"ha": ("center", "left", "right")[right], "va": ("center", "bottom", "top")[up]}
     usual |= {"size": 8, "path_effects": HALO, "zorder": 6}
     axes.annotate(text, (x, y), offset, textcoords="offset points", **usual | look)
+
+
+def write_in_cell(axes: Axes, x: float, y: float, text: str, dark: bool, **look: Any) -> None:
+    """Text in the middle of a shaded cell, which is white if the cell is dark."""
+    axes.text(x, y, text, ha="center", va="center", color="white" if dark else INK, **look)
+
+
+def mark_infinite(axes: Axes, x: "pd.Series[Any]", colour: str, label: str) -> None:
+    """Crosses along the top edge, for values that no scale can show."""
+    if len(x):
+        top = np.full(len(x), 0.98)
+        axes.plot(x, top, "x", color=colour, transform=axes.get_xaxis_transform(), label=label)
 
 
 def star(axes: Axes, x: float, y: float) -> None:
@@ -120,7 +166,7 @@ def percent_ticks(axis: Axis) -> None:
 
 
 def log_ticks(axis: Axis) -> None:
-    """Plain numbers on a log scale, once the data are drawn. A short span has 1, 2 and 5."""
+    """Plain numbers on a log scale, once the data are drawn. A short range ticks at 1, 2, 5."""
     low, high = sorted(axis.get_view_interval())
     if high < 300 * low:
         axis.set_major_locator(LogLocator(subs=(1, 2, 5)))

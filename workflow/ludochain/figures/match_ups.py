@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 
-from ludochain.figures.canvas import INK, Plot, split
-from ludochain.figures.marks import SHADES, named_bars, required, shortened
+from ludochain.figures.canvas import Plot, split
+from ludochain.figures.marks import SHADES, named_bars, required, shortened, write_in_cell
 from ludochain.tables import decisions
 from ludochain.tables.decisions import Aim, aim_of, skill_in_words
 from ludochain.tables.views import Experiment
@@ -48,8 +48,8 @@ def _grid(axes: Axes, table: pd.DataFrame, aim: Aim, norm: Normalize) -> None:
     values = table.to_numpy(float)
     axes.imshow(values, SHADES, norm, aspect="auto", interpolation="none")
     for (row, column), value in np.ndenumerate(values):
-        colour = "white" if np.isfinite(value) and norm(value) > 0.5 else INK
-        axes.text(column, row, aim.amount(value, 3), ha="center", va="center", size=8, color=colour)
+        dark = np.isfinite(value) and norm(value) > 0.5
+        write_in_cell(axes, column, row, aim.amount(value, 3), dark, size=8)
     axes.set_xticks(range(len(table.columns)), [shortened(name, 18) for name in table.columns])
     axes.set_yticks(range(len(table)), [shortened(name, 24) for name in table.index])
     axes.tick_params(length=0)

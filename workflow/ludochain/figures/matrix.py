@@ -6,15 +6,17 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize
 from matplotlib.patches import Circle
 
-from ludochain.figures.canvas import BLUE, GREY, INK, PALE, RED, Plot, split, width_of
+from ludochain.figures.canvas import BLUE, GREY, PALE, RED, Plot, split, width_of
 from ludochain.figures.marks import (
     SHADES,
+    Look,
     log_ticks,
     percent_ticks,
     required,
     shortened,
     tag,
     whole_ticks,
+    write_in_cell,
 )
 from ludochain.tables.views import Experiment
 from ludochain.tables.wording import counted, number, percent
@@ -23,7 +25,7 @@ MOST_VALUES_WRITTEN = 12
 MOST_STATES_NAMED = 30
 MOST_CELLS = 300  # along a side
 
-# The least chance must still stand out from none.
+# The palest shades are left out, so that a small chance stands out from white, which is none.
 INKS = LinearSegmentedColormap.from_list("inks", SHADES(np.linspace(0.25, 1, 16)))
 
 
@@ -35,8 +37,8 @@ def transition_matrix(experiment: Experiment, axes: Axes) -> Plot:
         for key, name in (("state", "name"), ("to", "to_name"))
     ]
     names = pd.concat(sides).drop_duplicates("state").set_index("state")["name"].sort_index()
-    place, by_number = _places(names)
-    size = int(place.max()) + 1
+    index, by_number = _rows_of(names)
+    size = int(index.max()) + 1
     title = (
         f"In one move, a state can lead to {number(len(moves) / len(names), 2)} of the "
         f"{counted(len(names), 'states')} on average"
@@ -47,7 +49,7 @@ def transition_matrix(experiment: Experiment, axes: Axes) -> Plot:
     height = min(width_of(axes) - 0.4, 5.6 if size > MOST_VALUES_WRITTEN else 4.4)
     block = -(-size // MOST_CELLS)
     cells = np.zeros((-(-size // block),) * 2)
-    rows, columns = (place[moves[key]].to_numpy() // block for key in ("state", "to"))
+    rows, columns = (index[moves[key]].to_numpy() // block for key in ("state", "to"))
     np.maximum.at(cells, (rows, columns), moves["best"].to_numpy())
     least = moves["best"].min()
     norm = LogNorm(least, 1) if least < 0.02 else Normalize(0, 1)
@@ -64,19 +66,11 @@ def transition_matrix(experiment: Experiment, axes: Axes) -> Plot:
         log_ticks(bar.ax.yaxis)
     percent_ticks(bar.ax.yaxis)
     axes.spines[:].set_visible(True)
-    _name_states(axes, names, place, by_number)
+    _name_states(axes, names, index, by_number)
     if size <= MOST_VALUES_WRITTEN:
         for row, column, chance in zip(rows.tolist(), columns.tolist(), moves["best"], strict=True):
-            colour = "white" if norm(chance) > 0.35 else INK
-            axes.text(
-                column,
-                row,
-                percent(chance, 2 + (size < 10)),
-                ha="center",
-                va="center",
-                size=7,
-                c=colour,
-            )
+            text = percent(chance, 2 + (size < 10))
+            write_in_cell(axes, column, row, text, norm(chance) > 0.35, size=7)
     caption = "The chance of going from each state to each other in one move. Rows sum to 100%."
     if by_number and size > len(names):
         caption += f" An empty row is a {noun} from which no move is made."
@@ -85,8 +79,8 @@ def transition_matrix(experiment: Experiment, axes: Axes) -> Plot:
     return Plot(title, caption, moves[["state", "name", "to", "to_name", "exact"]], height)
 
 
-def _places(names: "pd.Series[str]") -> tuple["pd.Series[int]", bool]:
-    """Each state's row, and whether that is its name. Names that start with numbers go in order."""
+def _rows_of(names: "pd.Series[str]") -> tuple["pd.Series[int]", bool]:
+    """Each state's row, and whether the names are the rows' numbers. Leading numbers are sorted."""
     leading = pd.to_numeric(names.str.extract(r"^([0-9]{1,9})\b", expand=False))
     if leading.isna().any():
         return pd.Series(np.arange(len(names)), names.index), False
@@ -96,18 +90,17 @@ def _places(names: "pd.Series[str]") -> tuple["pd.Series[int]", bool]:
 
 
 def _name_states(
-    axes: Axes, names: "pd.Series[str]", place: "pd.Series[int]", by_number: bool
+    axes: Axes, names: "pd.Series[str]", index: "pd.Series[int]", by_number: bool
 ) -> None:
     if by_number and len(names) > MOST_VALUES_WRITTEN:
         whole_ticks(axes.xaxis)
         whole_ticks(axes.yaxis)
         return
-    some = place.sort_values().iloc[:: 1 if len(names) <= MOST_STATES_NAMED else len(names) // 12]
+    some = index.sort_values().iloc[:: 1 if len(names) <= MOST_STATES_NAMED else len(names) // 12]
     labels = [shortened(name, 20) for name in names[some.index]]
     axes.set_yticks(some, labels, size=8)
-    axes.set_xticks(some, labels, size=8)
-    if sum(map(len, labels)) > 40:
-        axes.set_xticks(some, labels, size=8, rotation=45, ha="right", rotation_mode="anchor")
+    slanted: Look = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(some, labels, size=8, **slanted if sum(map(len, labels)) > 40 else {})
 
 
 def eigenvalues(experiment: Experiment, axes: Axes) -> Plot:

@@ -1,4 +1,4 @@
-"""The number by which an experiment's variants are compared, and what the comparison shows."""
+"""A *measure* is one number for each variant of an experiment, by which they are compared."""
 
 import math
 from dataclasses import dataclass
@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 
 from ludochain.figures.catalogue import NothingToDraw
-from ludochain.tables.outcomes import edges
-from ludochain.tables.views import VALUES, Experiment, Value
-from ludochain.tables.wording import PERCENT, amount, titled
+from ludochain.tables.outcomes import EDGE, edges
+from ludochain.tables.views import VALUES, Experiment, Value, values_in
+from ludochain.tables.wording import PERCENT, POINTS, amount, difference, only_percent, titled
 
 #: A difference between simulated values counts only from this many standard errors.
 CLEAR = 3
 ROUNDING = 1e-9
-POINTS = "percentage points"
 
 
 @dataclass(frozen=True)
@@ -30,9 +29,9 @@ class Measure:
     meaning: str = ""
     #: What ranks first: "least", "greatest" or the nearest to a number. None if nothing is best.
     aim: str | float | None = "least"
-    #: A value to mark.
+    #: A threshold to mark on the figure, from the study's `compare`.
     level: float | None = None
-    #: Whether the study gave the aim or the level, which a title must then speak of.
+    #: Whether the study gave the aim or the level, in which case the title mentions it.
     asked: bool = False
 
     @cached_property
@@ -46,11 +45,21 @@ class Measure:
 
     @property
     def endless(self) -> int:
+        """How many of the values are infinite."""
         return int(np.isinf(self.best).sum())
+
+    @property
+    def errors(self) -> "pd.Series[float]":
+        """The standard errors of the values that are only simulated, and NaN for the others."""
+        return self.values["stderr"].where(self.values["exact"].isna())
+
+    @property
+    def subject(self) -> str:
+        return f"{'Where finite, the' if self.endless else 'The'} {self.name}"
 
     @cached_property
     def rows(self) -> list[Value]:
-        return [Value(*row) for row in self.values[VALUES].to_numpy().tolist()]
+        return values_in(self.values)
 
     @property
     def label(self) -> str:
@@ -64,19 +73,14 @@ class Measure:
 
     def written(self, row: int, digits: int = 4) -> str:
         """One variant's value, with its error if it is only simulated, and no unit but percent."""
-        return amount(self.rows[row], PERCENT * (self.unit == PERCENT), digits)
+        return amount(self.rows[row], only_percent(self.unit), digits)
 
     def in_full(self, row: int) -> str:
         return amount(self.rows[row], self.unit)
 
-    def difference(self, gap: Value, digits: int = 3) -> str:
-        """The size of a gap, with its unit."""
-        scale, unit = (100, POINTS) if self.unit == PERCENT else (1, self.unit)
-        return amount(Value(*(scale * abs(part) for part in gap)), unit, digits)
-
     @cached_property
     def ranked(self) -> "Measure":
-        """Values whose least is that of the best variant."""
+        """The values changed so that the best variant has the least."""
         values = self.values[["exact", "estimate"]]
         if isinstance(self.aim, float):
             values = (values - self.aim).abs()
@@ -121,8 +125,7 @@ class Measure:
         reached, known = int(self.reaches_level.sum()), self.reaches_level.count()
         share = {0: "none of the", known: "all"}.get(reached, f"{reached:,} of")
         said = f"The {self.name} is at least {self.level_in_words} for {share} {known:,} {things}"
-        errors = self.values["stderr"].where(self.values["exact"].isna())
-        if close := int(((self.best - self.level).abs() < CLEAR * errors).sum()):
+        if close := int(((self.best - self.level).abs() < CLEAR * self.errors).sum()):
             said += f", with {close:,} too close to tell"
         return said
 
@@ -153,10 +156,9 @@ class Measure:
         low, high = self.extremes
         if self.finite.count() < 2 or self.direction(low, high):
             return None
-        subject = f"{'Where finite, the' if self.endless else 'The'} {self.name}"
         if self.gap(low, high).stderr == 0:
-            return f"{subject} is the same throughout: {self.in_full(low)}"
-        return f"{subject} does not clearly vary from {self.in_full(low)}"
+            return f"{self.subject} is the same throughout: {self.in_full(low)}"
+        return f"{self.subject} does not clearly vary from {self.in_full(low)}"
 
     def caption(self, start: str) -> str:
         sentences, count = [start, self.meaning], len(self.values)
@@ -208,7 +210,7 @@ def rolls_beside(experiment: Experiment, length: Measure) -> Measure | None:
 def fairness(experiment: Experiment) -> Measure:
     """The first seat's edge; or where there is only ever one player, the chance of winning.
 
-    It is taken at each variant's own number of players, or else at the smallest table listed.
+    It is taken at each variant's own number of players, or else at the fewest that the table has.
     """
     wins = experiment.table("by_seat", quantity="win_probability")
     wins = wins.dropna(subset=["exact", "estimate"], how="all")
@@ -222,7 +224,7 @@ def fairness(experiment: Experiment) -> Measure:
     first = wins[["variant", "players"]].join(edges(wins))[wins["seat"] == 1]
     first = first.assign(other=first["players"] != first["variant"].map(own))
     first = first.sort_values(["other", "players"]).drop_duplicates("variant")
-    meaning = "A seat's edge is its chance of winning, less an equal share of the games won."
+    meaning = EDGE
     if first["other"].any():
         meaning += f" It is given for {first['players'][first['other']].min()} players."
     values = first.set_index("variant")[VALUES].reindex(list(own))
@@ -231,7 +233,7 @@ def fairness(experiment: Experiment) -> Measure:
 
 @dataclass(frozen=True)
 class Contrast:
-    """What a sweep's one either-or key does, at each setting of its other keys."""
+    """The effect of a swept key with two named values, at each setting of the other keys."""
 
     measure: Measure
     #: The key at its first value and at its second, as in "tokens that bump".
@@ -242,7 +244,7 @@ class Contrast:
 
     @classmethod
     def of(cls, experiment: Experiment, measure: Measure) -> Self | None:
-        """None unless just one key has two named values, and it always acts the same way."""
+        """None unless just one key has two named values, and its effect always has one sign."""
         points = [variant.point for variant in experiment.variants]
         named = [key for key, value in points[0].items() if isinstance(value, str | bool)]
         either = [key for key in named if len({str(point.get(key)) for point in points}) == 2]
@@ -266,6 +268,7 @@ class Contrast:
     def finding(self) -> str:
         gaps = [self.measure.gap(*pair) for pair in self.pairs.values()]
         largest = max(gaps, key=lambda gap: abs(gap.best))
-        way, size = "higher" if largest.best > 0 else "lower", self.measure.difference(largest)
+        way = "higher" if largest.best > 0 else "lower"
+        size = difference(largest, self.measure.unit)
         by = f"{way} by {size}" if len(gaps) == 1 else f"always {way}, by up to {size}"
         return f"With {self.after}, the {self.measure.name} is {by}"

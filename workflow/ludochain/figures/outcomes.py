@@ -10,12 +10,21 @@ from ludochain.figures.marks import (
     bar_ends,
     named_bars,
     required,
+    seat_panels,
     shortened,
     tag,
     value_bars,
     whole_ticks,
 )
-from ludochain.tables.outcomes import edges, endings, event_counts, long_run
+from ludochain.tables.outcomes import (
+    EDGE,
+    by_players,
+    edges,
+    endings,
+    event_counts,
+    long_run,
+    seats_in_words,
+)
 from ludochain.tables.views import VALUES, Experiment, Value, Variant, value_in
 from ludochain.tables.wording import amount, counted, fixed, percent, share_in_words
 
@@ -129,22 +138,15 @@ def seats(experiment: Experiment, axes: Axes) -> Plot:
     if not wins["best"].any():
         raise NothingToDraw("No seat ever wins.")
     wins = wins[wins["players"] > 1]
-    tables = {int(rows["players"].iloc[0]): rows for _, rows in wins.groupby("players")}
+    tables = by_players(wins)
     widths = [min(players, 9) + 0.8 for players in tables]
     room = width_of(axes) / sum(widths)  # inches for a seat
-    panels = split(axes, 1, len(tables), share="y", widths=widths)
+    panels = seat_panels(axes, widths, "Edge over an equal share\n(percentage points)")
     for panel, rows in zip(panels, tables.values(), strict=True):
         _draw_seats(panel, rows, size=8 if room > 0.4 else 5.5 if room > 0.24 else 0)
-        panel.spines["left"].set_visible(panel is axes)
-        panel.tick_params(left=panel is axes)
-    axes.set_ylabel("Edge over an equal share\n(percentage points)")
-    panels[len(panels) // 2].set_xlabel("Seat, in order of play")
-    own = tables.get(variant.players, tables[min(tables)])
-    first, last = (share_in_words(value_in(own, row)) for row in (0, -1))
-    title = f"With {len(own)} players, the first wins {first} of games and the last {last}"
-    caption = "A seat's edge is its chance of winning, less an equal share of the games won."
+    title = seats_in_words(tables.get(variant.players, tables[min(tables)]))
     data = wins.join(edges(wins).add_prefix("edge_")).drop(columns="best")
-    return Plot(title, caption, data, 3.5)
+    return Plot(title, EDGE, data, 3.5)
 
 
 def _draw_seats(axes: Axes, wins: pd.DataFrame, size: float) -> None:

@@ -13,8 +13,16 @@ from matplotlib.colors import ListedColormap
 
 from ludochain.figures.canvas import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY, Plot, split
 from ludochain.figures.catalogue import NothingToDraw
-from ludochain.figures.marks import Look, label_axes, shortened, tag, whole_ticks
-from ludochain.tables.decisions import PLACE, decisions, most_visited
+from ludochain.figures.marks import (
+    Look,
+    label_axes,
+    label_grid,
+    name_rows,
+    shortened,
+    tag,
+    whole_ticks,
+)
+from ludochain.tables.decisions import DECISION, decisions, most_visited
 from ludochain.tables.views import Experiment, Variant
 from ludochain.tables.wording import capitalised, listed, number, percent
 
@@ -26,7 +34,7 @@ MEANING = "A choice is best if no other does better, when the mover also plays b
 
 
 class Parts(NamedTuple):
-    """The numbers in which some states' names differ."""
+    """The numbers that differ between states' names, such as the 3 and the 5 of "(3, 5)"."""
 
     #: By state, with a column for each part.
     values: pd.DataFrame
@@ -47,29 +55,27 @@ def policy(experiment: Experiment, axes: Axes) -> Plot:
 
 def _mapped(axes: Axes, choices: pd.DataFrame, variant: Variant) -> Plot | None:
     """None, with nothing drawn, unless the states are a few numbers."""
-    places = choices.drop_duplicates(PLACE)
-    noun = variant.game.state_words().noun
-    parts = numeric_parts(places, noun) if places["state"].is_unique else None
+    states = choices.drop_duplicates(DECISION)
+    if not states["state"].is_unique:
+        return None
+    if (parts := _numeric_parts(states, variant.game.state_words().noun)) is None:
+        return None
     best = choices[choices["regret"] == 0]
-    count, different = len(parts.values.columns) if parts else 0, best["choice"].nunique()
-    if (
-        parts
-        and count == 1
-        and (different <= MOST_NAMED or not _as_numbers(best["choice"]).hasnans)
-    ):
+    count, different = len(parts.values.columns), best["choice"].nunique()
+    if count == 1 and (different <= MOST_NAMED or not _as_numbers(best["choice"]).hasnans):
         return _against_one_part(axes, best, parts)
-    fits = parts and different <= len(COLOURS) and math.prod(parts.values.nunique()) <= MOST_CELLS
-    if parts and count in (2, 3) and fits:
+    fits = different <= len(COLOURS) and math.prod(parts.values.nunique()) <= MOST_CELLS
+    if count in (2, 3) and fits:
         return _map(axes, best, list(choices["choice"].unique()), parts)
     return None
 
 
-def numeric_parts(places: pd.DataFrame, noun: str) -> Parts | None:
+def _numeric_parts(states: pd.DataFrame, noun: str) -> Parts | None:
     """None unless the names differ, and in numbers alone."""
-    names = places["name"].tolist()
+    names = states["name"].tolist()
     if len(names) < 2 or len({NUMBER.sub("0", name) for name in names}) > 1:
         return None
-    values = pd.DataFrame(np.array([*map(NUMBER.findall, names)], float), places["state"])
+    values = pd.DataFrame(np.array([*map(NUMBER.findall, names)], float), states["state"])
     values = values.loc[:, values.nunique() > 1]
     before, typed = NUMBER.split(names[0]), NUMBER.findall(names[0])
     if not 1 <= len(values.columns) <= len(ascii_lowercase) or values.duplicated().any():
@@ -119,9 +125,8 @@ def _against_one_part(axes: Axes, best: pd.DataFrame, parts: Parts) -> Plot:
             axes.plot(data["x"][chosen], y[chosen], "o", rasterized=len(data) > 5_000, **look)
     label_axes(axes, str(parts.values.columns[0]), "Best choice")
     ties, states = data["state"][tied].nunique(), data["state"].nunique()
-    title = f"The best choice at {_where(parts)}" + f", with ties at {ties:,} of {states:,}" * (
-        ties > 0
-    )
+    title = f"The best choice at {_where(parts)}"
+    title += f", with ties at {ties:,} of {states:,}" * (ties > 0)
     return Plot(title, f"States with nothing to choose are left out. {MEANING}", data, height)
 
 
@@ -132,19 +137,19 @@ def _map(axes: Axes, best: pd.DataFrame, offered: list[str], parts: Parts) -> Pl
     colours = [GREY if label == TIE else COLOURS[n] for n, label in enumerate(labels)]
     keys = [str(key) for key in parts.values.columns]
     levels = [_levels(data[key]) for key in keys]
-    places = tuple(
+    indices = tuple(
         each.get_indexer(pd.Index(data[key])) for key, each in zip(keys, levels, strict=True)
     )
     grid = np.full([*map(len, levels)], np.nan)
-    grid[places] = pd.Categorical(data["choice"], labels).codes
+    grid[indices] = pd.Categorical(data["choice"], labels).codes
     shares = data["choice"].value_counts(normalize=True)
     if len(keys) == 2:
         x, y, across, slices = 0, 1, 0, {"": grid}
     else:
-        # The panels step through the part that matters least, so that few of them lose little.
+        # Only a few panels fit, so they step through the part that changes the choice least.
         across = int(np.argmin([(np.abs(np.diff(grid, axis=n)) > 0).sum() for n in range(3)]))
         x, y = (n for n in range(3) if n != across)
-        used = np.unique(places[across])
+        used = np.unique(indices[across])
         steps = np.unique(used[np.linspace(0, len(used) - 1, MOST_PANELS).round().astype(int)])
         slices = {
             f"{keys[across]} = {number(float(levels[across].to_numpy()[n]))}": grid.take(n, across)
@@ -155,11 +160,10 @@ def _map(axes: Axes, best: pd.DataFrame, offered: list[str], parts: Parts) -> Pl
     rows = math.ceil(len(slices) / columns)
     panels = split(axes, rows, columns, share="xy")
     look: Look = {"cmap": ListedColormap(colours), "vmin": -0.5, "vmax": len(labels) - 0.5}
-    for index, (panel, (title, cells)) in enumerate(zip(panels, slices.items(), strict=False)):
+    for panel, (title, cells) in zip(panels, slices.items(), strict=False):
         panel.pcolormesh(_edges(levels[x]), _edges(levels[y]), cells.T, rasterized=True, **look)
         panel.set_title(title)
-        panel.set(xlabel=keys[x] * (index >= len(slices) - columns))
-        panel.set(ylabel=keys[y] * (index % columns == 0))
+    label_grid(panels[: len(slices)], columns, keys[x], keys[y])
     for panel in panels[len(slices) :]:
         panel.set_axis_off()
     for axis, part in (axes.xaxis, x), (axes.yaxis, y):
@@ -188,7 +192,7 @@ def _levels(values: "pd.Series[float]") -> "pd.Index[float]":
 
 
 def _edges(levels: "pd.Index[float]") -> list[float]:
-    """Of cells that have these values within them."""
+    """The edges of cells around these values, halfway between each and the next."""
     middles = (levels[1:] + levels[:-1]) / 2
     return [2 * levels[0] - middles[0], *middles, 2 * levels[-1] - middles[-1]]
 
@@ -198,16 +202,15 @@ def _commonest(axes: Axes, choices: pd.DataFrame, variant: Variant) -> Plot:
     if data.empty or not data["reached"].any():
         raise NothingToDraw("As it is played, no decision is made a finite number of times.")
     data = data[data["reached"] > 0]
-    at = np.arange(len(data))
-    axes.barh(at, data["reached"], 0.75, color=SKY)
+    axes.barh(np.arange(len(data)), data["reached"], 0.75, color=SKY)
     for y, (reached, best) in enumerate(zip(data["reached"], data["best"], strict=True)):
         tag(axes, f"best: {shortened(best, 24)}", reached, y, (5, 0))
-    axes.set_yticks(at, [shortened(label, 48) for label in data["decision"]])
-    axes.set(ylim=(len(data) - 0.4, -0.6), xlabel="Times in a game")
+    name_rows(axes, [shortened(label, 48) for label in data["decision"]])
+    axes.set_xlabel("Times in a game")
     axes.margins(x=0.35)
     axes.tick_params(axis="y", length=0)
     axes.locator_params(axis="x", nbins=5)
-    total = len(choices.drop_duplicates(PLACE))
+    total = len(choices.drop_duplicates(DECISION))
     which = f"the {len(data)} most visited of {total:,} decisions" if total > len(data) else ""
     noun = variant.game.state_words().noun
     caption = f"Each bar is a {noun}, with its best choice at the end. {MEANING}"

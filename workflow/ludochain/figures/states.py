@@ -20,22 +20,22 @@ from ludochain.figures.marks import (
     value_bars,
     whole_ticks,
 )
-from ludochain.tables.views import Experiment, Variant, value_in
+from ludochain.tables.views import Experiment, Value, Variant, value_in
 from ludochain.tables.wording import amount, counted, number, share_in_words
 
 MOST_NAMED = 25
 MOST_BARS = 60
 MOST_CURVES = 8
 DASHES = ["-", "--", "-.", ":"]
-#: Entropy is drawn until it is within this share of its peak from its last value.
+#: Entropy is drawn until its distance from its last value stays under this share of its peak.
 SETTLED = 0.02
 
 
 def visits(experiment: Experiment, axes: Axes) -> Plot:
     variant = experiment.first
     rows = _finite(variant, "visits", "the visits to each state")
-    who, value = _greatest(variant, rows)
-    title = f"The most visited {who}: {amount(value_in(rows, value), 'times', 3)} a game"
+    who, most = _greatest(variant, rows)
+    title = f"The most visited {who}: {amount(most, 'times', 3)} a game"
     owner, noun = variant.game.state_words(transient=True)
     caption = (
         f"The mean number of moves that {owner} makes from each {noun} before the end. "
@@ -47,8 +47,8 @@ def visits(experiment: Experiment, axes: Axes) -> Plot:
 def turns_to_finish(experiment: Experiment, axes: Axes) -> Plot:
     variant = experiment.first
     rows, unit = _finite(variant, "turns_to_finish", "the time left by state"), variant.turn_unit
-    who, value = _greatest(variant, rows)
-    title = f"The furthest {who}: {amount(value_in(rows, value), unit)} from the end on average"
+    who, most = _greatest(variant, rows)
+    title = f"The furthest {who}: {amount(most, unit)} from the end on average"
     noun = variant.game.state_words(transient=True).noun
     caption = f"The mean number of {unit} still to come from each {noun}."
     caption += " Every player's turn counts." * (variant.players > 1)
@@ -64,21 +64,20 @@ def _finite(variant: Variant, quantity: str, what: str) -> pd.DataFrame:
     return rows
 
 
-def _greatest(variant: Variant, rows: pd.DataFrame) -> tuple[str, int]:
-    """As in "state is 4" or "states are 3 that tie", and the row of the first."""
+def _greatest(variant: Variant, rows: pd.DataFrame) -> tuple[str, Value]:
+    """The state with the greatest value, as in "state is 4, tied with 2 others", and that value."""
     top, noun = int(rows["best"].argmax()), variant.game.state_words(transient=True).noun
     ties = int(np.isclose(rows["best"], rows["best"].iloc[top], rtol=1e-9, atol=0).sum())
     name = shortened(rows["name"].iloc[top])
-    return f"{noun} is {name}" + f", tied with {counted(ties - 1, 'others')}" * (ties > 1), top
+    tied = f", tied with {counted(ties - 1, 'others')}" * (ties > 1)
+    return f"{noun} is {name}{tied}", value_in(rows, top)
 
 
 def long_run(experiment: Experiment, axes: Axes) -> Plot:
     variant = experiment.first
     rows = required(variant, "by_state", "long_run", "the long run", "long_run")
-    who, top = _greatest(variant, rows)
-    title = (
-        f"In the long run the commonest {who}: {share_in_words(value_in(rows, top))} of the time"
-    )
+    who, most = _greatest(variant, rows)
+    title = f"In the long run the commonest {who}: {share_in_words(most)} of the time"
     caption = "The share of time in each state, for a walk from the start that goes on for ever."
     if variant.value("closed_classes").exact > 1:
         caption += " It is the mean over the closed classes in which the walk may end up."

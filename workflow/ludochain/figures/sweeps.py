@@ -10,7 +10,7 @@ from ludochain.arrays import Flags, Floats
 from ludochain.figures.canvas import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SKY, Plot, split
 from ludochain.figures.compared import compared
 from ludochain.figures.heat_map import draw_heat_map
-from ludochain.figures.marks import Look, shortened, simulated_points, star, tag
+from ludochain.figures.marks import Look, mark_infinite, shortened, simulated_points, star, tag
 from ludochain.figures.measures import Contrast, Measure, fairness
 from ludochain.figures.swept_keys import Key
 from ludochain.figures.variants import draw_level, draw_variants, measure_ticks
@@ -124,15 +124,15 @@ def _lines(
     in_series, in_panel = (key.level if key else same for key in (series, panel))
     # Side by side where the axis has only names, so that equal values do not hide each other.
     shift = 0 if x.numeric or not series else 0.1 * (in_series - (len(series) - 1) / 2)
-    place = x.places[x.level] + shift
+    position = x.positions[x.level] + shift
     for index, axes in enumerate(panels):
         for line in np.unique(in_series):
             chosen = (in_series == line) & (in_panel == index)
-            _draw_line(axes, measure, place, chosen, SERIES[line], x.numeric)
+            _draw_line(axes, measure, position, chosen, SERIES[line], x.numeric)
         x.label_x(axes, 70 // min(3, len(panels)))
         axes.set_title(capitalised(panel.setting(index)) if panel else "")
     if best is not None:
-        axes, at = panels[in_panel[best]], (place[best], measure.finite.iloc[best])
+        axes, at = panels[in_panel[best]], (position[best], measure.finite.iloc[best])
         star(axes, *at)
         tag(axes, measure.written(best), *at, (0, -9))
     measure_ticks(first.yaxis, measure)
@@ -147,13 +147,13 @@ def _lines(
 def _draw_line(
     axes: Axes,
     measure: Measure,
-    place: Floats,
+    position: Floats,
     chosen: Flags,
     look: tuple[str, str, str],
     joined: bool,
 ) -> None:
     colour, marker, dashes = look
-    rows = measure.values.assign(x=place, finite=measure.finite)[chosen].sort_values("x")
+    rows = measure.values.assign(x=position, finite=measure.finite)[chosen].sort_values("x")
     few = len(rows) <= 30
     if joined:
         label = None if few or rows["exact"].isna().all() else "exact"
@@ -169,21 +169,20 @@ def _draw_line(
         simulated_points(
             axes, rows["x"], rows["estimate"], rows["stderr"], color=colour, **size | dense
         )
-    if len(endless := rows["x"][np.isinf(rows["exact"])]):
-        top, along = np.full(len(endless), 0.98), axes.get_xaxis_transform()
-        axes.plot(endless, top, "x", color=colour, transform=along, label="infinite")
+    mark_infinite(axes, rows["x"][np.isinf(rows["exact"])], colour, "infinite")
 
 
 def _margins(first: Axes, measure: Measure, best: int | None, keys: list[Key]) -> float:
+    """A panel for each key, with the quartiles over all settings of the others."""
     panels, height = _panels(first, len(keys), measure)
     for axes, key in zip(panels, keys, strict=True):
         levels = measure.finite.groupby(key.level).quantile(np.linspace(0, 1, 5))
         low, lower, median, upper, high = levels.to_numpy().reshape(-1, 5).T
-        axes.vlines(key.places, low, high, color=SKY, linewidth=0.8)
-        axes.vlines(key.places, lower, upper, color=SKY, linewidth=min(6, 80 / len(key)))
-        axes.plot(key.places, median, "o-" if key.numeric else "o", color=BLUE, ms=3, lw=1)
+        axes.vlines(key.positions, low, high, color=SKY, linewidth=0.8)
+        axes.vlines(key.positions, lower, upper, color=SKY, linewidth=min(6, 80 / len(key)))
+        axes.plot(key.positions, median, "o-" if key.numeric else "o", color=BLUE, ms=3, lw=1)
         if best is not None:
-            star(axes, key.places[key.level[best]], measure.finite.iloc[best])
+            star(axes, key.positions[key.level[best]], measure.finite.iloc[best])
         key.label_x(axes, 24)
     measure_ticks(first.yaxis, measure)
     return height

@@ -3,7 +3,7 @@
 from matplotlib.axes import Axes
 
 from ludochain.figures.canvas import GREY, Plot, split
-from ludochain.figures.marks import Look, percent_ticks, required, whole_ticks
+from ludochain.figures.marks import Look, label_grid, percent_ticks, required, whole_ticks
 from ludochain.tables.views import Experiment
 from ludochain.tables.wording import stated
 
@@ -18,15 +18,14 @@ def win_chances(experiment: Experiment, axes: Axes) -> Plot:
     panels = split(axes, -(-games.ngroups // COLUMNS), COLUMNS, share="y")
     # Where one of two must win, the second line would only mirror the first.
     mirrored = players == 2 and rows.groupby(["game", "turn"])["exact"].sum().min() > 1 - 1e-9
-    for index, (panel, (_, game)) in enumerate(zip(panels, games, strict=False)):
+    for panel, (_, game) in zip(panels, games, strict=False):
         panel.axhline(1 / players, color=GREY, lw=0.6)
         for seat in range(1 if mirrored else players):
             own = game[game["seat"] == seat + 1]
             look: Look = {"ls": STYLES[seat % len(STYLES)], "lw": 1.1, "label": f"seat {seat + 1}"}
             panel.plot(own["turn"], own["exact"], **look)
         whole_ticks(panel.xaxis)
-        panel.set(xlabel="Turns taken" * (index >= games.ngroups - COLUMNS))
-        panel.set(ylabel="Chance of winning" * (index % COLUMNS == 0))
+    label_grid(panels[: games.ngroups], COLUMNS, "Turns taken", "Chance of winning")
     axes.set_ylim(-0.03, 1.03)
     percent_ticks(axes.yaxis)
     title = f"The chance of winning through {games.ngroups} sample games"

@@ -11,6 +11,7 @@ from ludochain.figures.marks import (
     label_axes,
     percent_ticks,
     required,
+    share_stderr,
     shortened,
     value_bars,
     whole_ticks,
@@ -103,7 +104,7 @@ def _label(axes: Axes, x: str, bars: pd.DataFrame, edges: range) -> None:
 
 
 def _edges(rows: pd.DataFrame) -> range:
-    """Each bar's least total. All span as many possible totals, even if those go in fifties."""
+    """Each bar's least total. If totals are all multiples of 50, say, so is the bars' width."""
     chances = rows.groupby("total")["best"].sum()
     below = (chances.cumsum() / chances.sum()).to_numpy()
     shown = chances.index[np.argmax(below > TAIL) : np.argmax(below >= 1 - TAIL) + 1].to_numpy()
@@ -122,6 +123,6 @@ def _binned(rows: pd.DataFrame, edges: range, games: float) -> pd.DataFrame:
     return bars.assign(
         total=edges,
         last_total=np.add(edges, pooled.max(initial=0)),
-        stderr=(bars["estimate"] * (1 - bars["estimate"]).clip(0) / games) ** 0.5,
+        stderr=share_stderr(bars["estimate"], games),
         best=bars[known[0]],
     )

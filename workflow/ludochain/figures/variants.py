@@ -12,8 +12,10 @@ from ludochain.figures.canvas import BLUE, GREY, INK, PALE, RED, SKY, Plot, spli
 from ludochain.figures.compared import compared
 from ludochain.figures.marks import (
     Look,
+    hide_y_axis,
     label_axes,
     log_ticks,
+    name_rows,
     percent_ticks,
     shortened,
     simulated_points,
@@ -88,8 +90,7 @@ def _title(measure: Measure) -> str:
     least, most = (shortened(name) for name in measure.values.index[[low, high]])
     if measure.finite.count() == 1:
         return f"The {measure.name} is {measure.in_full(low)} for {least}"
-    subject = f"{'Where finite, the' if measure.endless else 'The'} {measure.name}"
-    best, _ = measure.ranked.extremes
+    subject, (best, _) = measure.subject, measure.ranked.extremes
     if measure.asked and measure.aim is not None and not measure.ranked.rivals(best):
         name = shortened(measure.values.index[best])
         return f"{subject} is {measure.superlatives[0]} for {name}: {measure.in_full(best)}"
@@ -125,8 +126,8 @@ def _draw_rows(axes: Axes, measure: Measure, baseline: str, finishes: "pd.Series
     draw_level(axes.axvline, measure)
     axes.margins(x=0.08)
     measure_ticks(axes.xaxis, measure)
-    axes.set_yticks(row, [shortened(name) for name in values.index], size=8)
-    axes.set(xlabel=measure.label, ylim=(len(row) - 0.4, -0.6))
+    name_rows(axes, [shortened(name) for name in values.index], size=8)
+    axes.set_xlabel(measure.label)
     _rule_rows(axes)
 
 
@@ -152,8 +153,7 @@ def _draw_ranges(axes: Axes, ranges: pd.DataFrame, measure: Measure) -> None:
 
 def _rule_rows(axes: Axes) -> None:
     axes.grid(axis="y", color=PALE, linewidth=0.4)
-    axes.spines["left"].set_visible(False)
-    axes.tick_params(left=False)
+    hide_y_axis(axes)
 
 
 def _draw_ranking(axes: Axes, measure: Measure) -> None:

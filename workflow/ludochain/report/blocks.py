@@ -7,12 +7,13 @@ topic with nothing to show is left out. A `Figure` is left out if the study did 
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import pandas as pd
 
 from ludochain.figures.catalogue import Figure
-from ludochain.tables.views import VALUES, Value
-from ludochain.tables.wording import MISSING, PERCENT, amount, estimated
+from ludochain.tables.views import Value, values_in
+from ludochain.tables.wording import MISSING, amount, estimated, only_percent
 
 MOST_ROWS = 200
 EXACT, SIMULATED = "Exact", "Simulated ± standard error"
@@ -79,21 +80,25 @@ def value_columns(
     values: Iterable[Value], units: Iterable[str], digits: int = 6
 ) -> dict[str, list[str]]:
     """Exact beside simulated. Of the units, only a percent sign is printed."""
-    pairs = [
-        (value, PERCENT * (unit == PERCENT)) for value, unit in zip(values, units, strict=False)
-    ]
+    pairs = list(zip(values, map(only_percent, units), strict=False))
     return {
         EXACT: [amount(Value(value.exact), unit, digits) for value, unit in pairs],
         SIMULATED: [estimated(value, unit) for value, unit in pairs],
     }
 
 
+def largest_rows(rows: pd.DataFrame, which: str) -> tuple[pd.DataFrame, str]:
+    """Of too many rows the largest, and an ending for the caption, such as " (the 200 … of 950)".
+
+    `which` has {} in place of the number that are shown.
+    """
+    if len(rows) <= MOST_ROWS:
+        return rows, ""
+    return rows.nlargest(MOST_ROWS, "best"), f" (the {which.format(MOST_ROWS)} of {len(rows):,})"
+
+
 def values_table(caption: str, heading: str, rows: pd.DataFrame, unit: str) -> Table:
-    """Rows with a `label` and a value. Of very many, the largest."""
-    if len(rows) > MOST_ROWS:
-        caption += f" (the largest {MOST_ROWS} of {len(rows):,})"
-        rows = rows.nlargest(MOST_ROWS, "best")
-    values = map(Value._make, rows[VALUES].to_numpy(float).tolist())
-    return Table.of(
-        caption, {heading: list(rows["label"])} | value_columns(values, [unit] * len(rows))
-    )
+    """Rows with a `label` and a value."""
+    rows, cut = largest_rows(rows, "largest {}")
+    columns = {heading: list(rows["label"])} | value_columns(values_in(rows), repeat(unit))
+    return Table.of(caption + cut, columns)

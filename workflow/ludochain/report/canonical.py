@@ -1,4 +1,4 @@
-"""The matrices of a course in Markov chains, labelled, and as fractions where those are short."""
+"""A small chain's canonical form and its matrices Q, R, N and B, as fractions if short."""
 
 from collections.abc import Iterator
 

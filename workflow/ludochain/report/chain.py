@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import repeat
 
 from ludochain.figures import catalogue
 from ludochain.report.blocks import (
@@ -9,14 +10,14 @@ from ludochain.report.blocks import (
     Block,
     Paragraph,
     Table,
+    largest_rows,
     paragraph,
     value_columns,
-    values_table,
 )
 from ludochain.report.play import differing_quantiles, has_no_end, largest
 from ludochain.tables import outcomes
 from ludochain.tables.schema import QUANTILES
-from ludochain.tables.views import Variant, value_in
+from ludochain.tables.views import Variant, values_in
 from ludochain.tables.wording import (
     MISSING,
     PERCENT,
@@ -39,7 +40,7 @@ METHODS = {
 
 
 def long_run_answer(variant: Variant) -> Iterator[str]:
-    """Of a game that is sure to end, the long run only repeats the endings."""
+    """Nothing for a game that is sure to end, whose long run would only repeat its endings."""
     if variant.value("finish_probability").best == 1:
         return
     shares = outcomes.long_run(variant)
@@ -67,22 +68,18 @@ def states(variant: Variant) -> Iterator[Block]:
         return
     yield from (catalogue.visits, catalogue.turns_to_finish)
     owner, noun = variant.game.state_words(transient=True)
-    caption = f"Each {noun} of {owner} before the end"
-    if len(visits) > MOST_ROWS:
-        caption += f" (the {MOST_ROWS} most visited of {len(visits):,})"
-        visits = visits.nlargest(MOST_ROWS, "best")
+    visits, cut = largest_rows(visits, "{} most visited")
     left, wins = (
         variant.rows("by_transient_state", quantity).set_index("state").reindex(visits["state"])
         for quantity in ("turns_to_finish", "win_probability")
     )
-    each = range(len(visits))
     columns = {
         noun.capitalize(): list(visits["name"]),
-        "Mean visits a game": [stated(value_in(visits, row)) for row in each],
-        f"Mean {variant.turn_unit} to finish": [stated(value_in(left, row)) for row in each],
-        "The mover wins": [share_in_words(value_in(wins, row), 4) for row in each],
+        "Mean visits a game": [stated(value) for value in values_in(visits)],
+        f"Mean {variant.turn_unit} to finish": [stated(value) for value in values_in(left)],
+        "The mover wins": [share_in_words(value, 4) for value in values_in(wins)],
     }
-    yield Table.of(caption, columns, for_look_up=True)
+    yield Table.of(f"Each {noun} of {owner} before the end{cut}", columns, for_look_up=True)
 
 
 def turns(variant: Variant) -> Iterator[Block]:
@@ -106,12 +103,12 @@ def long_run(variant: Variant) -> Iterator[Block]:
         return
     yield catalogue.long_run
     noun = variant.game.state_words().noun
-    labelled = shares.assign(label=shares["name"])
-    table = values_table(f"Share of time in each {noun}", noun.capitalize(), labelled, PERCENT)
-    columns = dict(zip(table.header, zip(*table.rows, strict=True), strict=True))
-    if len(shares) <= MOST_ROWS:
-        columns["As a fraction"] = tuple(map(_short, shares["fraction"]))
-    yield Table.of(table.caption, columns)
+    shares, cut = largest_rows(shares, "largest {}")
+    columns = {noun.capitalize(): list(shares["name"])}
+    columns |= value_columns(values_in(shares), repeat(PERCENT))
+    if not cut:
+        columns["As a fraction"] = [_short(fraction) for fraction in shares["fraction"]]
+    yield Table.of(f"Share of time in each {noun}{cut}", columns)
     if variant.value("closed_classes").exact > 1:
         yield _classes(variant)
     yield from _methods(variant)
@@ -193,7 +190,7 @@ def _worth_a_row(variant: Variant, quantity: str) -> bool:
     value, finishes = variant.value(quantity).best, variant.value("finish_probability").best
     if quantity == "mean_length_if_finished" and value == variant.value("mean_length").best:
         return False
-    # Where nothing is meant to end, the one closed class is no trap.
+    # In a game that is not meant to end, a closed class is not a trap.
     if quantity == "traps" and not finishes > 0:
         return False
     return not math.isnan(value) and (value != 0 or quantity not in variant.game.only_if_any)

@@ -16,8 +16,8 @@ from ludochain.tables.decisions import (
     most_visited,
     skill_in_words,
 )
-from ludochain.tables.views import Variant
-from ludochain.tables.wording import MISSING, amount, capitalised, number
+from ludochain.tables.views import Value, Variant
+from ludochain.tables.wording import MISSING, amount, capitalised, difference, number
 
 MOST_SHOWN = 10
 
@@ -29,7 +29,7 @@ def answer(variant: Variant) -> Iterator[str]:
 
 
 def value_answer(variant: Variant) -> Iterator[str]:
-    """For a large game, whose one exact answer this is."""
+    """Only for a game that is too large to list, where the value is the one exact answer."""
     if variant.notes("simulated_only") and math.isfinite(variant.value("value").exact):
         yield _as_played(variant)
 
@@ -44,7 +44,7 @@ def _losses(variant: Variant) -> Iterator[str]:
     for row in losses[losses["exact"] > 1e-9].to_dict("records"):
         aim, loss = aim_of(variant), row["exact"]
         seat = f" in seat {row['seat']}" * (variant.players > 1)
-        how = aim.difference(loss) if math.isfinite(loss) else "infinitely"
+        how = difference(Value(loss), aim.unit) if math.isfinite(loss) else "infinitely"
         yield f"“{row['policy']}”{seat} does {how} worse than the best it could."
 
 

@@ -3,18 +3,13 @@
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import repeat
 
 import numpy as np
 
 from ludochain.figures.catalogue import NothingToDraw
 from ludochain.figures.compared import compared
-from ludochain.figures.measures import (
-    Contrast,
-    Measure,
-    fairness,
-    measure_of,
-    rolls_beside,
-)
+from ludochain.figures.measures import Contrast, Measure, fairness, measure_of, rolls_beside
 from ludochain.report.blocks import Answers, Table, value_columns
 from ludochain.report.play import A_ROUND
 from ludochain.tables.views import Experiment, Variant
@@ -32,11 +27,11 @@ def findings(experiment: Experiment, seats: bool) -> Answers:
         main = compared(experiment)
         said[f"What changes the {main.name}?"] = [
             *_differences(experiment, main),
-            *_who(experiment, main),
+            *_players(experiment, main),
         ]
         if rolls := rolls_beside(experiment, main):
             said["And counted in rolls?"] = _differences(experiment, rolls)
-        for other in (measure_of(experiment, q) for q in _beside(experiment, main)[:1]):
+        for other in _other_headlines(experiment, main, 1):
             # A second measure in the same unit would only say the same again.
             if other.unit != main.unit:
                 said[f"What changes the {other.name}?"] = _differences(experiment, other)
@@ -44,17 +39,18 @@ def findings(experiment: Experiment, seats: bool) -> Answers:
         with suppress(NothingToDraw):
             edge = fairness(experiment)
             question = "How fair are the seats?" if edge.aim == 0 else "How often is it won?"
-            if found := list(_contrast(experiment, edge)) or list(_extremes(experiment, edge)):
+            if found := _overall(experiment, edge):
                 said[question] = [*found, edge.meaning]
     return Answers.of(said)
 
 
-def _beside(experiment: Experiment, main: Measure) -> list[str]:
-    """The other headline quantities."""
-    return [quantity for quantity in experiment.first.headline if quantity != main.quantity]
+def _other_headlines(experiment: Experiment, main: Measure, most: int) -> list[Measure]:
+    others = [quantity for quantity in experiment.first.headline if quantity != main.quantity]
+    return [measure_of(experiment, quantity) for quantity in others[:most]]
 
 
-def _who(experiment: Experiment, measure: Measure) -> Iterator[str]:
+def _players(experiment: Experiment, measure: Measure) -> Iterator[str]:
+    """If the measure is a length: for how many players it is, and what a round is."""
     first, variants = experiment.first, experiment.variants
     if first.unit in measure.unit.split(" or "):
         if first.for_players and all(variant.players == first.players for variant in variants):
@@ -69,7 +65,7 @@ def _differences(experiment: Experiment, measure: Measure) -> Iterator[str]:
         yield f"{reached}."
     many = variants[0].point or len(variants) > MOST_SPELT_OUT
     if many or measure.asked or math.isnan(measure.finite.iloc[0]):
-        yield from list(_contrast(experiment, measure)) or _extremes(experiment, measure)
+        yield from _overall(experiment, measure)
     else:
         yield from _against_first(variants, measure)
     endless = [variants[row] for row in np.flatnonzero(np.isinf(measure.best))]
@@ -100,6 +96,10 @@ def _against_first(variants: list[Variant], measure: Measure) -> Iterator[str]:
             yield f"It {way} with {listed(names, most=MOST_SPELT_OUT)}."
 
 
+def _overall(experiment: Experiment, measure: Measure) -> list[str]:
+    return list(_contrast(experiment, measure)) or list(_extremes(experiment, measure))
+
+
 def _contrast(experiment: Experiment, measure: Measure) -> Iterator[str]:
     if contrast := Contrast.of(experiment, measure):
         yield f"{contrast.finding}."
@@ -127,7 +127,7 @@ def _extremes(experiment: Experiment, measure: Measure) -> Iterator[str]:
 
 
 def ranked_by(experiment: Experiment) -> Measure:
-    """What was asked for if it can be had. A list of variants can do with infinite values."""
+    """`compare` if it has values, or else the first headline quantity, finite or not."""
     if experiment.compare:
         with suppress(NothingToDraw):
             return compared(experiment)
@@ -138,14 +138,12 @@ def variants_table(experiment: Experiment) -> Table:
     """In rank order, by what the experiment compares."""
     first, count = experiment.first, len(experiment.variants)
     main = ranked_by(experiment)
-    others = [measure_of(experiment, quantity) for quantity in _beside(experiment, main)[:2]]
+    others = _other_headlines(experiment, main, 2)
     if rolls := rolls_beside(experiment, main):
         others.insert(0, rolls)
     order = main.order[:MOST_VARIANTS]
     variants = [experiment.variants[row] for row in order]
-    exact, simulated = value_columns(
-        [main.rows[row] for row in order], [main.unit] * count
-    ).values()
+    exact, simulated = value_columns((main.rows[row] for row in order), repeat(main.unit)).values()
     columns = {
         "Variant": [variant.label for variant in variants],
         f"{main.label}, exact": exact,

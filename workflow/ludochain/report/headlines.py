@@ -12,7 +12,7 @@ from ludochain.figures.measures import Measure
 from ludochain.report.comparison import ranked_by
 from ludochain.tables.agreement import verdict
 from ludochain.tables.views import Experiment, Value, Variant
-from ludochain.tables.wording import PERCENT, amount, estimated
+from ludochain.tables.wording import amount, estimated, only_percent
 
 MOST_VARIANTS = 12
 WARNINGS = ("rules", "rare_outcome", "traps", "cut_off", "simulated_only")
@@ -59,7 +59,7 @@ def _shown(experiment: Experiment, measure: Measure) -> dict[str, Variant]:
 
 
 def _numbers(variant: Variant, measure: Measure, in_full: bool) -> Iterator[str]:
-    """What is compared, and `in_full` the other headline quantities too."""
+    """The compared value, and with `in_full` the other headline quantities too."""
     experiment, own = variant.experiment, Value(*measure.values.loc[variant.name])
     values = [(measure.name, own, measure.unit)] if experiment.compare else []
     for rank, quantity in enumerate(variant.headline):
@@ -69,7 +69,7 @@ def _numbers(variant: Variant, measure: Measure, in_full: bool) -> Iterator[str]
             values.append((experiment.declared[quantity].label, value, variant.unit_of(quantity)))
     values = [each for each in values if not math.isnan(each[1].best)]
     for rank, (label, value, unit) in enumerate(values if in_full else values[:1]):
-        unit = PERCENT * (unit == PERCENT)
+        unit = only_percent(unit)
         text = f"{label} {amount(value, unit, 6)}"
         if not (rank or math.isnan(value.exact) or math.isnan(value.estimate)):
             text += f" (simulated {estimated(value, unit)})"

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 #: A cell with more characters than this is prose, which may wrap.
 LONGEST_NUMBER = 26
 PROSE_WIDTH = 16
-#: In characters. A table is stacked where it has less room than the first of these that it fits.
+#: In characters. A table's width is rounded up to one of these; with less room, it is stacked.
 TABLE_WIDTHS = range(24, 105, 4)
 
 

@@ -7,7 +7,13 @@ import pandas as pd
 
 from ludochain.figures import catalogue
 from ludochain.report.blocks import Block, Table, paragraph, values_table
-from ludochain.tables.outcomes import endings, event_counts
+from ludochain.tables.outcomes import (
+    by_players,
+    endings,
+    event_counts,
+    first_and_last,
+    seats_in_words,
+)
 from ludochain.tables.views import Value, Variant, value_in
 from ludochain.tables.wording import (
     PERCENT,
@@ -31,7 +37,7 @@ def finite(variant: Variant, *quantities: str) -> list[str]:
 
 
 def has_no_end(variant: Variant) -> bool:
-    """By design, unlike a game whose finish cannot be reached."""
+    """Whether the game has no finish at all, as opposed to one that cannot be reached."""
     return variant.value("finish_probability").exact == 0 and not variant.notes("traps")
 
 
@@ -81,8 +87,7 @@ def fairness_answer(variant: Variant) -> Iterator[str]:
     wins = variant.known("by_seat", "win_probability")
     for players in [variant.players] if variant.players > 1 else [2, 4]:
         if (table := wins[wins["players"] == players])["best"].any():
-            first, last = (share_in_words(value_in(table, row)) for row in (0, -1))
-            yield f"With {players} players, the first wins {first} of games and the last {last}."
+            yield f"{seats_in_words(table)}."
 
 
 def tension_answer(variant: Variant) -> Iterator[str]:
@@ -158,24 +163,23 @@ def seats(variant: Variant) -> Iterator[Block]:
     wins = variant.known("by_seat", "win_probability")
     if not (wins := wins[wins["players"] > 1])["best"].any():
         return
-    lengths, rows = variant.known("by_players", "mean_length"), []
-    for players, table in wins.groupby("players"):
-        listed_length = lengths[lengths["players"] == players]
-        mean = value_in(listed_length, 0) if len(listed_length) else variant.value("mean_length")
-        first, last = (share_in_words(value_in(table, row), 4) for row in (0, -1))
-        rows.append([str(players), stated(mean), first, last, percent(table["best"].mean(), 4)])
+    tables = by_players(wins)
+    firsts, lasts = zip(*(first_and_last(table, 4) for table in tables.values()), strict=True)
     unit = variant.unit if variant.players > 1 else "rounds"
-    header = [
-        "Players",
-        f"Mean length ({unit})",
-        "First seat wins",
-        "Last seat wins",
-        "Equal share",
-    ]
-    yield catalogue.seats
-    yield catalogue.win_chances
-    columns = dict(zip(header, zip(*rows, strict=True), strict=True))
+    columns = {
+        "Players": [str(players) for players in tables],
+        f"Mean length ({unit})": [stated(_mean_length(variant, players)) for players in tables],
+        "First seat wins": firsts,
+        "Last seat wins": lasts,
+        "Equal share": [percent(table["best"].mean(), 4) for table in tables.values()],
+    }
+    yield from (catalogue.seats, catalogue.win_chances)
     yield Table.of("Length and fairness by the number of players", columns)
+
+
+def _mean_length(variant: Variant, players: int) -> Value:
+    mean = variant.value_at("by_players", "mean_length", players=players)
+    return variant.value("mean_length") if math.isnan(mean.best) else mean
 
 
 def events(variant: Variant) -> Iterator[Block]:
@@ -190,7 +194,7 @@ def events(variant: Variant) -> Iterator[Block]:
 
 
 def differing_quantiles(variant: Variant, levels: dict[str, float]) -> Iterator[str]:
-    """Why a simulated quantile can be a whole turn from the exact one, with nothing amiss."""
+    """Explains how a simulated quantile came to be one turn from the exact one."""
     ended = variant.known("by_turn", "length_cdf").set_index("turn")["exact"]
     for quantity, level in levels.items():
         exact, estimate, _ = variant.value(quantity)

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from itertools import repeat
 
 from ludochain.figures import catalogue
 from ludochain.report.blocks import MOST_ROWS, Block, Table, value_columns
 from ludochain.tables.outcomes import event_value, scored_event, varying_events
-from ludochain.tables.views import Variant, value_in
+from ludochain.tables.views import Variant, values_in
 from ludochain.tables.wording import stated
 
-SPREAD = {
+STATISTICS = {
     "Mean": "mean_count",
     "Standard deviation": "sd_count",
     "2.5%": "total_q025",
@@ -21,7 +22,7 @@ SPREAD = {
 
 
 def answer(variant: Variant) -> Iterator[str]:
-    """Only for an event that the players try for. Any other may be a mere count."""
+    """Only for the event that is the game's objective, since any other may not be a score."""
     if (event := scored_event(variant)) is None:
         return
     mean, sd = (event_value(variant, event, name) for name in ("mean_count", "sd_count"))
@@ -42,7 +43,7 @@ def totals(variant: Variant) -> Iterator[Block]:
         yield catalogue.totals
     columns = {
         head: [stated(event_value(variant, event, quantity)) for event in events]
-        for head, quantity in SPREAD.items()
+        for head, quantity in STATISTICS.items()
     }
     caption = "Each event's total in a game. Under a percentage is the least total that so many "
     yield Table.of(f"{caption}games do not exceed", {"Event": events} | columns)
@@ -58,12 +59,10 @@ def _by_seat(variant: Variant) -> Iterator[Table]:
     caption = "Each seat's mean total, from its own moves"
     if len(means) > MOST_ROWS:
         caption += f" (the first {MOST_ROWS} of {len(means):,})"
-    if rows := range(min(len(means), MOST_ROWS)):
-        sds = sds.reindex(means.index)
-        values = [value_in(means, row) for row in rows]
+    if len(means := means.head(MOST_ROWS)):
         yield Table.of(
             caption,
-            {"Event and seat": [f"{event}, seat {seat}" for event, seat in means.index[rows]]}
-            | value_columns(values, [""] * len(rows))
-            | {"Standard deviation": [stated(value_in(sds, row)) for row in rows]},
+            {"Event and seat": [f"{event}, seat {seat}" for event, seat in means.index]}
+            | value_columns(values_in(means), repeat(""))
+            | {"Standard deviation": [stated(sd) for sd in values_in(sds.reindex(means.index))]},
         )

@@ -3,9 +3,9 @@
 import base64
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from PIL import Image
 
@@ -26,19 +26,41 @@ ALL_VARIANTS = Heading("Every variant")
 
 @dataclass(frozen=True)
 class Picture:
-    """A figure as it was drawn."""
+    """A figure as `canvas.save` left it: the fields of its JSON file, and where its files are."""
 
     title: str
     caption: str
+    warning: str
+    #: If not, the caption says why.
+    drawn: bool
     #: Whether the title is part of the picture.
     titled: bool
-    #: The picture itself, as a data URL.
-    source: str
-    size: tuple[int, int]
-    #: Each of its files, by its format, relative to the page.
+    results: Path
+    #: Each of its files, by its format, relative to `results`.
     files: dict[str, str]
     #: HTML to show in place of the picture.
     widget: str = ""
+
+    @classmethod
+    def read(cls, results: Path, paths: list[str]) -> Self:
+        files = {Path(p).suffix[1:]: Path(p).relative_to("results").as_posix() for p in paths}
+        about = json.loads((results / files.pop("json")).read_bytes())
+        return cls(**about, results=results, files=files)
+
+    @property
+    def path(self) -> Path:
+        return self.results / self.files.get("gif", self.files["png"])
+
+    @property
+    def source(self) -> str:
+        """The picture itself, as a data URL."""
+        encoded = base64.b64encode(self.path.read_bytes()).decode()
+        return f"data:image/{self.path.suffix[1:]};base64,{encoded}"
+
+    @property
+    def size(self) -> tuple[int, int]:
+        with Image.open(self.path) as image:
+            return image.size
 
 
 Shown = Answers | Paragraph | Table | Picture
@@ -61,7 +83,7 @@ class Section:
 
     @property
     def has_cautions(self) -> bool:
-        """Every game in Python has a note on its engine, which need not catch the eye."""
+        """Whether there is a note besides that on the engine, which every game in Python has."""
         rows = self.experiment.table("notes").query("topic == 'engine'").to_dict("records")
         return bool(set(self.notes) - set(_attributed(self.experiment, rows)))
 
@@ -105,7 +127,7 @@ class Chapter:
         return list(self.sections[0].answers.items())[:OVERVIEW_ANSWERS]
 
     def heading_of(self, section: Section) -> str:
-        """Empty for the experiment that the game's own heading stands for."""
+        """Empty for the first experiment, unless it has a title that differs from the game's."""
         if section.title and section.title != self.title:
             return section.title
         return "" if section is self.sections[0] else section.experiment.name
@@ -150,12 +172,10 @@ def section_of(
         blocks += first.game.describe(experiment)
     if several:
         blocks += [VARIANTS] * in_full
-        blocks += [findings(experiment, seats=not in_full), catalogue.variants, catalogue.sweep]
-        blocks += [
-            catalogue.sweep_seats,
-            *[ALL_VARIANTS] * (not in_full),
-            variants_table(experiment),
-        ]
+        blocks.append(findings(experiment, seats=not in_full))
+        blocks += [catalogue.variants, catalogue.sweep, catalogue.sweep_seats]
+        blocks += [ALL_VARIANTS] * (not in_full)
+        blocks.append(variants_table(experiment))
     blocks.append(general.SUMMARY)
     if in_full or not several:
         blocks += chain.summary(first)
@@ -169,8 +189,8 @@ def _arrange(
     section: Section, blocks: list[Block], files: Mapping[str, list[str]], results: Path
 ) -> None:
     """Gather the blocks by heading, and put each figure where it is first named."""
-    drawn = {name: _read(results, paths) for name, paths in files.items()}
-    section.warnings = [about["warning"] for about in drawn.values() if about["warning"]]
+    pictures = {name: Picture.read(results, paths) for name, paths in files.items()}
+    section.warnings = [picture.warning for picture in pictures.values() if picture.warning]
     topics: dict[str, list[Shown]] = {"": []}
     topic = topics[""]
     for block in blocks:
@@ -181,32 +201,15 @@ def _arrange(
                 section.answers.setdefault(question, answer)
         elif isinstance(block, Figure | Widget):
             figure, html = (block.figure, block.html) if isinstance(block, Widget) else (block, "")
-            if (about := drawn.pop(figure.name, None)) and about["drawn"]:
-                topic.append(_picture(about, results, html))
-            elif about:
-                section.notes.append(f"The figure “{figure.name}” is not drawn. {about['caption']}")
+            if (picture := pictures.pop(figure.name, None)) and picture.drawn:
+                topic.append(replace(picture, widget=html))
+            elif picture:
+                section.notes.append(f"The figure “{figure.name}” is not drawn. {picture.caption}")
         else:
             topic.append(block)
-    topics[MORE_FIGURES.text] = [
-        _picture(each, results) for each in drawn.values() if each["drawn"]
-    ]
+    topics[MORE_FIGURES.text] = [picture for picture in pictures.values() if picture.drawn]
     section.answers = {question: answer for question, answer in section.answers.items() if answer}
     section.topics = {heading: shown for heading, shown in topics.items() if shown}
-
-
-def _read(results: Path, paths: list[str]) -> dict[str, Any]:
-    files = {Path(path).suffix[1:]: Path(path).relative_to("results").as_posix() for path in paths}
-    return dict(json.loads((results / files.pop("json")).read_bytes()), files=files)
-
-
-def _picture(about: Mapping[str, Any], results: Path, widget: str = "") -> Picture:
-    files = about["files"]
-    ending = "gif" if "gif" in files else "png"
-    path = results / files[ending]
-    encoded = "" if widget else base64.b64encode(path.read_bytes()).decode()
-    with Image.open(path) as image:
-        source, size = f"data:image/{ending};base64,{encoded}", image.size
-    return Picture(about["title"], about["caption"], about["titled"], source, size, files, widget)
 
 
 def _effort(variant: Variant) -> list[str]:
@@ -214,8 +217,8 @@ def _effort(variant: Variant) -> list[str]:
     if not effort:
         return ["Not simulated."]
     asked = [key for key in ("games", "steps") if effort.get(key)]
-    # A game may be given both, and use only the one that suits it. One without an end plays no
-    # games, so its `games`, if it has a use for them, are trials of a set length.
+    # A study may give both `games` and `steps`, of which a game uses only one. In a game without
+    # an end, such as the queue, `games` counts trials of a fixed length.
     trials = len(variant.table("by_seed_and_turn")) > 0
     used = [key for key in asked if trials or variant.value(key).estimate > 0] or asked
     names = {"games": "trials" if trials else "games", "steps": variant.step_unit}

@@ -1,6 +1,7 @@
 """A game's decisions and match-ups as labelled rows, for its figures, its report and `advise`.
 
-A *decision* is a state and a call at which there are several choices.
+A *decision* is a state, with any nested call within its move, at which there are several choices.
+A choice's *regret* is how much worse its value is than that of the best choice there.
 """
 
 import math
@@ -12,7 +13,7 @@ from ludochain.model.rules import BEST_RESPONSE, OPTIMAL, RANDOM
 from ludochain.tables.views import Value, Variant
 from ludochain.tables.wording import PERCENT, amount
 
-PLACE = ["state", "call"]
+DECISION = ["state", "call"]
 
 
 class Aim(NamedTuple):
@@ -24,11 +25,6 @@ class Aim(NamedTuple):
 
     def amount(self, value: float, digits: int = 4) -> str:
         return amount(Value(value), self.unit, digits)
-
-    def difference(self, value: float) -> str:
-        if self.unit == PERCENT:
-            return amount(Value(100 * value), "percentage points", 3)
-        return self.amount(value, 3)
 
 
 def aim_of(variant: Variant) -> Aim:
@@ -44,7 +40,7 @@ def aim_of(variant: Variant) -> Aim:
 
 
 def side_by_side(by_choice: pd.DataFrame) -> pd.DataFrame:
-    """One variant's choices with a column for each quantity. These all list the same choices."""
+    """One variant's choices, with a column for each quantity. All list them in the same order."""
     parts = dict(iter(by_choice.groupby("quantity", sort=False)))
     keys = next(iter(parts.values()), by_choice)[["state", "name", "call", "choice"]]
     columns = {str(quantity): rows["exact"].to_numpy() for quantity, rows in parts.items()}
@@ -52,25 +48,23 @@ def side_by_side(by_choice: pd.DataFrame) -> pd.DataFrame:
 
 
 def decisions(variant: Variant) -> pd.DataFrame:
-    """The choices that have rivals and a value. `reached` is how often their decision is made."""
+    """A row for each choice at each decision. `reached` is the decision's mean visits in a game."""
     rows = side_by_side(variant.table("by_choice"))
     if "regret" not in rows:
         return rows[:0]
-    rows = rows[rows.duplicated(PLACE, keep=False)]
-    return rows.assign(reached=rows.groupby(PLACE)["visits"].transform("sum"))
+    rows = rows[rows.duplicated(DECISION, keep=False)]
+    return rows.assign(reached=rows.groupby(DECISION)["visits"].transform("sum"))
 
 
-def labelled(rows: pd.DataFrame) -> pd.DataFrame:
+def _labelled(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(label=rows["name"] + (", " + rows["call"]).where(rows["call"] != "", ""))
 
 
 def most_visited(choices: pd.DataFrame, count: int) -> pd.DataFrame:
     """A row for each of these decisions: its best choices, their value, and the next best."""
-    top = choices.drop_duplicates(PLACE).nlargest(count, "reached")
-    found = []
-    for (label, reached), rows in labelled(top[PLACE].merge(choices)).groupby(
-        ["label", "reached"], sort=False
-    ):
+    top = choices.drop_duplicates(DECISION).nlargest(count, "reached")
+    offered, found = _labelled(top[DECISION].merge(choices)), []
+    for (label, reached), rows in offered.groupby(["label", "reached"], sort=False):
         best, rest = rows[rows["regret"] == 0], rows[rows["regret"] > 0].nsmallest(1, "regret")
         found.append(
             {"decision": label, "reached": reached, "best": " or ".join(best["choice"])}
@@ -84,9 +78,9 @@ def costliest_mistakes(choices: pd.DataFrame, count: int) -> pd.DataFrame:
     """The choices with the most regret × visits, each beside the best choices there."""
     mistakes = choices[(choices["regret"] > 0) & (choices["visits"] > 0)]
     top = mistakes.assign(cost=mistakes["regret"] * mistakes["visits"]).nlargest(count, "cost")
-    better = choices[choices["regret"] == 0].merge(top[PLACE].drop_duplicates())
-    best = better.groupby(PLACE)["choice"].agg(" or ".join).rename("best")
-    return labelled(top.join(best, on=PLACE))
+    better = choices[choices["regret"] == 0].merge(top[DECISION].drop_duplicates())
+    best = better.groupby(DECISION)["choice"].agg(" or ".join).rename("best")
+    return _labelled(top.join(best, on=DECISION))
 
 
 def match_ups(variant: Variant) -> dict[int, pd.DataFrame]:
@@ -101,22 +95,18 @@ def match_ups(variant: Variant) -> dict[int, pd.DataFrame]:
     }
 
 
-def skill(variant: Variant) -> tuple[float, float] | None:
+def skill_in_words(variant: Variant) -> str:
     """The first seat's value with the best play and with random play, if all others are random."""
     if (table := match_ups(variant).get(1)) is None:
-        return None
+        return ""
     alone = variant.players == 1
     values = table["" if alone else RANDOM]
-    best, random = values[OPTIMAL if alone else BEST_RESPONSE], values[RANDOM]
-    return None if math.isnan(best) or math.isnan(random) else (best, random)
-
-
-def skill_in_words(variant: Variant) -> str:
-    if not (found := skill(variant)):
+    found = values[OPTIMAL if alone else BEST_RESPONSE], values[RANDOM]
+    if any(map(math.isnan, found)):
         return ""
     aim = aim_of(variant)
     best, random = (aim.amount(value, 3) for value in found)
-    whose = "The" if variant.players == 1 else "Against random play, the first seat's"
+    whose = "The" if alone else "Against random play, the first seat's"
     if math.isclose(*found, abs_tol=1e-9):
         return f"{whose} {aim.words} is {best} with the best play, and with random play too"
     return f"{whose} {aim.words} is {best} with the best play, and {random} with random play"

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 
 from ludochain.tables.views import Value, Variant, value_in
+from ludochain.tables.wording import share_in_words
 
 COLUMNS = ["label", "exact", "estimate", "stderr", "best"]
+EDGE = "A seat's edge is its chance of winning, less an equal share of the games won."
 
 
 def endings(variant: Variant) -> pd.DataFrame:
@@ -31,8 +33,23 @@ def endings(variant: Variant) -> pd.DataFrame:
     return pd.concat([part[COLUMNS] for part in parts], ignore_index=True)
 
 
+def by_players(wins: pd.DataFrame) -> dict[int, pd.DataFrame]:
+    return {int(rows["players"].iloc[0]): rows for _, rows in wins.groupby("players")}
+
+
+def first_and_last(wins: pd.DataFrame, digits: int = 3) -> tuple[str, str]:
+    """The chances of the first and the last of these seats, in words."""
+    return share_in_words(value_in(wins, 0), digits), share_in_words(value_in(wins, -1), digits)
+
+
+def seats_in_words(wins: pd.DataFrame) -> str:
+    """`wins` has each seat's chance, at one number of players."""
+    (first, last), players = first_and_last(wins), wins["players"].iloc[0]
+    return f"With {players} players, the first wins {first} of games and the last {last}"
+
+
 def edges(wins: pd.DataFrame) -> pd.DataFrame:
-    """Each seat's chance of winning, less an equal share of the games won, in points."""
+    """Each seat's chance of winning, less an equal share of the games won, in percentage points."""
     table = [key for key in ("variant", "players") if key in wins]
     won = wins.groupby(table)[["exact", "estimate"]].transform("sum")
     players, share = wins["players"], wins["estimate"]
@@ -59,19 +76,19 @@ def event_counts(variant: Variant) -> tuple[pd.DataFrame, str]:
 
 def event_value(variant: Variant, event: str, quantity: str) -> Value:
     """The mean, the standard deviation or a quantile of an event's total."""
-    rows = variant.known("by_event" if quantity == "mean_count" else "by_score", quantity)
-    return value_in(rows, 0) if len(rows := rows[rows["event"] == event]) else Value()
+    table = "by_event" if quantity == "mean_count" else "by_score"
+    return variant.value_at(table, quantity, event=event)
 
 
 def scored_event(variant: Variant) -> str | None:
-    """The event that the players' choices are made for, if there is one."""
+    """The event whose total is the game's `objective`, if there is one."""
     objective = variant.rules.get("objective")
     named = objective.values() if isinstance(objective, dict) else ()
     return next(iter(set(named) & set(variant.known("by_event", "mean_count")["event"])), None)
 
 
 def varying_events(variant: Variant) -> list[str]:
-    """Those whose totals differ from game to game: the objective, then those that differ most."""
+    """Events whose totals vary between games: the objective first, then by standard deviation."""
     rows = variant.known("by_score", "sd_count").sort_values("best", ascending=False, kind="stable")
     scored = scored_event(variant)
     return sorted(rows["event"][rows["best"] > 0], key=lambda event: event != scored)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ludochain.analysis.quantity import Quantity
     from ludochain.games.game import Game
 
-__all__ = ["VALUES", "Experiment", "Value", "Variant", "value_in"]
+__all__ = ["VALUES", "Experiment", "Value", "Variant", "value_in", "values_in"]
 
 VALUES = list(Value._fields)
 
@@ -25,6 +25,10 @@ VALUES = list(Value._fields)
 def value_in(rows: pd.DataFrame, row: int) -> Value:
     """The value at this position among a table's rows."""
     return Value(*(float(rows[column].iloc[row]) for column in VALUES))
+
+
+def values_in(rows: pd.DataFrame) -> list[Value]:
+    return [Value(*row) for row in rows[VALUES].to_numpy(float).tolist()]
 
 
 class Experiment:
@@ -70,7 +74,7 @@ class Experiment:
         """The summary, by variant and quantity."""
         summary = self.table("summary")
         keys = zip(summary["variant"], summary["quantity"], strict=True)
-        return dict(zip(keys, map(Value._make, summary[VALUES].to_numpy().tolist()), strict=True))
+        return dict(zip(keys, values_in(summary), strict=True))
 
     @cached_property
     def declared(self) -> dict[str, "Quantity[Any, Any]"]:
@@ -122,7 +126,7 @@ class Variant:
 
     @property
     def mention(self) -> str:
-        """Its label as it stands in a sentence."""
+        """Its label for use in a sentence, where a name is put in quotes."""
         return self.label if self.point else f"“{self.name}”"
 
     @property
@@ -131,7 +135,7 @@ class Variant:
 
     @property
     def for_players(self) -> str:
-        """Ends a statement about length, if the game has a number of players to choose."""
+        """As in " for 2 players". Empty if the game has no key `players`."""
         if self.players > 1:
             return f" for {self.players} players"
         return " for one player" * ("players" in self.rules)
@@ -181,6 +185,12 @@ class Variant:
         """A quantity of the summary."""
         return self.experiment.values.get((self.name, quantity), Value())
 
-    def notes(self, topic: str | None = None) -> list[str]:
+    def value_at(self, table: str, quantity: str, **key: int | str) -> Value:
+        """A quantity of another table, in the first row with this key, such as `seat=1`."""
+        ((column, wanted),) = key.items()
+        rows = self.rows(table, quantity)
+        return value_in(rows, 0) if len(rows := rows[rows[column] == wanted]) else Value()
+
+    def notes(self, topic: str) -> list[str]:
         notes = self.table("notes")
-        return list((notes if topic is None else notes[notes["topic"] == topic])["note"])
+        return list(notes["note"][notes["topic"] == topic])

@@ -7,6 +7,8 @@ from typing import NamedTuple
 MISSING = "–"
 #: The unit of a probability or a share, which is printed in percent everywhere.
 PERCENT = "%"
+#: The unit of a difference between two such values.
+POINTS = "percentage points"
 
 
 class Value(NamedTuple):
@@ -18,6 +20,7 @@ class Value(NamedTuple):
 
     @property
     def best(self) -> float:
+        """The exact value if there is one, or else the estimate."""
         return self.estimate if math.isnan(self.exact) else self.exact
 
 
@@ -35,7 +38,7 @@ def fixed(value: float, places: int, sign: str = "") -> str:
 
 
 def percent(share: float, digits: int = 3) -> str:
-    """Never shows 100% for what is not certain."""
+    """With more digits if a share under 1 would round to 100%."""
     while 0 < share < 1 and number(100 * share, digits) == "100" and digits < 12:
         digits += 1
     return MISSING if math.isnan(share) else f"{number(100 * share, digits)}%"
@@ -74,7 +77,7 @@ def _with_unit(text: str, plural: str) -> str:
 
 
 def titled(label: str, unit: str) -> str:
-    """For an axis or a column. A percent sign stands at each number instead."""
+    """As in "Mean length (turns)". A percent sign is left out, since each number has its own."""
     return capitalised(label) + f" ({unit})" * (unit != PERCENT and unit not in label)
 
 
@@ -89,16 +92,6 @@ def listed(names: Sequence[str], last: str = "and", most: int = 5) -> str:
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if shown[1:] else shown[0]
 
 
-def as_typed(value: object) -> str:
-    """A key's value as a study spells it."""
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def square_label(square: object, name: object) -> str:
-    """A square that has no name of its own is named by its number."""
-    return f"square {square}" if str(name) == str(square) else f"{name} ({square})"
-
-
 def share_in_words(share: Value, digits: int = 3) -> str:
     """In percent, with its error if it is only simulated."""
     if math.isnan(share.exact) and share.stderr > 0:
@@ -107,9 +100,10 @@ def share_in_words(share: Value, digits: int = 3) -> str:
 
 
 def stated(value: Value, digits: int = 4) -> str:
-    """A simulated quantile can show no error at all, and is still not exact."""
-    steady = math.isnan(value.exact) and value.stderr == 0
-    return f"about {number(value.estimate)}" if steady else best(value, digits)
+    """As `best`, but an estimate with no standard error, such as a quantile, is "about 56"."""
+    if math.isnan(value.exact) and value.stderr == 0:
+        return f"about {number(value.estimate)}"
+    return best(value, digits)
 
 
 def estimated(value: Value, unit: str = "") -> str:
@@ -124,3 +118,14 @@ def amount(value: Value, unit: str, digits: int = 4) -> str:
     if unit == PERCENT:
         return share_in_words(value, digits)
     return _with_unit(stated(value, digits), unit)
+
+
+def only_percent(unit: str) -> str:
+    """The unit to print beside a number whose label already gives any other."""
+    return PERCENT if unit == PERCENT else ""
+
+
+def difference(gap: Value, unit: str, digits: int = 3) -> str:
+    """The size of a gap between two values in this unit."""
+    scale, unit = (100, POINTS) if unit == PERCENT else (1, unit)
+    return amount(Value(*(scale * abs(part) for part in gap)), unit, digits)

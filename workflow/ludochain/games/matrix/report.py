@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ludochain.report.blocks import MOST_ROWS, Block, Heading, Table
+from ludochain.report.blocks import Block, Heading, Table, largest_rows
 from ludochain.tables.views import Variant
 from ludochain.tables.wording import number
 
@@ -14,14 +14,12 @@ def fit(variant: Variant) -> Iterator[Block]:
     )
     if counts.empty:
         return
-    shown = counts.nlargest(MOST_ROWS, "exact").sort_index()
-    caption = "The transitions that were seen"
-    if len(shown) < len(counts):
-        caption += f" (the {MOST_ROWS} commonest of {len(counts):,})"
+    shown, cut = largest_rows(counts, "{} commonest")
+    shown = shown.sort_index()
     columns = {
         "Transition": list(shown["name"] + " → " + shown["to_name"]),
         "Times seen": [*map(number, shown["exact"])],
         "Fitted chance": [number(chance, 3) for chance in chances["exact"][shown.index]],
         "Standard error": [number(error, 2) for error in errors["exact"][shown.index]],
     }
-    yield from (Heading("The fit"), Table.of(caption, columns))
+    yield from (Heading("The fit"), Table.of(f"The transitions that were seen{cut}", columns))

@@ -4,14 +4,15 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, SymLogNorm
-from matplotlib.transforms import Transform, offset_copy
+from matplotlib.transforms import offset_copy
 
-from ludochain.figures.canvas import BLUE, GREY, INK, SKY, Plot, split
+from ludochain.figures.canvas import BLUE, GREY, SKY, Plot, split
 from ludochain.figures.catalogue import NothingToDraw
 from ludochain.figures.marks import (
     SHADES,
     Look,
     label_axes,
+    name_rows,
     percent_ticks,
     required,
     shortened,
@@ -19,22 +20,19 @@ from ludochain.figures.marks import (
     tag,
     value_bars,
     whole_ticks,
+    write_in_cell,
 )
 from ludochain.games.monopoly.views import (
+    MEASURES,
     moves_out_of,
     rolls_of_the_dice,
+    square_label,
     square_names,
     squares_spelt_out,
     states_of,
 )
 from ludochain.tables.views import Experiment, Variant
-from ludochain.tables.wording import counted, number, percent, signed, square_label, with_error
-
-MEASURES = {
-    "end_of_roll": "Share of rolls\nthat end there",
-    "end_of_turn": "Share of turns\nthat end there",
-    "during_turn": "Visits in a turn\n(several rolls)",
-}
+from ludochain.tables.wording import counted, number, percent, signed, with_error
 
 #: A mark beside a street's name. Other groups get grey.
 COLOURS = {
@@ -48,7 +46,7 @@ COLOURS = {
     "dark blue": "#0050A0",
 }
 MOST_PANELS = 6
-WRITTEN_FROM = 0.1  # visits in 100 turns
+DARK_FROM = 0.1  # a change in the visits in 100 turns
 
 
 def shares_by_square(experiment: Experiment, axes: Axes) -> Plot:
@@ -84,16 +82,16 @@ def _bars(
     first: Axes, variant: Variant, shares: dict[str, pd.DataFrame], title: str, order: str
 ) -> Plot:
     squares = shares["end_of_roll"]
-    panels, place = split(first, 1, 3, share="xy"), np.arange(len(squares))
+    panels = split(first, 1, 3, share="xy")
     reach = max(rows["best"].max() for rows in shares.values())
     for axes, (measure, rows) in zip(panels, shares.items(), strict=True):
-        value_bars(axes, place, rows, across=True, ms=2.5)
+        value_bars(axes, np.arange(len(rows)), rows, across=True, ms=2.5)
         for y, share in enumerate(rows["best"]):
             axes.text(share + 0.04 * reach, y, f"{100 * share:.2f}", size=6, va="center")
         axes.set(xlabel=MEASURES[measure], xlim=(0, 1.25 * reach))
         axes.tick_params(axis="y", length=0)
         percent_ticks(axes.xaxis)
-    name_squares(panels[0], variant, squares)
+    _name_squares(panels[0], variant, squares)
     caption = (
         f"Three measures of the long run, in percent, {order}. A token counts where it comes to "
         "rest, after any card. Visits in a turn add up to more than 100%, since doubles roll again."
@@ -102,25 +100,17 @@ def _bars(
     return Plot(title, caption, data, 1.6 + 0.14 * len(squares))
 
 
-def name_squares(axes: Axes, variant: Variant, squares: pd.DataFrame) -> None:
+def _name_squares(axes: Axes, variant: Variant, squares: pd.DataFrame) -> None:
     """Label the rows, from the top, with these squares' names and colours."""
-    board, place = variant.rules["board"], np.arange(len(squares))
+    board = variant.rules["board"]
     labels = [f"{shortened(str(row.name), 24)} {row.square:>2}" for row in squares.itertuples()]
-    axes.set_yticks(place, labels, size=7)
-    axes.set_ylim(len(squares) - 0.4, -0.6)
+    name_rows(axes, labels, size=7)
     axes.tick_params(axis="y", length=0, pad=10)
+    beside = offset_copy(axes.get_yaxis_transform(), axes.get_figure(root=True), -5, 0, "points")
     for y, square in enumerate(squares["square"]):
         if square < len(board) and (group := board[square].get("group")):
-            look: Look = {
-                "color": COLOURS.get(group.lower(), GREY),
-                "clip_on": False,
-                "ms": 4.5,
-            }
-            axes.plot(0, y, "s", transform=_beside(axes), **look)
-
-
-def _beside(axes: Axes) -> Transform:
-    return offset_copy(axes.get_yaxis_transform(), axes.get_figure(root=True), -5, 0, "points")
+            colour = COLOURS.get(group.lower(), GREY)
+            axes.plot(0, y, "s", color=colour, ms=4.5, clip_on=False, transform=beside)
 
 
 def runs(experiment: Experiment, axes: Axes) -> Plot:
@@ -161,11 +151,10 @@ def state_shares(experiment: Experiment, axes: Axes) -> Plot:
     for (row, column), share in np.ndenumerate(grid):
         if not np.isnan(share):
             text = f"{100 * share:.4f}%" if grid.shape[1] <= 8 else ""
-            colour = "white" if share > 0 and norm(share) > 0.5 else INK
-            axes.text(column, row, text, ha="center", va="center", size=7, color=colour)
+            write_in_cell(axes, column, row, text, share > 0 and norm(share) > 0.5, size=7)
     axes.set_xticks(grid.columns)
     axes.spines[:].set_visible(False)
-    name_squares(axes, variant, square_names(variant)[grid.index].reset_index())
+    _name_squares(axes, variant, square_names(variant)[grid.index].reset_index())
     caption = (
         "The long-run share of rolls that leave the token in each state. Darker is more often."
     )
@@ -204,12 +193,8 @@ def moves(experiment: Experiment, axes: Axes) -> Plot:
     caption = (
         f"The first roll of a turn, counted in the {ways} rolls of the dice. Cards split a roll."
     )
-    return Plot(
-        title,
-        caption,
-        pd.concat(found)[["name", "to_name", "exact", "rolls"]],
-        1.2 + 1.25 * len(found),
-    )
+    data = pd.concat(found)[["name", "to_name", "exact", "rolls"]]
+    return Plot(title, caption, data, 1.2 + 1.25 * len(found))
 
 
 def missing_cards(experiment: Experiment, axes: Axes) -> Plot:
@@ -229,9 +214,8 @@ def missing_cards(experiment: Experiment, axes: Axes) -> Plot:
     picture = axes.imshow(grid, cmap="RdBu", norm=norm, aspect="auto")
     for (row, column), change in np.ndenumerate(grid):
         if abs(change) >= 0.02:
-            look: Look = {"ha": "center", "va": "center", "size": 6}
-            colour = "white" if abs(change) >= WRITTEN_FROM else INK
-            axes.text(column, row, "+" if change > 0 else "−", color=colour, **look)
+            sign = "+" if change > 0 else "−"
+            write_in_cell(axes, column, row, sign, abs(change) >= DARK_FROM, size=6)
     axes.set_yticks(range(len(grid)), [shortened(card, 40) for card in grid.index], size=7)
     whole_ticks(axes.xaxis)
     ticks = [tick for tick in (-1, -0.1, -0.02, 0, 0.02, 0.1, 1) if abs(tick) <= reach]
@@ -290,11 +274,11 @@ def payback(experiment: Experiment, axes: Axes) -> Plot:
     norm = LogNorm(*np.nan_to_num([finite.min().min(), finite.max().max()], nan=1))
     axes.imshow(finite, cmap=SHADES.reversed(), norm=norm, aspect="auto")
     for (row, column), turns in np.ndenumerate(grid):
-        colour = "white" if np.isfinite(turns) and norm(turns) < 0.45 else INK
-        axes.text(column, row, number(turns, 3), ha="center", va="center", size=7, color=colour)
+        dark = np.isfinite(turns) and norm(turns) < 0.45
+        write_in_cell(axes, column, row, number(turns, 3), dark, size=7)
     axes.set_xticks(range(len(levels)), levels, size=8)
     axes.spines[:].set_visible(False)
-    name_squares(axes, variant, grid.index.to_frame(index=False))
+    _name_squares(axes, variant, grid.index.to_frame(index=False))
     caption = (
         "The turns that one opponent must take, on average, for the rent that a purchase adds to "
         "equal its cost. Darker is quicker. With three opponents, divide by three for rounds."

@@ -7,8 +7,10 @@ import pandas as pd
 
 from ludochain.games.monopoly import catalogue
 from ludochain.games.monopoly.views import (
+    MEASURES,
     moves_out_of,
     rolls_of_the_dice,
+    square_label,
     square_names,
     squares_spelt_out,
 )
@@ -23,11 +25,13 @@ from ludochain.tables.wording import (
     listed,
     number,
     share_in_words,
-    square_label,
     with_error,
 )
 
-MEASURES = ("end_of_roll", "end_of_turn", "during_turn")
+RENTS = {
+    "rent_per_turn": "rent from one opponent's turn",
+    "payback_turns": "payback in opponent turns",
+}
 
 
 def describe(experiment: Experiment) -> Iterator[Block]:
@@ -75,7 +79,7 @@ def _money(variant: Variant, money: float, places: int = 2) -> str:
 
 
 def _likeliest(variant: Variant) -> Iterator[str]:
-    top = variant.rows("by_square", "end_of_roll").dropna(subset="best").nlargest(3, "best")
+    top = variant.known("by_square", "end_of_roll").nlargest(3, "best")
     if places := [
         f"{square_label(row.square, row.name)} takes {share_in_words(value_in(top, at))}"
         for at, row in enumerate(top.itertuples())
@@ -127,37 +131,30 @@ def _moves(variant: Variant, square: int) -> Table:
     )
 
 
-def _by_holding(frame: pd.DataFrame, quantity: str, index: list[str]) -> pd.DataFrame:
-    """A column for each holding, and the rows in the table's own order."""
-    rows = frame[frame["quantity"] == quantity]
-    return rows.pivot_table("exact", index, "holding", sort=False)
-
-
 def _rents(variant: Variant) -> Iterator[Table]:
-    held = variant.table("by_holding")
+    held, square = variant.table("by_holding"), ["square", "name"]
     by_owned = held["holding"].str.endswith("owned")
-    for frame, index, what, with_payback in (
-        (held[~by_owned], ["square", "name"], "Streets", False),
-        (held[by_owned], ["square", "name"], "Other properties, with their cards", True),
-        (variant.table("by_group"), ["group"], "Whole groups", False),
+    groups = variant.table("by_group").replace({"holding": r"^\d+ owned$"}, "set", regex=True)
+    for frame, index, what, quantities in (
+        (held[~by_owned], square, "Streets", ["rent_per_turn"]),
+        (held[by_owned], square, "Other properties, with their cards", RENTS),
+        (groups, ["group"], "Whole groups", ["rent_per_turn"]),
     ):
-        if what == "Whole groups":
-            frame = frame.replace({"holding": r"^\d+ owned$"}, "set", regex=True)
-        if frame.empty:
-            continue
-        for quantity in ["rent_per_turn", "payback_turns"][: 1 + with_payback]:
-            grid, rent = _by_holding(frame, quantity, index), quantity == "rent_per_turn"
-            rows = [
-                [name, *(_money(variant, x) if rent else number(x, 3) for x in row)]
-                for name, row in zip(grid.index.get_level_values(-1), grid.to_numpy(), strict=True)
-            ]
-            caption = "rent from one opponent's turn" if rent else "payback in opponent turns"
-            yield Table(
-                f"{what}: {caption}",
-                [index[-1].capitalize(), *grid.columns],
-                rows,
-                for_look_up=True,
-            )
+        if len(frame):
+            yield from (_by_holding(variant, frame, index, what, each) for each in quantities)
+
+
+def _by_holding(
+    variant: Variant, frame: pd.DataFrame, index: list[str], what: str, quantity: str
+) -> Table:
+    """A column for each holding, and the rows in the frame's own order."""
+    grid = frame[frame["quantity"] == quantity].pivot_table("exact", index, "holding", sort=False)
+    rows = [
+        [name, *(_money(variant, x) if quantity == "rent_per_turn" else number(x, 3) for x in row)]
+        for name, row in zip(grid.index.get_level_values(-1), grid.to_numpy(), strict=True)
+    ]
+    header = [index[-1].capitalize(), *grid.columns]
+    return Table(f"{what}: {RENTS[quantity]}", header, rows, for_look_up=True)
 
 
 def _budget(variant: Variant) -> Iterator[Block]:

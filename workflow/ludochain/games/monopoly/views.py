@@ -4,6 +4,13 @@ import pandas as pd
 
 from ludochain.tables.views import Variant
 
+#: The three measures of how often a square is visited, each with the label of its axis.
+MEASURES = {
+    "end_of_roll": "Share of rolls\nthat end there",
+    "end_of_turn": "Share of turns\nthat end there",
+    "during_turn": "Visits in a turn\n(several rolls)",
+}
+
 
 def states_of(variant: Variant) -> pd.DataFrame:
     """By state: its square, its count of doubles or tries, and its long-run share."""
@@ -18,7 +25,13 @@ def square_names(variant: Variant) -> "pd.Series[str]":
     return variant.table("by_square").groupby("square")["name"].first()
 
 
+def square_label(square: object, name: object) -> str:
+    """As in "Jail (10)", or "square 10" if it has no name of its own."""
+    return f"square {square}" if str(name) == str(square) else f"{name} ({square})"
+
+
 def squares_spelt_out(variant: Variant) -> list[int]:
+    """The squares whose moves are listed: those of `moves_from`, or else the first and jail."""
     squares = states_of(variant)["square"]
     usual = [*squares[:1], *squares[squares == len(variant.rules["board"])][:1]]
     return list(variant.rules["moves_from"] or usual)

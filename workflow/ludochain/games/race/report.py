@@ -18,17 +18,8 @@ from ludochain.games.race.views import (
 from ludochain.report import general
 from ludochain.report.blocks import MOST_ROWS, Answers, Block, Heading, Paragraph, Table, paragraph
 from ludochain.report.play import finite
-from ludochain.tables.views import Experiment, Variant, value_in
-from ludochain.tables.wording import (
-    MISSING,
-    amount,
-    best,
-    counted,
-    listed,
-    number,
-    percent,
-    signed,
-)
+from ludochain.tables.views import Experiment, Variant, value_in, values_in
+from ludochain.tables.wording import MISSING, amount, best, counted, listed, number, percent, signed
 
 MOST_NAMED = 5
 
@@ -39,10 +30,8 @@ def describe(experiment: Experiment) -> Iterator[Block]:
 
 def _own(experiment: Experiment) -> Iterator[Block]:
     variant = experiment.first
-    yield from (
-        general.answers(variant),
-        Answers.of({"Where do tokens stick?": _sticking(variant)}),
-    )
+    yield general.answers(variant)  # so that they come before the race's own
+    yield Answers.of({"Where do tokens stick?": _sticking(variant)})
     yield catalogue.board
     for heading, topic in {
         general.LENGTH: _bumps,
@@ -116,16 +105,10 @@ def _jump_findings(jumps: pd.DataFrame, mean: float) -> Iterator[str]:
         yield f"A lone token may never finish. {cure} would cure that."
         return
     if len(ending):
-        least, most = (
-            ending.iloc[at] for at in (ending["effect"].argmin(), ending["effect"].argmax())
-        )
-        for jump, applies, does in (
-            (least, least["effect"] < 0, "saves"),
-            (most, most["effect"] > 0, "adds"),
-        ):
-            if applies:
-                turns = counted(abs(jump["effect"]), "turns", 3)
-                yield f"{jump_name(jump).capitalize()} {does} the most, {turns}."
+        for does, effect in ("saves", -ending["effect"]), ("adds", ending["effect"]):
+            if effect.max() > 0:
+                name = jump_name(ending.iloc[effect.argmax()]).capitalize()
+                yield f"{name} {does} the most, {counted(effect.max(), 'turns', 3)}."
     if len(needed := jumps.drop(ending.index)):
         yield f"The game might never end without {_named(needed, 'or')}."
     for ladder, does in (True, "lengthens"), (False, "shortens"):
@@ -167,7 +150,7 @@ def _added_jumps(variant: Variant) -> Iterator[Block]:
 
 
 def _squares(variant: Variant) -> Iterator[Block]:
-    landings = variant.rows("by_square", "landings").dropna(subset="best")
+    landings = variant.known("by_square", "landings")
     if landings.empty:
         return
     start, finish = variant.rules["start"], variant.rules["squares"]
@@ -206,7 +189,7 @@ def _every_square(variant: Variant, squares: "pd.Series[int]") -> Table:
     columns = [[f"{square:,}" for square in squares]]
     for quantity in quantities:
         rows = variant.rows("by_square", quantity).set_index("square").reindex(squares)
-        columns.append([best(value_in(rows, row)) for row in range(len(rows))])
+        columns.append([best(value) for value in values_in(rows)])
     columns[1] = [turns.replace("∞", "never") for turns in columns[1]]
     cells = list(zip(*columns, strict=True))
     header = ["Square", *quantities.values()]

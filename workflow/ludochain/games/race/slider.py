@@ -15,28 +15,25 @@ ARROWHEAD = 0.22 * np.exp(0.45j)  # its length in squares, and half its angle
 
 
 def slider(variant: Variant) -> Widget | Figure:
-    """On a page this does more than the animation, which serves if the board is too large."""
+    """A slider in place of the animation, unless the board is too large for one."""
     squares = variant.rules["squares"]
     if squares > MOST_SQUARES or not (after := occupancy(variant)):
         return catalogue.board_animation
     track = Track(squares)
     centres = [(x, track.rows - 1 - y) for x, y in track.centre(np.arange(squares + 1)).tolist()]
-    jumps = [
-        (_path(complex(*centres[head]), complex(*centres[end]), end > head), end > head)
-        for head, end in jumps_of(variant).items()
-    ]
-    html = (
-        templates("ludochain.games.race")
-        .get_template("slider.html")
-        .render(
-            columns=track.columns,
-            rows=track.rows,
-            centres=centres,
-            numbered=squares <= MOST_NUMBERED,
-            jumps=[(path, "ladder" if up else "chute") for path, up in jumps],
-            turns=list(after),
-            chances=[[float(f"{p:.4g}") if p > 1e-9 else 0 for p in row] for row in after.values()],
-        )
+    jumps = []
+    for head, end in jumps_of(variant).items():
+        path = _path(complex(*centres[head]), complex(*centres[end]), straight=end > head)
+        jumps.append((path, "ladder" if end > head else "chute"))
+    template = templates("ludochain.games.race").get_template("slider.html")
+    html = template.render(
+        columns=track.columns,
+        rows=track.rows,
+        centres=centres,
+        numbered=squares <= MOST_NUMBERED,
+        jumps=jumps,
+        turns=list(after),
+        chances=[[float(f"{p:.4g}") if p > 1e-9 else 0 for p in row] for row in after.values()],
     )
     return Widget(catalogue.board_animation, html)
 

@@ -43,14 +43,13 @@ def jumps_of(variant: Variant) -> dict[int, int]:
 
 
 def lone_mean(variant: Variant) -> float:
-    """The summary's mean is that of all the players together."""
-    left = variant.rows("by_square", "turns_to_finish")
-    return float(left["best"][left["square"] == variant.rules["start"]].max())
+    """A lone token's mean length. The summary's `mean_length` is for all the players together."""
+    return variant.value_at("by_square", "turns_to_finish", square=variant.rules["start"]).best
 
 
 def present_effects(variant: Variant) -> pd.DataFrame:
     """Each jump, with the turns that it adds to the mean."""
-    rows = variant.rows("by_square", "mean_without_jump").dropna(subset="best")
+    rows = variant.known("by_square", "mean_without_jump")
     jumps = rows[["square"]].assign(
         to=rows["square"].map(jumps_of(variant)), mean_without_jump=rows["best"]
     )
@@ -60,11 +59,9 @@ def present_effects(variant: Variant) -> pd.DataFrame:
 
 def added_effects(variant: Variant) -> pd.DataFrame:
     """The same for jumps that could be added."""
-    rows = variant.rows("by_added_jump", "mean_length").dropna(subset="best")
-    mean = lone_mean(variant)
-    return _judged(
-        rows[["square", "to"]].assign(mean_length=rows["best"]), rows["best"] - mean, mean
-    )
+    rows = variant.known("by_added_jump", "mean_length")
+    jumps, mean = rows[["square", "to"]].assign(mean_length=rows["best"]), lone_mean(variant)
+    return _judged(jumps, rows["best"] - mean, mean)
 
 
 def _judged(jumps: pd.DataFrame, effect: "pd.Series[float]", mean: float) -> pd.DataFrame:
@@ -72,7 +69,7 @@ def _judged(jumps: pd.DataFrame, effect: "pd.Series[float]", mean: float) -> pd.
     effect = effect.mask(effect.abs() < NEGLIGIBLE * mean, 0.0)
     ladder = jumps["to"] > jumps["square"]
     contrary = (ladder & (effect > 0)) | (~ladder & (effect < 0))
-    return jumps.assign(ladder=ladder, effect=effect, contrary=contrary).reset_index(drop=True)
+    return jumps.assign(ladder=ladder, effect=effect, contrary=contrary)
 
 
 def jump_name(jump: "pd.Series[float]", article: str = "the") -> str:

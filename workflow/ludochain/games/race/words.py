@@ -54,7 +54,7 @@ def explain(race: "Race") -> list[str]:
         dice = f"a choice before each roll of {' or '.join(map(dice_in_words, race.choose_dice))}"
     elif " " not in (dice := dice_in_words(race.dice)):
         dice += f" ({setting('dice', dice)})"
-    lines = [f"{who} from {race.start} to {race.squares}, with {dice}."]
+    lines = [f"{who} from {race.start} to {race.squares}, with {dice}.", *layout(race)]
     past = {"stay": "does not move the token", "win": "wins", "bounce": "bounces back"}
     missed = [f"{n} on square {square}" for square, n in race.miss_turns.items()]
     optional = [
@@ -64,12 +64,9 @@ def explain(race: "Race") -> list[str]:
         (race.roll_again_on, f"Totals that earn another roll: {some(race.roll_again_on)}."),
         (race.enter_on, f"Totals that leave the start: {some(race.enter_on)}."),
         (missed, f"Turns missed: {some(missed)}."),
-        (
-            race.tokens_meet,
-            "Whoever stands where a token comes to rest goes back to the start.",
-        ),
+        (race.tokens_meet, "Whoever stands where a token comes to rest goes back to the start."),
     ]
-    return lines + layout(race) + [line for applies, line in optional if applies]
+    return lines + [line for applies, line in optional if applies]
 
 
 def layout(race: "Race") -> list[str]:

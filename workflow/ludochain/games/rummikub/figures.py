@@ -1,7 +1,6 @@
 """Rummikub's own figures: how games go, the dealt hand, and the habits of the article's program."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -29,6 +28,8 @@ from ludochain.figures.marks import (
     log_ticks,
     percent_ticks,
     required,
+    seat_panels,
+    share_stderr,
     shortened,
     simulated_points,
     tag,
@@ -38,7 +39,8 @@ from ludochain.figures.marks import (
 from ludochain.figures.measures import CLEAR
 from ludochain.games.rummikub.sizes import MARKED_TURNS
 from ludochain.games.rummikub.views import first_published, policies, switch_effects, value_at
-from ludochain.tables.views import Experiment, Value, Variant, value_in
+from ludochain.tables.outcomes import first_and_last
+from ludochain.tables.views import Experiment, Value, Variant, values_in
 from ludochain.tables.wording import (
     best,
     counted,
@@ -61,7 +63,7 @@ LINES: list[tuple[str, Any]] = [
 TURNS = "Turns, counting each player's (logarithmic scale)"
 BANDS = "Bands span ± 2 standard errors, often less than a line's width."
 HIDDEN_TAIL = 0.004
-PANELS = {
+MELDS = {
     "groups_dealt": "Groups",
     "runs_dealt": "Runs",
     "runs_found": "The program's runs",
@@ -76,7 +78,7 @@ def game_length(experiment: Experiment, axes: Axes) -> Plot:
     if not ended["best"].any():
         raise NothingToDraw("No simulated game ended before the cap.")
     marks = ended[ended["turn"].isin(MARKED_TURNS)] if len(ended) > MARKED_TURNS[0] else ended[-1:]
-    shares = [share_in_words(value_in(marks, row)) for row in range(len(marks))]
+    shares = map(share_in_words, values_in(marks))
     (turn, share), *later = zip(marks["turn"], shares, strict=True)
     title = f"{share} of games end within {counted(turn, 'turns')}"
     title += "".join(f", and {share} within {turn}" for turn, share in later)
@@ -137,22 +139,15 @@ def first_winner(experiment: Experiment, axes: Axes) -> Plot:
         others = counted(policies(mixed).count("random"), "random players")
         title = f"Facing {others}, a greedy one in seat {seat} wins first in {chance} of games"
     else:
-        first, last = (
-            share_in_words(value_at(experiment.first, "win_probability", seat=seat))
-            for seat in (1, experiment.first.rules["players"])
-        )
+        first, last = first_and_last(seats[experiment.first])
         title = f"The first seat wins first in {first} of games, and the last in {last}"
         title = _about(experiment.first, title)
     widths = [len(rows) + 1 for rows in seats.values()]
     room = 4.7 * width_of(axes)
-    panels = split(axes, 1, len(seats), share="y", widths=widths)
+    panels = seat_panels(axes, widths, "Chance of winning first")
     for axes, (variant, rows) in zip(panels, seats.items(), strict=True):
         _draw_seats(axes, variant, rows, labelled=sum(widths) <= room)
         axes.set_title(shortened(variant.name, 80 // len(seats)), loc="center", size=8)
-        axes.spines["left"].set_visible(axes is panels[0])
-        axes.tick_params(left=axes is panels[0])
-    panels[0].set_ylabel("Chance of winning first")
-    panels[len(panels) // 2].set_xlabel("Seat, in order of play")
     percent_ticks(panels[0].yaxis)
     caption = "Each seat's chance of being the first to win. A number at a bar is in percent."
     data = pd.concat(rows.assign(variant=variant.name) for variant, rows in seats.items())
@@ -166,14 +161,14 @@ def _about(variant: Variant, title: str) -> str:
     return f"{title} ({shortened(variant.name)})"
 
 
-def _curves(experiment: Experiment, quantity: str) -> Iterator[tuple[Variant, pd.DataFrame]]:
-    return ((v, v.rows("by_turn", quantity)[1:]) for v in experiment.variants[: len(LINES)])
+def _curves(experiment: Experiment, quantity: str) -> dict[Variant, pd.DataFrame]:
+    return {v: v.rows("by_turn", quantity)[1:] for v in experiment.variants[: len(LINES)]}
 
 
 def _span(experiment: Experiment) -> tuple[float, float]:
     """The turns over which nearly all wins come."""
     edges = []
-    for _, left in _curves(experiment, "players_left"):
+    for left in _curves(experiment, "players_left").values():
         start, end = left["best"].iloc[[0, -1]]
         moving = left["turn"][left["best"].between(end + HIDDEN_TAIL, start - HIDDEN_TAIL)]
         edges += [moving.min(), moving.max()] if len(moving) else [1, len(left)]
@@ -182,11 +177,9 @@ def _span(experiment: Experiment) -> tuple[float, float]:
 
 def _draw_curves(axes: Axes, experiment: Experiment, quantity: str) -> pd.DataFrame:
     drawn: list[pd.DataFrame] = []
-    several = len(experiment.variants) > 1
-    longest = max(len(rows) for _, rows in _curves(experiment, quantity))
-    for (variant, rows), (colour, dashes) in zip(
-        _curves(experiment, quantity), LINES, strict=False
-    ):
+    several, curves = len(experiment.variants) > 1, _curves(experiment, quantity)
+    longest = max(map(len, curves.values()))
+    for (variant, rows), (colour, dashes) in zip(curves.items(), LINES, strict=False):
         rows = rows.iloc[np.unique(np.geomspace(1, len(rows), 600).round()).astype(int) - 1]
         turn, value, reach = rows["turn"], rows["estimate"], 2 * rows["stderr"]
         label = shortened(variant.name) if several else None
@@ -210,7 +203,7 @@ def _draw_densities(axes: Axes, variant: Variant, last: float) -> pd.DataFrame:
         edges = np.unique(np.geomspace(1, min(last + 1, len(pmf)), steps).round()).astype(int)
         edges = edges if len(edges) > 1 else np.array([1, 2])
         share, width = np.add.reduceat(pmf[: edges[-1]], edges[:-1]), np.diff(edges)
-        height, error = share / width, np.sqrt((share * (1 - share)).clip(0) / games) / width
+        height, error = share / width, share_stderr(share, games) / width
         middle = edges[:-1] + (width - 1) / 2
         band = (height - 2 * error).clip(0), height + 2 * error
         axes.fill_between(middle, *band, color=colour, alpha=0.3, linewidth=0)
@@ -247,7 +240,7 @@ def dealt_hand(experiment: Experiment, axes: Axes) -> Plot:
     variant = experiment.first
     counts = {
         quantity: required(variant, "by_count", quantity, "the dealt hand", "dealt_hand")
-        for quantity in PANELS
+        for quantity in MELDS
         if quantity != "runs_found" or variant.rules["rules"] == "as_published"
     }
     no_group, no_run = (percent(counts[q]["best"].iloc[0]) for q in ("groups_dealt", "runs_dealt"))
@@ -258,7 +251,7 @@ def dealt_hand(experiment: Experiment, axes: Axes) -> Plot:
     for axes, (quantity, rows) in zip(panels, counts.items(), strict=True):
         _draw_counts(axes, rows[rows["count"] <= max(1, most)])
         mean = (rows["count"] * rows["best"]).sum()
-        axes.set(title=f"{PANELS[quantity]}\nmean {mean:.3f}", xlabel="Number in the hand")
+        axes.set(title=f"{MELDS[quantity]}\nmean {mean:.3f}", xlabel="Number in the hand")
     top = max(rows["best"].max() for rows in counts.values())
     panels[0].set(ylabel="Share of hands", ylim=(-0.02 * top, 1.14 * top))
     percent_ticks(panels[0].yaxis)
@@ -307,10 +300,10 @@ def switches(experiment: Experiment, axes: Axes) -> Plot:
         f"Finished games of {variant.mention} last {best(usual)} turns on average. Games that were "
         "cut off are left out."
     )
-    return Plot(_title(effects[alone], usual), caption, effects, 4)
+    return Plot(_switches_title(effects[alone], usual), caption, effects, 4)
 
 
-def _title(alone: pd.DataFrame, usual: Value) -> str:
+def _switches_title(alone: pd.DataFrame, usual: Value) -> str:
     clear = alone[alone["change"].abs() > CLEAR * alone["change_stderr"]]
     if clear.empty:
         return f"No one habit clearly changes the mean game of {best(usual)} turns"

@@ -5,12 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ludochain.games.rummikub import catalogue
 from ludochain.games.rummikub.sizes import MARKED_TURNS, OPENING_POINTS
-from ludochain.games.rummikub.views import (
-    first_published,
-    policies,
-    switch_effects,
-    value_at,
-)
+from ludochain.games.rummikub.views import first_published, policies, switch_effects, value_at
 from ludochain.report import general
 from ludochain.report.blocks import Answers, Block, Heading, Paragraph, Table
 from ludochain.report.play import length_answer
@@ -107,7 +102,7 @@ def _wins(variant: Variant) -> Table:
 
 
 def _skill(variants: Sequence[Variant]) -> Iterator[Block]:
-    """For each table of mixed policies, what its first greedy seat gains."""
+    """For each variant with mixed policies, what its first greedy seat gains."""
     for variant in variants:
         if len(set(seats := policies(variant))) == 1:
             continue
@@ -172,9 +167,5 @@ def _switches(variant: Variant) -> Table:
         for row in switch_effects(variant).to_dict("records")
     ]
     header = ["Setting", "Mean, if finished", "Change", "Median", "Cut off"]
-    return Table(
-        f"Length in turns with the habits of {variant.mention} changed",
-        header,
-        rows,
-        for_look_up=True,
-    )
+    caption = f"Length in turns with the habits of {variant.mention} changed"
+    return Table(caption, header, rows, for_look_up=True)

@@ -5,15 +5,11 @@ import pandas as pd
 from ludochain.games.rummikub.switches import HABITS
 from ludochain.tables.views import Experiment, Value, Variant
 
-TABLE_KEYED_BY = {"turn": "by_turn", "seat": "by_seat", "count": "by_count", "event": "by_event"}
 
-
-def value_at(variant: Variant, quantity: str, **place: int | str) -> Value:
-    """A quantity at one `turn`, `seat`, `count` or `event`."""
-    ((key, where),) = place.items()
-    rows = variant.rows(TABLE_KEYED_BY[key], quantity)
-    found = rows.loc[rows[key] == where, list(Value._fields)].to_numpy()
-    return Value(*map(float, found[0])) if len(found) else Value()
+def value_at(variant: Variant, quantity: str, **key: int | str) -> Value:
+    """A quantity at one `turn`, `seat` or `event`, from the table that is named after that key."""
+    (name,) = key
+    return variant.value_at(f"by_{name}", quantity, **key)
 
 
 def policies(variant: Variant) -> list[str]:

@@ -11,12 +11,7 @@ from PIL import Image
 
 from ludochain.arrays import Floats
 from ludochain.figures.canvas import Plot, new_axes, split, width_of
-from ludochain.figures.marks import (
-    SHADES,
-    log_ticks,
-    percent_ticks,
-    required,
-)
+from ludochain.figures.marks import SHADES, log_ticks, percent_ticks, required
 from ludochain.games.race.figures.serpentine import (
     MOST_JUMPS_DRAWN,
     MOST_JUMPS_PICTURED,
@@ -89,7 +84,7 @@ class _Occupancy:
         return f"After {counted(turn, 'turns')}" + (f": {share} done" if done else "")
 
     def depth(self, turn: int) -> Floats:
-        """From 0 to 1 along the log scale."""
+        """Each square's shade, from 0 to 1 along the log scale."""
         return np.asarray(self.norm(np.maximum(self.after[turn], 1e-300), clip=True))
 
     def colours(self, turn: int, shades: int = 256) -> Floats:
@@ -119,7 +114,7 @@ class _Occupancy:
         log_ticks(bar.ax.xaxis)
         percent_ticks(bar.ax.xaxis)
 
-    def telling_turns(self) -> list[int]:
+    def turns_to_show(self) -> list[int]:
         """The first three and a late one; on a long board, four that span the game."""
         turns = [turn for turn in self.after if turn] or [0]
         if turns[-1] > len(turns):
@@ -130,7 +125,7 @@ class _Occupancy:
 
 def board_by_turn(experiment: Experiment, axes: Axes) -> Plot:
     occupancy, width = _Occupancy(experiment.first), width_of(axes) / 2 - 0.15
-    turns = occupancy.telling_turns()
+    turns = occupancy.turns_to_show()
     last = turns[-1]
     title = (
         f"A lone token spreads out, and {percent(occupancy.finished(last))} of its games end "
@@ -144,12 +139,8 @@ def board_by_turn(experiment: Experiment, axes: Axes) -> Plot:
         panel.set_axis_off()
     occupancy.add_scale(panels)
     caption = "The exact chance of finding the token on each square, shaded on a log scale."
-    return Plot(
-        title,
-        caption,
-        occupancy.data[occupancy.data["turn"].isin(turns)],
-        rows * (occupancy.track.height(width) + 0.3) + 1.1,
-    )
+    data = occupancy.data[occupancy.data["turn"].isin(turns)]
+    return Plot(title, caption, data, rows * (occupancy.track.height(width) + 0.3) + 1.1)
 
 
 def board_animation(experiment: Experiment, axes: Axes) -> Plot:

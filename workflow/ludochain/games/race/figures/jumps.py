@@ -8,11 +8,7 @@ from matplotlib.axes import Axes
 
 from ludochain.figures.canvas import GREY, INK, Plot, split
 from ludochain.figures.catalogue import NothingToDraw
-from ludochain.figures.marks import (
-    required,
-    tag,
-    whole_ticks,
-)
+from ludochain.figures.marks import Look, hide_y_axis, name_rows, required, tag, whole_ticks
 from ludochain.games.race.figures.serpentine import CHUTE, LADDER
 from ludochain.games.race.views import added_effects, jump_name, lone_mean, present_effects
 from ludochain.tables.views import Experiment
@@ -62,25 +58,10 @@ def added_jumps(experiment: Experiment, axes: Axes) -> Plot:
         f"One more jump could change the mean from {counted(mean, 'turns')} to anywhere between "
         f"{number(low)} and {number(high)}"
     )
-    lower = split(axes, 2, heights=[1.15, 1])[1]
-    panels = dict(zip(("strong", "odd"), split(lower, 1, 2), strict=True))
+    lower = split(split(axes, 2, heights=[1.15, 1])[1], 1, 2)
     _draw_reach(axes, finite)
-    contrary = finite[finite["contrary"]]
-    for key, heading, rows in (
-        ("strong", "The strongest", finite),
-        ("odd", "Against expectation", contrary),
-    ):
-        shorter = rows[rows["effect"] < 0].drop_duplicates("square").head(ADDED_LISTED)
-        longer = rows[rows["effect"] > 0].drop_duplicates("square", keep="last").tail(ADDED_LISTED)
-        listed = pd.concat([shorter, longer])
-        panels[key].set(title=heading if len(listed) else "", xlabel="Turns added")
-        if len(listed):
-            _draw_effects(panels[key], listed, listed["effect"], explained=False)
-            for bars in panels[key].containers:
-                bars.set_label("_the panel above has the key")
-            panels[key].set_ylim(2 * ADDED_LISTED - 0.4, -0.6)
-        else:
-            panels[key].set_axis_off()
+    _draw_extremes(lower[0], "The strongest", finite)
+    _draw_extremes(lower[1], "Against expectation", finite[finite["contrary"]])
     caption = (
         "Exact changes to a lone token's mean length. Above: the range that a new ladder or chute "
         "from each free square could bring about, over all the squares that it could lead to. "
@@ -92,7 +73,21 @@ def added_jumps(experiment: Experiment, axes: Axes) -> Plot:
     return Plot(title, caption, jumps, 5.6)
 
 
+def _draw_extremes(axes: Axes, heading: str, jumps: pd.DataFrame) -> None:
+    """Of jumps in order of effect, those at either end, with at most one from each square."""
+    shorter = jumps[jumps["effect"] < 0].drop_duplicates("square").head(ADDED_LISTED)
+    longer = jumps[jumps["effect"] > 0].drop_duplicates("square", keep="last").tail(ADDED_LISTED)
+    if (listed := pd.concat([shorter, longer])).empty:
+        axes.set_axis_off()
+        return
+    _draw_effects(axes, listed, listed["effect"], explained=False)
+    for bars in axes.containers:
+        bars.set_label("_the panel above has the key")
+    axes.set(title=heading, xlabel="Turns added", ylim=(2 * ADDED_LISTED - 0.4, -0.6))
+
+
 def _draw_reach(axes: Axes, jumps: pd.DataFrame) -> None:
+    """For each square, the range of the effects of new ladders from it, and of new chutes."""
     width = float(np.clip(130 / jumps["square"].max(), 0.3, 2.2))
     for up, colour, marker, label in (
         (True, LADDER, "^", "new ladder"),
@@ -119,7 +114,7 @@ def _draw_effects(
     explained: bool = True,
     written: Callable[[float, int], str] = signed,
 ) -> None:
-    """A labelled bar for each jump. One without end runs to the edge."""
+    """A labelled bar for each jump. An infinite one runs to the edge."""
     finite = values[np.isfinite(values)]
     reach = 1.15 * finite.abs().max() if finite.any() else 1.0
     row, lengths = np.arange(len(jumps)), values.clip(-reach, reach).to_numpy()
@@ -128,17 +123,8 @@ def _draw_effects(
             chosen = ((jumps["ladder"] == up) & (jumps["contrary"] == contrary)).to_numpy()
             if chosen.any():
                 name = f"{label} that {'lengthens' if up else 'shortens'}" if contrary else label
-                face, hatch = ("white", "//////") if contrary else (colour, None)
-                axes.barh(
-                    row[chosen],
-                    lengths[chosen],
-                    0.7,
-                    fc=face,
-                    ec=colour,
-                    lw=0.6,
-                    hatch=hatch,
-                    label=name,
-                )
+                fill: Look = {"fc": "white", "hatch": "//////"} if contrary else {"fc": colour}
+                axes.barh(row[chosen], lengths[chosen], 0.7, ec=colour, lw=0.6, label=name, **fill)
     for y, value, length, contrary in zip(
         row.tolist(), values, lengths.tolist(), jumps["contrary"], strict=True
     ):
@@ -152,7 +138,7 @@ def _draw_effects(
         f"{head:,} → {end:,} {'▲' if end > head else '▼'}"
         for head, end in zip(jumps["square"], jumps["to"], strict=True)
     ]
-    axes.set_yticks(row, names, size=8)
+    name_rows(axes, names, size=8)
     axes.axvline(0, color=INK, linewidth=0.7)
     axes.use_sticky_edges = False
     axes.margins(x=0.3 if len(finite) < len(values) or not explained else 0.1)
@@ -160,9 +146,7 @@ def _draw_effects(
         left, right = axes.get_xlim()
         room = 0.28 * (right - left)
         axes.set_xlim(min(left, -room), max(right, room))
-    axes.set_ylim(len(jumps) - 0.4, -0.6)
-    axes.spines["left"].set_visible(False)
-    axes.tick_params(left=False)
+    hide_y_axis(axes)
     axes.grid(axis="x")
 
 

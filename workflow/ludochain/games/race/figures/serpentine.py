@@ -78,7 +78,7 @@ class Serpentine(Track):
     ) -> None:
         """Number each square, or if they are too small, some rows.
 
-        A number is white on a `dark` square. Where those are not known, it has a patch behind it.
+        A number is white on a `dark` square. Without `dark`, each has a `backing` behind it.
         """
         size = min(10.0, self.cell(width) * (0.3 if self.squares <= 150 else 0.36))
         if size < SMALLEST_NUMBER:
@@ -99,13 +99,8 @@ class Serpentine(Track):
         x, y = self.centre(square)
         size = min(8.0, 0.19 * self.cell(width))
         if size >= SMALLEST_NUMBER:
-            look: Look = {
-                "ha": "center",
-                "size": size,
-                "weight": "bold",
-                "bbox": BACKING | {"fc": "white"},
-            }
-            axes.text(x, y - 0.4, text, zorder=6, **look)
+            box = BACKING | {"fc": "white"}
+            axes.text(x, y - 0.4, text, ha="center", size=size, weight="bold", bbox=box, zorder=6)
             axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, lw=1, ec=INK, zorder=2))
         else:
             axes.plot(x, y, "o", ms=5, mfc="none", mec=INK, mew=0.9, clip_on=False, zorder=6)

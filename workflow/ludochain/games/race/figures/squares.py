@@ -10,6 +10,7 @@ from ludochain.figures.marks import (
     Look,
     bar_ends,
     label_axes,
+    mark_infinite,
     required,
     simulated_points,
     tag,
@@ -39,8 +40,8 @@ def landings(experiment: Experiment, axes: Axes) -> Plot:
     aside = ", traps aside" if len(finite) < len(rows) else ""
     title = f"Square {top['square']:,} is landed on most{aside}: "
     title += f"{counted(top['best'], 'times', 3)} a game"
-    spread = bool(np.isfinite(finite["deviation"]).any())
-    lowest = split(axes, 2, share="x", heights=[3, 1])[1] if spread else axes
+    has_sd = bool(np.isfinite(finite["deviation"]).any())
+    lowest = split(axes, 2, share="x", heights=[3, 1])[1] if has_sd else axes
     caption = (
         "The expected number of rolls that leave a lone token on each square, before any jump. "
         "A roll that does not move the token counts where it stands."
@@ -54,7 +55,7 @@ def landings(experiment: Experiment, axes: Axes) -> Plot:
             simulated_points(axes, finite["square"], finite["estimate"], finite["stderr"], **look)
     _mark_endless(axes, rows, "without end")
     axes.set(ylabel="Landings per game", ylim=(0, 1.12 * top["best"]))
-    if spread:
+    if has_sd:
         if len(rows) <= MOST_BARS:
             lowest.bar(finite["square"], finite["deviation"], 0.8, color=PLAIN)
         else:
@@ -65,7 +66,7 @@ def landings(experiment: Experiment, axes: Axes) -> Plot:
         panel.grid(visible=True, axis="y")
     _square_axis(lowest, len(rows))
     data = _plotted(rows, ["square", "exact", "estimate", "stderr", "deviation"])
-    return Plot(title, caption, data, 4.3 if spread else 3.6)
+    return Plot(title, caption, data, 4.3 if has_sd else 3.6)
 
 
 def _draw_landings(axes: Axes, rows: pd.DataFrame, variant: Variant) -> None:
@@ -103,17 +104,9 @@ def turns_to_finish(experiment: Experiment, axes: Axes) -> Plot:
         left = plain["best"].replace(np.inf, np.nan)
         axes.plot(plain["square"], left, "o-", color=BLUE, ms=2.5, lw=1, label="plain square")
         for heads, colour, marker, label in _heads(finite, variant):
-            track = np.interp(heads["square"], plain["square"], left)
-            axes.vlines(heads["square"], track, heads["best"], color=colour, linewidth=0.7)
-            axes.plot(
-                heads["square"],
-                heads["best"],
-                marker,
-                color=colour,
-                ms=5,
-                label=label,
-                clip_on=False,
-            )
+            x, y = heads["square"], heads["best"]
+            axes.vlines(x, np.interp(x, plain["square"], left), y, color=colour, linewidth=0.7)
+            axes.plot(x, y, marker, color=colour, ms=5, label=label, clip_on=False)
     else:
         caption += _draw_profile(axes, finite["square"], finite["best"])
         for heads, colour, marker, label in _heads(finite, variant) * (len(rows) <= MOST_POINTS):
@@ -175,7 +168,7 @@ def _heads(rows: pd.DataFrame, variant: Variant) -> list[tuple[pd.DataFrame, str
 def _draw_profile(
     axes: Axes, x: "pd.Series[int]", y: "pd.Series[float]", label: str | None = None
 ) -> str:
-    """A line, or the range and mean of each stretch if there are too many points. Says which."""
+    """A line; or for too many points, each stretch's range and mean. Returns a caption for that."""
     if len(x) <= MOST_POINTS:
         axes.plot(x, y, color=BLUE, linewidth=0.7, label=label)
         return ""
@@ -200,10 +193,7 @@ def _plotted(rows: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
 
 def _mark_endless(axes: Axes, rows: pd.DataFrame, label: str) -> None:
     endless = rows["square"][np.isinf(rows["best"])]
-    if len(endless):
-        some = endless.iloc[:: 1 + len(endless) // MOST_POINTS]
-        top = np.full(len(some), 0.98)
-        axes.plot(some, top, "x", color=INK, label=label, transform=axes.get_xaxis_transform())
+    mark_infinite(axes, endless.iloc[:: 1 + len(endless) // MOST_POINTS], INK, label)
 
 
 def _square_axis(axes: Axes, places: int) -> None:
