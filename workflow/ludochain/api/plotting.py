@@ -29,8 +29,9 @@ def _candidates(experiment: Experiment) -> list[Figure]:
     first, *others = experiment.variants
     if first.point:
         return [catalogue.sweep, catalogue.sweep_seats]
-    own = first.game.figures([variant.game for variant in others])
-    return [*own, *[catalogue.variants] * bool(others), catalogue.convergence]
+    # A kind's own figure replaces a general one of the same name.
+    own = {each.name: each for each in first.game.figures([variant.game for variant in others])}
+    return [*own.values(), *[catalogue.variants] * bool(others), catalogue.convergence]
 
 
 def plot(

@@ -20,6 +20,8 @@ MOST_ROWS = 50_000
 #: A larger sweep has only the tables that are given whole.
 MOST_POINTS = 20
 COLUMN = ["experiment", "variant", "quantity"]
+SYMBOLS = str.maketrans({"−": "-", ",": "{,}", "±": r"\pm", "∞": r"\infty"})
+EXPONENT = re.compile(r"e\+?(-?)0*(\d+)")
 
 
 def macros(read: Callable[..., pd.DataFrame]) -> str:
@@ -77,10 +79,16 @@ def _definitions(
         while keys in taken:
             keys += "+"
         taken.add(keys)
-        texts = "" if math.isnan(exact) else number(exact, 6), _simulated(estimate, stderr)
-        numbers = (f"{x:.15g}" * (not math.isnan(x)) for x in (exact, estimate))
-        parts = keys, *map(_mathematics, texts), *numbers, f"{stderr if stderr > 0 else 0:.6g}"
-        yield "\\ludorow" + "".join(f"{{{part}}}" for part in parts) + "\n"
+        solved, simulated = not math.isnan(exact), not math.isnan(estimate)
+        parts = (
+            keys,
+            _mathematics(number(exact, 6)) if solved else "",
+            _mathematics(with_error(estimate, stderr)) if simulated else "",
+            f"{exact:.15g}" if solved else "",
+            f"{estimate:.15g}" if simulated else "",
+            f"{stderr if stderr > 0 else 0:.6g}",
+        )
+        yield "\\ludorow{" + "}{".join(parts) + "}\n"
 
 
 def _row_keys(table: str, rows: pd.DataFrame) -> "pd.Series[str]":
@@ -95,11 +103,5 @@ def _row_keys(table: str, rows: pd.DataFrame) -> "pd.Series[str]":
     return spaced.str.replace(r"[\\{}%#^\x00-\x1f\x7f]", "-", regex=True)
 
 
-def _simulated(estimate: float, stderr: float) -> str:
-    return "" if math.isnan(estimate) else with_error(estimate, stderr)
-
-
 def _mathematics(text: str) -> str:
-    for plain, tex in ("−", "-"), (",", "{,}"), ("±", r"\pm"), ("∞", r"\infty"):
-        text = text.replace(plain, tex)
-    return re.sub(r"e\+?(-?)0*(\d+)", r"\\times 10^{\1\2}", text)
+    return EXPONENT.sub(r"\\times 10^{\1\2}", text.translate(SYMBOLS))

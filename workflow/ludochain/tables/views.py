@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from ludochain.config.study_keys import Compare
@@ -109,6 +110,8 @@ class Variant:
         self.effort: dict[str, int] = json.loads(record["effort"])
         self._rules: str = record["rules"]
         self._tables: dict[str, pd.DataFrame] = {}
+        # A report asks for most quantities several times.
+        self._rows: dict[tuple[str, str], pd.DataFrame] = {}
 
     @cached_property
     def rules(self) -> dict[str, Any]:
@@ -167,14 +170,21 @@ class Variant:
 
     def rows(self, table: str, quantity: str) -> pd.DataFrame:
         """One quantity, in the order of the table's keys. `best` is exact, or else estimated."""
-        frame = self.table(table)
-        found = frame[frame["quantity"] == quantity].drop(columns="quantity")
-        found = found.sort_values(list(TABLES[table].keys), ignore_index=True)
-        return found.assign(best=found["exact"].fillna(found["estimate"]))
+        if (table, quantity) not in self._rows:
+            frame = self.table(table)
+            found = frame[frame["quantity"].array == quantity]
+            del found["quantity"]
+            if len(found) > 1:
+                found = found.sort_values(list(TABLES[table].keys))
+            exact, estimate = found["exact"].to_numpy(), found["estimate"].to_numpy()
+            found["best"] = np.where(np.isnan(exact), estimate, exact)
+            self._rows[table, quantity] = found
+        return self._rows[table, quantity].reset_index(drop=True)
 
     def known(self, table: str, quantity: str) -> pd.DataFrame:
         """Those of its rows that have a value."""
-        return self.rows(table, quantity).dropna(subset="best", ignore_index=True)
+        rows = self.rows(table, quantity)
+        return rows.dropna(subset="best", ignore_index=True) if rows["best"].hasnans else rows
 
     def own_seats(self) -> pd.DataFrame:
         """Each seat's chance of winning, at the game's own number of players."""
