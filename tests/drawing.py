@@ -1,5 +1,7 @@
 """Tables for a few variants, made without the pipeline, and figures drawn from them."""
 
+from itertools import product
+
 from ludochain.config.study_keys import Compare
 from ludochain.figures import canvas
 from ludochain.figures.catalogue import figures_of
@@ -15,13 +17,25 @@ from ludochain.tables.views import Experiment
 
 
 def experiment_of(
-    folder, game, variants=None, *, swept=False, exact=True, seeds=0, compare=None, **effort
+    folder,
+    game,
+    variants=None,
+    *,
+    swept=False,
+    detailed=True,
+    exact=True,
+    seeds=0,
+    compare=None,
+    **effort,
 ):
-    """`variants` maps names to overrides, which are also the points if it is `swept`."""
-    solved, simulated = [], []
+    """`variants` maps names to overrides, which are also the points if it is `swept`.
+
+    Unless it is `detailed`, it has only the tables that a sweep has, which are enough to compare.
+    """
+    solved, simulated, detailed = [], [], detailed and not swept
     for name, overrides in (variants or {"base": {}}).items():
         resolved = load(game, overrides)
-        model, found, seen = resolved.chain(), Findings(not swept), Findings(not swept)
+        model, found, seen = resolved.chain(), Findings(detailed), Findings(detailed)
         each = dict(resolved.default_effort()) | effort
         recorded = each | {"seeds": seeds} if seeds else {}
         record_rules(
@@ -36,6 +50,12 @@ def experiment_of(
         simulated.append(("test", name, seen))
     write_frames(folder, side_by_side(frames_of(solved), frames_of(simulated)))
     return Experiment("test", [folder], restore)
+
+
+def points(**keys):
+    """Every combination of the keys' values, by name."""
+    every = [dict(zip(keys, values, strict=True)) for values in product(*keys.values())]
+    return {str(point): point for point in every}
 
 
 def draw(figure, experiment, **options):

@@ -1,12 +1,11 @@
 """Variants compared by any quantity or formula."""
 
 from functools import cache
-from itertools import product
 
 import numpy as np
 import pytest
 
-from drawing import draw, experiment_of
+from drawing import draw, experiment_of, points
 from ludochain.figures.catalogue import NothingToDraw
 from ludochain.report.comparison import findings, variants_table
 from ludochain.report.headlines import headlines
@@ -52,11 +51,6 @@ def conquest(attackers, defenders):
     return np.average(after, weights=throws)
 
 
-def points(**keys):
-    every = [dict(zip(keys, values, strict=True)) for values in product(*keys.values())]
-    return {str(point): point for point in every}
-
-
 def test_two_keys_give_a_heat_map_with_its_values_and_the_contour(tmp_path):
     battles, game = (
         points(attackers=[1, 2, 3], defenders=[1, 2]),
@@ -87,7 +81,7 @@ def test_two_keys_give_a_heat_map_with_its_values_and_the_contour(tmp_path):
 def test_a_formula_ranks_the_variants_everywhere(tmp_path, best, order, words):
     by = 'mean_length - mean_length(variant="five")'
     compare = {"by": by, "label": "delay", "unit": "turns", "best": best}
-    experiment = experiment_of(tmp_path, WALK, WALKS, compare=compare)
+    experiment = experiment_of(tmp_path, WALK, WALKS, detailed=False, compare=compare)
     plot = draw("variants", experiment)
     assert plot.title == f"The delay is {words}"
     assert [label.get_text() for label in plot.panels[0].get_yticklabels()] == order

@@ -2,14 +2,13 @@
 
 import io
 import re
-from itertools import product
 from types import SimpleNamespace
 
 import matplotlib
 import numpy as np
 import pytest
 
-from drawing import draw, experiment_of
+from drawing import draw, experiment_of, points
 from ludochain.figures.canvas import SETTINGS
 from ludochain.figures.catalogue import NothingToDraw
 from ludochain.figures.swept_keys import Key
@@ -21,14 +20,17 @@ SMALL = {"squares": 12, "jumps": {3: 9, 10: 2}}
 
 
 def swept(folder, game, **keys):
-    points = [dict(zip(keys, values, strict=True)) for values in product(*keys.values())]
-    return experiment_of(folder, game, {str(point): point for point in points}, swept=True)
+    return experiment_of(folder, game, points(**keys), swept=True)
+
+
+def named(folder, game, variants, **effort):
+    return experiment_of(folder, game, variants, detailed=False, **effort)
 
 
 def test_a_users_names_stay_text_and_an_endless_variant_is_explained(tmp_path):
     odd = r"$x_1$ <b> 100% $\bad{$"
     variants = {"classic": {}, odd: {"overshoot": "bounce"}, "long " * 19: {"dice": "2d6"}}
-    plot = draw("variants", experiment_of(tmp_path, CLASSIC, variants, seeds=1, games=200))
+    plot = draw("variants", named(tmp_path, CLASSIC, variants, seeds=1, games=200))
     assert f"39.23 (classic) to 43.32 turns ({odd})" in plot.title
     with matplotlib.rc_context(SETTINGS | {"svg.fonttype": "none"}):
         plot.figure.savefig(svg := io.StringIO(), format="svg")
@@ -38,7 +40,7 @@ def test_a_users_names_stay_text_and_an_endless_variant_is_explained(tmp_path):
 
 def test_many_variants_are_ranked_instead_of_listed(tmp_path):
     variants = {f"v{n}": {"squares": n, "dice": 1} for n in range(45, 0, -1)}
-    plot = draw("variants", experiment_of(tmp_path, {"squares": 1}, variants))
+    plot = draw("variants", named(tmp_path, {"squares": 1}, variants))
     assert "from 1 (v1) to 45 turns (v45)" in plot.title
     assert plot.figure.get_figheight() < 6
 
@@ -51,8 +53,8 @@ def test_the_best_spinner_is_cheteyans_and_dice_lie_in_order(tmp_path):
 
 @pytest.mark.parametrize("values", [["d6", "2d6"], [True, False], ["stay", "win"], [3, None]])
 def test_values_that_are_not_on_one_number_line_keep_their_order(values):
-    points = [SimpleNamespace(point={"key": value}) for value in values]
-    key = Key(SimpleNamespace(variants=points), "key")
+    variants = [SimpleNamespace(point={"key": value}) for value in values]
+    key = Key(SimpleNamespace(variants=variants), "key")
     assert not key.numeric
     assert list(key.level) == [0, 1]
 
@@ -112,9 +114,9 @@ def test_an_either_or_key_is_reported_by_what_it_changes(tmp_path):
 
 
 def test_noise_never_picks_the_least_point(tmp_path):
-    points = {str(n): {"squares": n} for n in (100, 101, 300)}
+    sizes = {str(n): {"squares": n} for n in (100, 101, 300)}
     noisy = experiment_of(
-        tmp_path, {"squares": 1}, points, swept=True, exact=False, seeds=1, games=30
+        tmp_path, {"squares": 1}, sizes, swept=True, exact=False, seeds=1, games=30
     )
     plot = draw("sweep", noisy)
     assert "runs from" in plot.title
@@ -124,7 +126,7 @@ def test_noise_never_picks_the_least_point(tmp_path):
 
 def test_named_variants_are_set_against_the_first(tmp_path):
     variants = {"classic": {}, "bounce": {"overshoot": "bounce"}, "pair": {"dice": "2d6"}}
-    text = said(experiment_of(tmp_path, CLASSIC, variants))
+    text = said(named(tmp_path, CLASSIC, variants))
     assert "With “classic” it is 39.23 turns. It is higher with “bounce” (43.32)." in text
     assert "infinite with “pair”, where only 63.9% of games finish" in text
 
@@ -132,7 +134,7 @@ def test_named_variants_are_set_against_the_first(tmp_path):
 def test_rolls_are_shown_too_where_they_rank_the_variants_differently(tmp_path):
     # Rolling again changes what a turn is, and no roll.
     variants = {"classic": {}, "win": {"overshoot": "win"}, "again": {"roll_again_on": [6]}}
-    experiment = experiment_of(tmp_path, CLASSIC, variants)
+    experiment = named(tmp_path, CLASSIC, variants)
     assert "It is the same with “again” (39.23)." in said(experiment)
     assert draw("variants", experiment).title.endswith("the fewest rolls are with win")
     table = variants_table(experiment)

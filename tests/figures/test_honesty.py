@@ -80,9 +80,9 @@ def test_the_star_is_on_the_fairest_rule_and_not_on_the_most_unfair(tmp_path):
 def test_one_player_has_a_chance_of_winning_and_no_seats(tmp_path):
     experiment = swept(tmp_path, written(RUIN, odds=50), "money", [2, 3, 7])
     assert draw("sweep-seats", experiment).title == "The chance of winning runs from 20% to 70%"
-    alone = experiment_of(tmp_path / "alone", written(RUIN, odds=50))
-    assert "Win: 30%" in prose(alone)
-    assert "seat" not in prose(alone).lower()
+    alone = prose(experiment_of(tmp_path / "alone", written(RUIN, odds=50)))
+    assert "Win: 30%" in alone
+    assert "seat" not in alone.lower()
 
 
 def test_each_length_has_its_own_bar_however_few_games_were_played(tmp_path):

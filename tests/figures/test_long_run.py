@@ -42,7 +42,7 @@ def test_every_figure_is_drawn_or_says_why_not(tmp_path, case):
     experiment = experiment_of(tmp_path, rules, variants, seeds=seeds, games=300, steps=100_000)
     game, *others = (load(rules, changes) for changes in (variants or {"": {}}).values())
     said = []
-    for name in game.figures(others):
+    for name in dict.fromkeys(game.figures(others)):
         try:
             said.append(draw(name, experiment).title)
         except NothingToDraw as reason:

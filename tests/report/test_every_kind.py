@@ -83,8 +83,9 @@ def test_one_game_gets_the_same_figures_and_answers_however_it_is_written(tmp_pa
     experiment = experiment_of(tmp_path, SAME_GAME[kind])
     found = titles(experiment)
     assert {name: part for name, part in TITLES.items() if part in found[name]} == TITLES
+    said = prose(experiment)
     for words in "The mean is 2.25", "The likeliest length is 2.", "has 4 states":
-        assert words in prose(experiment)
+        assert words in said
 
 
 def test_a_kind_with_no_figure_or_report_of_its_own_gets_a_full_section(tmp_path, monkeypatch):

@@ -1,7 +1,8 @@
 """The macros of numbers.tex in real LaTeX."""
 
 import re
-from functools import partial
+from functools import cache, partial
+from unittest.mock import patch
 
 import pytest
 
@@ -26,9 +27,13 @@ def typeset(tmp_path_factory):
     experiment_of(folder / "race", "chutes-and-ladders", names, seeds=1, games=10_000)
     experiment_of(folder / "chain", COIN)
 
-    def run(*macros, game="race", ok=True):
-        written = latex.macros(partial(read_frame, folders=[folder / game]))
-        (folder / "numbers.tex").write_text(written, encoding="utf-8")
+    @cache
+    def written(game, most_rows):
+        with patch.object(latex, "MOST_ROWS", most_rows):
+            return latex.macros(partial(read_frame, folders=[folder / game]))
+
+    def run(*macros, game="race", most_rows=latex.MOST_ROWS, ok=True):
+        (folder / "numbers.tex").write_text(written(game, most_rows), encoding="utf-8")
         (folder / "paper.tex").write_text(
             r"\documentclass{article}\input{numbers}\pagestyle{empty}\begin{document}\showoutput "
             + "".join(rf"\par Q{macro}" for macro in macros)
@@ -66,19 +71,17 @@ def test_any_name_and_any_table_can_be_reached_to_any_number_of_digits(typeset):
     assert re.fullmatch(r"(38|39|40)\.\d±0\.3", simulated)  # 25.2 / √10,000, rounded up
 
 
-def test_a_state_goes_by_its_name(typeset, monkeypatch):
-    monkeypatch.setattr(latex, "MOST_ROWS", 16_000)
+def test_a_state_goes_by_its_name(typeset):
     assert typeset(
         r"\ludo[2]{test}{base}{by_transient_state.visits(开始 -1)}",
         r"\ludo[2]{test}{base}{by_transition.probability(开始 -1,-end-)}",
         r"\ludo[2]{test}{base}{by_turn.length_pmf(3000)}",
         game="chain",
+        most_rows=16_000,
     ) == ["1,250", "0.00080", "7.3×10-5"]
 
 
-def test_an_unknown_result_is_an_error_and_so_is_one_that_was_left_out(typeset, monkeypatch):
-    monkeypatch.setattr(latex, "MOST_ROWS", 1_000)
-    assert "No result test/蛇梯棋/mean_lenght" in typeset(
-        r"\ludo{test}{蛇梯棋}{mean_lenght}", ok=False
-    )
-    assert "first rows only" in typeset(r"\ludo{test}{蛇梯棋}{by_turn.length_cdf(72)}", ok=False)
+def test_an_unknown_result_is_an_error_and_so_is_one_that_was_left_out(typeset):
+    log = partial(typeset, most_rows=1_000, ok=False)
+    assert "No result test/蛇梯棋/mean_lenght" in log(r"\ludo{test}{蛇梯棋}{mean_lenght}")
+    assert "first rows only" in log(r"\ludo{test}{蛇梯棋}{by_turn.length_cdf(72)}")

@@ -121,8 +121,9 @@ def test_an_awkward_board_gets_every_figure_that_means_something(tmp_path, board
         except NothingToDraw:
             missing.add(figure.replace("-", "_"))
     assert missing == left_out
-    assert said in prose(experiment)
-    assert not {"nan", "inf", "–", "∞"} & set(prose(experiment).replace(".", " ").split())
+    text = prose(experiment)
+    assert said in text
+    assert not {"nan", "inf", "–", "∞"} & set(text.replace(".", " ").split())
 
 
 def test_a_large_board_is_drawn_and_a_missing_quantity_is_explained(tmp_path):
