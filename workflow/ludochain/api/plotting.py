@@ -28,9 +28,10 @@ def drawable(experiment: Experiment) -> Iterator[str]:
 def _candidates(experiment: Experiment) -> list[Figure]:
     first, *others = experiment.variants
     if first.point:
-        return [each for each in catalogue.COMPARISONS if each.name.startswith("sweep")]
-    own = first.game.figures([variant.game for variant in others])
-    return [*own, *[catalogue.variants] * bool(others), catalogue.convergence]
+        return [catalogue.sweep, catalogue.sweep_seats]
+    # A kind's own figure replaces a general one of the same name.
+    own = {each.name: each for each in first.game.figures([variant.game for variant in others])}
+    return [*own.values(), *[catalogue.variants] * bool(others), catalogue.convergence]
 
 
 def plot(

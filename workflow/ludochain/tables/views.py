@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from ludochain.config.study_keys import Compare
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from ludochain.analysis.quantity import Quantity
     from ludochain.games.game import Game
 
-__all__ = ["VALUES", "Experiment", "Value", "Variant", "value_in"]
+__all__ = ["VALUES", "Experiment", "Value", "Variant", "value_in", "values_in"]
 
 VALUES = list(Value._fields)
 
@@ -25,6 +26,10 @@ VALUES = list(Value._fields)
 def value_in(rows: pd.DataFrame, row: int) -> Value:
     """The value at this position among a table's rows."""
     return Value(*(float(rows[column].iloc[row]) for column in VALUES))
+
+
+def values_in(rows: pd.DataFrame) -> list[Value]:
+    return [Value(*row) for row in rows[VALUES].to_numpy(float).tolist()]
 
 
 class Experiment:
@@ -70,7 +75,7 @@ class Experiment:
         """The summary, by variant and quantity."""
         summary = self.table("summary")
         keys = zip(summary["variant"], summary["quantity"], strict=True)
-        return dict(zip(keys, map(Value._make, summary[VALUES].to_numpy().tolist()), strict=True))
+        return dict(zip(keys, values_in(summary), strict=True))
 
     @cached_property
     def declared(self) -> dict[str, "Quantity[Any, Any]"]:
@@ -105,6 +110,8 @@ class Variant:
         self.effort: dict[str, int] = json.loads(record["effort"])
         self._rules: str = record["rules"]
         self._tables: dict[str, pd.DataFrame] = {}
+        # A report asks for most quantities several times.
+        self._rows: dict[tuple[str, str], pd.DataFrame] = {}
 
     @cached_property
     def rules(self) -> dict[str, Any]:
@@ -122,7 +129,7 @@ class Variant:
 
     @property
     def mention(self) -> str:
-        """Its label as it stands in a sentence."""
+        """Its label for use in a sentence, where a name is put in quotes."""
         return self.label if self.point else f"“{self.name}”"
 
     @property
@@ -131,7 +138,7 @@ class Variant:
 
     @property
     def for_players(self) -> str:
-        """Ends a statement about length, if the game has a number of players to choose."""
+        """As in " for 2 players". Empty if the game has no key `players`."""
         if self.players > 1:
             return f" for {self.players} players"
         return " for one player" * ("players" in self.rules)
@@ -163,14 +170,21 @@ class Variant:
 
     def rows(self, table: str, quantity: str) -> pd.DataFrame:
         """One quantity, in the order of the table's keys. `best` is exact, or else estimated."""
-        frame = self.table(table)
-        found = frame[frame["quantity"] == quantity].drop(columns="quantity")
-        found = found.sort_values(list(TABLES[table].keys), ignore_index=True)
-        return found.assign(best=found["exact"].fillna(found["estimate"]))
+        if (table, quantity) not in self._rows:
+            frame = self.table(table)
+            found = frame[frame["quantity"].array == quantity]
+            del found["quantity"]
+            if len(found) > 1:
+                found = found.sort_values(list(TABLES[table].keys))
+            exact, estimate = found["exact"].to_numpy(), found["estimate"].to_numpy()
+            found["best"] = np.where(np.isnan(exact), estimate, exact)
+            self._rows[table, quantity] = found
+        return self._rows[table, quantity].reset_index(drop=True)
 
     def known(self, table: str, quantity: str) -> pd.DataFrame:
         """Those of its rows that have a value."""
-        return self.rows(table, quantity).dropna(subset="best", ignore_index=True)
+        rows = self.rows(table, quantity)
+        return rows.dropna(subset="best", ignore_index=True) if rows["best"].hasnans else rows
 
     def own_seats(self) -> pd.DataFrame:
         """Each seat's chance of winning, at the game's own number of players."""
@@ -181,6 +195,12 @@ class Variant:
         """A quantity of the summary."""
         return self.experiment.values.get((self.name, quantity), Value())
 
-    def notes(self, topic: str | None = None) -> list[str]:
+    def value_at(self, table: str, quantity: str, **key: int | str) -> Value:
+        """A quantity of another table, in the first row with this key, such as `seat=1`."""
+        ((column, wanted),) = key.items()
+        rows = self.rows(table, quantity)
+        return value_in(rows, 0) if len(rows := rows[rows[column] == wanted]) else Value()
+
+    def notes(self, topic: str) -> list[str]:
         notes = self.table("notes")
-        return list((notes if topic is None else notes[notes["topic"] == topic])["note"])
+        return list(notes["note"][notes["topic"] == topic])
