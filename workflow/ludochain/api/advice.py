@@ -18,14 +18,14 @@ from ludochain.tables.wording import listed
 if TYPE_CHECKING:
     from ludochain.engine.adviser import Adviser
 
-#: The names of a class and its fields, without which a named tuple reads as a plain one.
+#: Removing these turns `Place(square=2, turn=1)` into `(2, 1)`, which a user may also ask for.
 FIELD_NAMES = re.compile(r"\b[^\W\d]\w*(?:=|(?=\())")
 
 
 def advice(
     by_choice: pd.DataFrame, state: Hashable, arguments: Mapping[str, Any], labels: list[str]
 ) -> pd.DataFrame:
-    """The best first, for each call. `labels` are the columns that tell variants apart."""
+    """Each nested call's choices, the best first. `labels` are the columns that name a variant."""
     rows = by_choice[by_choice["name"] == _name_among(pd.Series(by_choice["name"].unique()), state)]
     calls = list(rows["call"].unique())
     asked = [re.escape(f"{key}={written(value)}") for key, value in arguments.items()]
@@ -50,7 +50,7 @@ def adviser_of(game: Game, model: TooLarge) -> "Adviser":
 
 
 def choices_at(adviser: "Adviser", state: Hashable) -> list[Block]:
-    """The rows that `by_choice` would have for this state. Only a model gives the last two."""
+    """This state's rows of `by_choice`. Without a model, `probability` and `visits` are NaN."""
     rows = [
         (call, label, value, regret)
         for call, decision in adviser.decisions(state).items()

@@ -41,7 +41,7 @@ def play(game: GameLike, seed: int = 1, *, cap: int = ROUNDS, **overrides: Any) 
 
 
 def _solved(game: Game) -> Rules[Any] | None:
-    """Only best play needs the states listed."""
+    """Rules that make the best choices, if a seat plays best. Other policies need no solving."""
     if not (
         isinstance(game, Choosing) and game.chooses and {OPTIMAL, BEST_RESPONSE} & {*game.lineup}
     ):

@@ -55,7 +55,7 @@ class Tables(ABC):
         return self.rows("notes")
 
     def experiment(self, name: str) -> Experiment:
-        """As figures read it."""
+        """One experiment's tables, in the form that figures read."""
         return Experiment(name, lambda table: self.rows(table)[list(COLUMNS[table])], self._game)
 
     def _game(self, rules: dict[str, Any]) -> Game:
@@ -63,6 +63,8 @@ class Tables(ABC):
 
 
 class Stored(Tables):
+    """The tables that a run of the pipeline wrote."""
+
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self.folder = folder
@@ -73,7 +75,7 @@ class Stored(Tables):
 
 
 class Found(Tables):
-    """One game's. A costly quantity is found only when it is read."""
+    """The tables of one game. A costly quantity is computed only when it is read."""
 
     def __init__(
         self, name: str, game: Game, findings: Findings, model: Built | None = None
@@ -111,7 +113,7 @@ class Found(Tables):
 
 
 class Swept(Tables):
-    """Those of several variants, all found already."""
+    """The tables of a sweep, which are all computed in advance."""
 
     def __init__(self, games: Iterable[Game], frames: Frames) -> None:
         super().__init__()

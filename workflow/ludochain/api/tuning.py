@@ -22,7 +22,7 @@ from ludochain.config.sweeps import label, plotted
 from ludochain.errors import InputError
 from ludochain.games.loading import GameLike, as_keys, load
 
-#: Up to so many combinations are all tried. Of more, a grid with so many values of each key.
+#: Up to `FEW` combinations are all tried. With more, the search starts at `GRID` values a key.
 FEW, GRID = 30, 7
 
 Point = tuple[int, ...]
@@ -118,7 +118,7 @@ def _aim(target: object, game: GameLike, keys: dict[str, Any], seed: int) -> Com
 
 
 def _distance(value: float, best: str | float | None) -> float:
-    """Rounded, so that of values that are equal but for rounding the first is taken."""
+    """How far a value is from the target. It is rounded, so that near ties go to the first."""
     if not math.isfinite(value):
         return math.inf
     if isinstance(best, float):

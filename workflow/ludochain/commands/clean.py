@@ -48,7 +48,7 @@ def clean(file: str | None, config: list[str], dry_run: bool) -> None:
 
 
 def _unused(plan: Plan) -> list[Path]:
-    """Only files that are named as the workflow names them, so never a user's own."""
+    """Only files whose names match the workflow's patterns count, so a user's own are safe."""
     used = {Path(file).with_suffix("").parts[2:] for file in plan.cached_files}
     unused = [*partial_files(), *RESULTS.glob(EARLIER_STAMPS)]
     for path in *RESULTS.glob("variants/*/*/*"), *RESULTS.glob("logs/*/*/*.log"):

@@ -32,7 +32,7 @@ def run(words: Sequence[str]) -> None:
 
     from snakemake.cli import main as snakemake
 
-    # Whoever passes options of Snakemake's gets its own account of the run.
+    # With any option other than the number of cores, Snakemake's own log is shown instead.
     if all(map(CORES.fullmatch, options)):
         logging.getLogger("snakemake.logging").addFilter(Progress(partial(announce, plan)))
     snakemake([*words, "--snakefile", str(SNAKEFILE)])

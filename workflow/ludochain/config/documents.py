@@ -1,7 +1,7 @@
 """YAML and JSON, read with every scalar left as text.
 
-YAML's guesses at types are where its surprises come from: `no` as false, `010` as eight, `3:22`
-as 202. None is made here. The key that a value belongs to says what it must be, and converts it.
+YAML's usual guesses at types cause surprises: `no` is false, `010` is eight and `3:22` is 202.
+So nothing is guessed here. Each value is converted later, to the type of the key that it is under.
 Tags are ignored, so nothing in a file is ever run.
 """
 

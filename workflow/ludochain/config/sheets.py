@@ -110,7 +110,7 @@ def _excel_sheets(content: bytes, name: str) -> dict[str, str]:
 
 
 def frame_as_sheet(frame: Any, **options: bool) -> str:
-    """A DataFrame as CSV text that says what its separator is."""
+    """A DataFrame as CSV text. The first line gives the separator, so that none is guessed."""
     return "sep=,\n" + str(frame.to_csv(lineterminator="\n", **options))
 
 
@@ -135,7 +135,8 @@ def _has_cells(cells: list[str]) -> bool:
 def parse_sheet(content: str, name: str, numeric: bool = True) -> list[Row]:
     """The rows that hold anything, each with its line number and its cells, trimmed.
 
-    The separator is the one that gives rows with numbers, or if not `numeric`, with several cells.
+    The separator is guessed: it is the one that gives the most rows with a number in them, or if
+    not `numeric`, the most rows with several cells.
     """
     separators = "\t;|,"
     if hint := EXCEL_HINT.match(content):

@@ -73,7 +73,7 @@ class Compare(Keys):
     )
 
 
-#: The value of `by` may stand for the whole.
+#: `compare: mean_length` is short for `compare: {by: mean_length}`.
 Compared = Annotated[
     Compare,
     BeforeValidator(lambda given: given if isinstance(given, Mapping | Compare) else {"by": given}),

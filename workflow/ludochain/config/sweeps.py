@@ -13,7 +13,7 @@ RANGE_KEYS = ("from", "to", "step")
 
 
 def swept_values(written: object) -> dict[str, Any]:
-    """A list or an inclusive range, as each value under its label."""
+    """The values of a list or of an inclusive range, by their labels."""
     if isinstance(written, str) and "," in written:
         raise ValueError(
             f"{shown(written)} is unclear. Put a list in brackets, and no comma in a number."
@@ -50,6 +50,7 @@ def _written(value: Fraction) -> str:
 
 
 def label(value: object) -> str:
+    """A value as it is written in the name of a variant."""
     if isinstance(value, Mapping):
         return "{" + " ".join(sorted(f"{label(k)}:{label(v)}" for k, v in entries(value))) + "}"
     if isinstance(value, list):

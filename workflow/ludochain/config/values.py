@@ -48,14 +48,14 @@ def whole(value: object) -> int:
 
 
 def text(value: object) -> str:
-    """Text on one line, with accents composed, so that what looks equal is equal."""
+    """Text on one line, in Unicode's NFC form, so that texts which look alike compare equal."""
     if value is None or isinstance(value, Mapping | list):
         raise ValueError(f"expected text, not {shown(value)}.")
     return " ".join(unicodedata.normalize("NFC", str(value)).split())
 
 
 def word(value: object) -> str:
-    """One of our own words, whatever its case and however its parts are joined."""
+    """A key or a keyword in its normal form: "Jumps Taken" and "jumps-taken" are `jumps_taken`."""
     return re.sub(r"[ -]", "_", text(value).translate(TO_ASCII).lower())
 
 
@@ -81,7 +81,7 @@ def one_of(choices: Iterable[str], what: str = "choice") -> Callable[[object], s
 
 
 def name_among(given: str, names: Collection[str], what: str) -> str:
-    """One of the user's own names, in any letter case where that leaves no doubt."""
+    """The name that was meant. Letter case is ignored if only one name then matches."""
     if given in names:
         return given
     if len(alike := [name for name in names if name.casefold() == given.casefold()]) == 1:
@@ -112,7 +112,7 @@ def entries(value: object) -> list[tuple[Any, Any]]:
 
 
 def keyed(value: object, key: Callable[[Any], Any] = word) -> dict[Any, Any]:
-    """A mapping with its keys converted, none of them twice."""
+    """A mapping with its keys converted by `key`. Two keys that become the same are refused."""
     found = {}
     for written, item in entries(value):
         if (converted := key(written)) in found:
@@ -122,6 +122,6 @@ def keyed(value: object, key: Callable[[Any], Any] = word) -> dict[Any, Any]:
 
 
 def numerators(fractions: Sequence[Fraction]) -> list[int]:
-    """Over their least common denominator, so whole numbers in the same proportions."""
+    """Whole numbers in the same proportions: the numerators over the least common denominator."""
     scale = lcm(*(each.denominator for each in fractions))
     return [each.numerator * (scale // each.denominator) for each in fractions]

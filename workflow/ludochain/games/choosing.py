@@ -26,7 +26,7 @@ OBJECTIVES = 'Write "win", "{maximise: EVENT}" or "{minimise: EVENT}".'
 
 
 class Choosing(Game):
-    """A kind says whether it `chooses`, and calls `settle_choices` when it validates.
+    """A subclass overrides `chooses`, and calls `settle_choices` from its validator.
 
     Its rules return an `Offer` from `step`, or it builds a model with `choice` nodes and `offers`.
     Rules that may be too large to list also set `lineup`. `explain_choices` is for `explain`.
@@ -51,11 +51,11 @@ class Choosing(Game):
 
     @property
     def most_states(self) -> int:
-        """For which best play is solved, if need be without a model."""
+        """The most states for which best play is solved, with a model or without."""
         return int(getattr(self, "max_states", 0))
 
     def written_policies(self) -> Policies:
-        """The policies that the rules answer for, in each `Offer`."""
+        """The policies that are written with the rules. Each `Offer` holds their answers."""
         return {}
 
     def policy_setting(self, key: str, written: Any) -> Any:
@@ -67,7 +67,7 @@ class Choosing(Game):
 
     @stage
     def blame(self, what: str) -> InputError:
-        """A fault that concerns the choices, with their place in the rules if they have one."""
+        """An error about the choices. A kind may add the line at which its rules offer them."""
         return InputError(what)
 
     def settle_choices(self) -> None:

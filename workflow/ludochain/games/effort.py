@@ -25,7 +25,7 @@ class Effort(Keys):
     )
 
     def for_game(self, game: Game, scale: int = 1) -> dict[str, Any]:
-        """What one replicate of this game does."""
+        """The options of one replicate: the game's defaults, with those given here on top."""
         usual = dict(game.default_effort())
         given = self.model_dump(exclude={"seeds"}, exclude_none=True)
         if idle := [key for key in given if key not in usual]:

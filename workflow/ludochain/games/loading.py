@@ -29,6 +29,7 @@ class Draft:
     keys: dict[str, Any]
 
     def layer(self, written: object, source: Source) -> dict[str, Any]:
+        """The keys of a game file or of one override, in a form that can be merged."""
         return self.kind.tidy(self.kind.known_keys(written, source), source)
 
     def overridden(self, layer: dict[str, Any]) -> "Draft":
@@ -59,7 +60,7 @@ def default_name(game: GameLike) -> str:
 
 
 def open_game(game: object, source: Source) -> tuple[Draft, Source] | None:
-    """A game's draft and the place to blame for it, or None with the faults left in `source`."""
+    """A game's draft and the source for its faults. None if it cannot be read: see `source`."""
     if isinstance(game, Draft):
         return game, source
     path = None

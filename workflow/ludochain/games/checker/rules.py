@@ -10,7 +10,7 @@ from ludochain.config.values import numerators
 from ludochain.model.formats.explicit import Explicit
 from ludochain.model.rules import Call, Offer, Outcome, Rules, Win
 
-#: A probability is taken for a fraction with up to this denominator if that rounds to it.
+#: A float is read as a fraction with up to this denominator, if it is the nearest float to that.
 SIMPLE = 10**6
 ROUNDING = 1e-12
 

@@ -13,7 +13,7 @@ from ludochain.config import limits
 from ludochain.config.source import shown
 from ludochain.config.values import TO_ASCII, number
 
-#: A decimal may have been rounded, and remembers its places. Any other number is exact.
+#: A `Decimal` may have been rounded, so its decimal places are kept. A `Fraction` is exact.
 Entry = Decimal | Fraction
 
 PLAIN = re.compile(r"0?\.0{0,30}[1-9][0-9]{0,30}|[1-9](?:\.[0-9]{1,30})?[eE]-0?[1-9][0-9]?")
@@ -107,7 +107,7 @@ def _is_float32(value: Decimal) -> bool:
 
 
 def readable(chance: Entry) -> str:
-    """A short decimal as that, a simple fraction as that, and anything else to ten digits."""
+    """For a message: a short decimal such as 0.25, a fraction such as 1/3, or else ten digits."""
     decimal, exact = f"{float(chance):.10g}", Fraction(chance)
     return (
         decimal

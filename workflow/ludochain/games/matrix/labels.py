@@ -59,12 +59,13 @@ def repeated(labels: list[str]) -> list[str]:
 
 
 def bare(label: str) -> str:
+    """Without its decoration: "From Sun" is "Sun"."""
     found = DECORATED.fullmatch(label)
     return found[found.lastindex or 0] if found else label
 
 
 def folded(label: str) -> str:
-    """R writes a dot for each space in a column's name."""
+    """In lower case, with dots and underscores as spaces. R writes a dot for a space in a name."""
     return re.sub(r"[ _.]", " ", label.casefold())
 
 
@@ -73,7 +74,7 @@ def normal_forms(labels: Iterable[str]) -> set[str]:
 
 
 def matched(layout: Layout, finish: Collection[str]) -> Layout:
-    """With one spelling for each state. `finish` is folded."""
+    """The layout with one spelling for each state. The names in `finish` must be `folded`."""
     unmatched = set(layout.columns) - set(layout.rows)
     if not unmatched or (not layout.grid and all(folded(c) in finish for c in unmatched)):
         return layout
@@ -115,7 +116,7 @@ def _by_normal_form(labels: Collection[str]) -> dict[str, str]:
 
 
 def refuse_misspelling(layout: Layout, start: str | None, finish: Collection[str]) -> None:
-    """A label among the rows alone, with one among the columns alone. The names are folded."""
+    """A label with no column beside one with no row is likely a typo. The names are `folded`."""
     rows, columns = set(layout.rows), set(layout.columns)
     starts = [label for label in layout.rows if label not in columns]
     ends = [label for label in layout.columns if label not in rows]

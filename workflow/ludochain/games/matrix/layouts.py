@@ -158,7 +158,7 @@ def _heads_its_rows(header: list[str], body: Grid) -> bool:
 
 
 def _without_notes(grid: Grid) -> Grid:
-    """Titles above a table, and remarks below it."""
+    """Drop any titles above the table, and remarks below it."""
     rich = [i for i, row in enumerate(grid) if not _is_note(row)]
     if not rich:
         return []
@@ -184,7 +184,7 @@ def _one_header(grid: Grid) -> Grid:
 
 
 def _without_margins(grid: Grid) -> Grid:
-    """Empty columns at the sides, unless they could be columns of zeros."""
+    """Drop empty columns at the sides, unless they could be columns of zeros."""
     filled = {i for row in grid for i, cell in enumerate(row) if cell}
     # R's header, which has no corner, is one cell short of the rows.
     if not filled or (
@@ -198,7 +198,7 @@ def _without_margins(grid: Grid) -> Grid:
 
 
 def _labels_first(grid: Grid, counts: bool) -> Grid:
-    """Where one column repeats the header's names: that one first, and no columns of remarks."""
+    """If a column repeats the header's names, move it to the front and drop columns of remarks."""
     top, body = grid[0], grid[1:]
     if not body or any(len(row) != len(top) for row in body) or all(map(is_entry, top)):
         return grid
@@ -219,7 +219,7 @@ def _labels_first(grid: Grid, counts: bool) -> Grid:
 
 
 def _is_list(grid: Grid) -> bool:
-    """Rows of three without a header, unless they could be a matrix."""
+    """Whether these are rows of from, to and probability with no header, and not a matrix."""
     if any(len(row) != 3 or not all(row) or not is_entry(row[2]) for row in grid):
         return False
     if len(grid) == 3 and all(map(is_entry, ends := [c for row in grid for c in row[:2]])):
@@ -246,7 +246,7 @@ def _has_header(grid: Grid) -> bool:
     heads, side = normal_forms(top[1:]), normal_forms(row[0] for row in body if row)
     cornered = not (top[0] and is_number(top[0]))
     if top[0] and all(map(is_entry, top[1:])) and not REMAINDERS.isdisjoint(top[:2]):
-        # "The rest of the row" on the diagonal is no corner, nor a label that no row has.
+        # A "C" or "#" here may mean "the rest of the row", and not be the corner or a label.
         numbered = top[0] == "#" and _is_numbering(top[1:]) and body[0][1:2] != ["#"]
         return numbered or (not is_entry(top[0]) and heads == side)
     if cornered and not any(map(is_number, top[1:])):

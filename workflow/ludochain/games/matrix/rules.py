@@ -35,8 +35,11 @@ class MatrixRules(Rules[str]):
 
 
 class Discounted(MatrixRules):
-    """After each step the chain stops with chance 1 − `discount`. Step k is then reached with that
-    much less chance, so an event's mean total here is its discounted total in the chain itself."""
+    """The chain, stopped after each step with chance 1 − `discount`.
+
+    It survives k steps with chance `discount` to the power k. So an event's mean total here is its
+    discounted total in the original chain.
+    """
 
     whole = False
     #: No state of a matrix has an empty name.

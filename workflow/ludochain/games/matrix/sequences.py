@@ -118,14 +118,14 @@ def _is_header(top: list[str], recurs: bool) -> bool:
 
 
 def _numbering(heads: list[str]) -> bool:
-    """As "t1, t2, t3" or "2020, 2021" do."""
+    """Whether the heads count up by one, as "t1, t2, t3" and "2020, 2021" do."""
     found = [re.fullmatch(r"(\D*)(\d{1,9})", head) for head in heads]
     parts = [(match[1], int(match[2]) - i) for i, match in enumerate(found) if match]
     return len(parts) == len(heads) and len(set(parts)) == 1
 
 
 def _refuse_if_unclear(grid: Grid, recurs: bool) -> None:
-    """A header or a column of ids would be counted as transitions without a word."""
+    """Refuse what may be a header or a column of ids, which would be counted as transitions."""
     top, as_path = grid[0], f'If it is a path, say "start: {grid[0][0]}".'
     even = len({len(row) for row in grid}) == 1
     if len(set(top)) == len(top) and (not recurs or (even and top[2:] and _numbering(top))):
@@ -205,7 +205,7 @@ def _from_long_table(body: Grid, who: int | None, when: int | None, state: int) 
 
 
 def _ranks(times: list[str]) -> dict[str, int]:
-    """Each time's place in order, by every way of reading that suits them all."""
+    """Each time's rank. All the formats that can read every time must give the same order."""
     orders, furthest = [], 0
     readers: list[Callable[[str], Any]] = [_as_number, _as_iso_date]
     for read in readers + [partial(_as_date, form) for form in DATES]:

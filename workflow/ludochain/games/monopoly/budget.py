@@ -25,7 +25,7 @@ class Plan(NamedTuple):
 
 
 def building_order(game: Monopoly, held: list[Holding], group: str) -> Iterator[Holding]:
-    """A set's buildings, such that the first few are always the best so many."""
+    """A set's buildings in the order to buy them: for any n, the first n are the best n."""
     # A street's first two holdings have no building.
     streets = [[h for h in held if h.square == place][2:] for place in game.groups[group]]
     for level in zip(*streets, strict=True):

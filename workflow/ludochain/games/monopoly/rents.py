@@ -67,7 +67,7 @@ def _holdings(
 def returns(
     game: Monopoly, held: list[Holding], rolls_per_turn: float
 ) -> dict[tuple[str, str], Exact]:
-    """By table and quantity: for properties, and for groups that are held alike on every square."""
+    """Rents and paybacks by table and quantity: of each property, and of each group held whole."""
     if not held:
         return {}
     values = np.array([holding[2:] for holding in held])

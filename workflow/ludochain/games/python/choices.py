@@ -83,7 +83,7 @@ class Chooser:
         return self.state_name if self.state_name in names else names[0]
 
     def call_name(self, function: str, arguments: dict[str, Any], state: Hashable) -> str:
-        """Such as `moves(pips=3)`. The state and the game's parameters go without saying."""
+        """Such as `moves(pips=3)`. The state and the game's parameters are left out."""
         implied = self.parameters | {self.state_argument([*arguments, ""]): state}
         told = [
             f"{key}={written(value)}"
@@ -111,7 +111,7 @@ class Chooser:
         return weights
 
     def afresh(self, place: Place) -> dict[Hashable, Any]:
-        """The same choices, from running the move again."""
+        """The same choices with unused generators, which come from running the move again."""
         given = self.script.step(place.state, **self.step_asks)
         for taken in place.path:
             given = next(islice(given, taken, None))[1]
@@ -144,7 +144,7 @@ def _weight(given: Any) -> Fraction:
 
 
 class _Choices(Mapping[Hashable, Any]):
-    """What a policy sees. It gets nested calls of its own, since running one uses it up."""
+    """The choices that a policy sees. Nested calls are generators, so it gets fresh copies."""
 
     def __init__(self, choices: dict[Hashable, Any], place: Place, chooser: Chooser) -> None:
         self._choices, self._place, self._chooser = choices, place, chooser

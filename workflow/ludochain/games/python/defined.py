@@ -90,7 +90,7 @@ class Defined(Code):
         return copy
 
     def _rewritten_code(self, file: str) -> dict[CodeType, CodeType]:
-        """By the code that the text compiles to, so that text edited since is never used."""
+        """Each rewritten code object by its original. One whose text was edited since is absent."""
         with suppress(SyntaxError, ValueError):
             sources = {file: self.sources[file]}
             before = compile(sources[file], file, "exec", dont_inherit=True)

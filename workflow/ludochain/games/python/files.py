@@ -51,7 +51,7 @@ def _within(written: Any) -> str:
 
 @contextmanager
 def among(data: Mapping[str, str]) -> Iterator[None]:
-    """Run rules in a folder that holds these files. An edit to any other would go unnoticed."""
+    """Run rules in a folder with only these files. Reading another would make caching unsafe."""
     _listen()
     with ExitStack() as stack:
         folders: tuple[str, ...] = _INSTALLED

@@ -1,4 +1,4 @@
-"""What a user's rules import, so that no result outlives an edit to any of it.
+"""What a user's rules import. It is recorded, so that an edit to any of it reruns the game.
 
 A file beside the rules becomes part of them, and an installed library is known by its version.
 """
@@ -51,7 +51,7 @@ def neighbours(file: str, source: str, folder: Path) -> dict[str, str]:
 
 
 def libraries(file: str, source: str, beside: Mapping[str, str]) -> dict[str, str]:
-    """The version of each library that the rules import. Refuses what has none to go by."""
+    """The version of each library that the rules import. Refuses one that has no version."""
     found = {}
     for where, line, name in _foreign(file, source, beside):
         if name in RANDOMNESS:

@@ -1,4 +1,4 @@
-"""A user's rules as the explorer meets them, with the checks that only a listing needs."""
+"""A user's rules for the explorer, with the checks that only listing all the states needs."""
 
 import gc
 import sys
@@ -32,7 +32,7 @@ class Listing(Rulebook):
         return super().step(state)
 
     def _check_repeatable(self, state: Hashable) -> None:
-        """Rules that roll dice themselves, or remember, would give a model of no game at all."""
+        """Rules that use randomness or keep state between calls would give a meaningless model."""
         once, twice = _opened(super().step(state)), _opened(super().step(state))
         if once[0] != twice[0]:
             raise self.script.fault(

@@ -16,7 +16,7 @@ COLLECTIONS = (tuple, list, set, frozenset)
 
 
 def converted(written: Any, default: Any) -> Any:
-    """A value like the default. With no default to go by, whatever the value looks like."""
+    """The value as the type of the default. If the default is None, the type is guessed."""
     if isinstance(default, bool):
         return truth(written)
     if isinstance(default, int):
@@ -47,7 +47,7 @@ def _float(written: Any) -> float:
 
 
 def _typical(items: Iterable[Any]) -> Any:
-    """One item that stands for all, if they have one type."""
+    """The first item if all have the same type, and otherwise None."""
     every = list(items)
     return every[0] if len(set(map(type, every))) == 1 else None
 

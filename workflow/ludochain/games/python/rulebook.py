@@ -1,4 +1,4 @@
-"""A user's `start` and `step`, checked at every use and put in the explorer's terms."""
+"""A user's `start` and `step` as `Rules`, with all that they give checked."""
 
 import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -90,7 +90,7 @@ class Rulebook(Rules[Hashable]):
         return Typed(state) if self.typed else state
 
     def step(self, state: Hashable) -> Iterable[Outcome[Hashable]]:
-        """With whole weights, none of them zero."""
+        """The outcomes, with whole weights above zero."""
         state = state.state if type(state) is Typed else state
         found = self._outcomes(state, (), None)
         if not found and self.players > 1:
@@ -111,7 +111,7 @@ class Rulebook(Rules[Hashable]):
     def _outcomes(
         self, state: Hashable, path: tuple[int, ...], given: Any
     ) -> Iterable[Outcome[Hashable]]:
-        """Those of `step`, or of the nested call that is given. `path` leads from one to it."""
+        """The outcomes of `step`, or of the nested call `given`, which `path` leads to from it."""
         script, call = self.script, given
         # A call forgets its arguments as it runs, so they are read first.
         arguments = dict(call.gi_frame.f_locals) if self.chooser and call and call.gi_frame else {}
@@ -154,7 +154,7 @@ class Rulebook(Rules[Hashable]):
         return super().packed(states)
 
     def _judge(self, value: Any, line: Line, state: Hashable) -> None:
-        """A value that Python threw away. An empty one, or the state itself, only says to stop."""
+        """Refuse or warn of a value that Python dropped, unless it is empty or the state itself."""
         if type(value) is GeneratorType:
             what = f'{value.__name__} is called but never run. Write "yield from" before the call.'
         elif isinstance(value, bool | None) or value is state or _is_empty(value):
@@ -168,7 +168,7 @@ class Rulebook(Rules[Hashable]):
         raise self.script.fault(line, what, state)
 
     def _to_its_return(self, given: Any) -> Iterator[Any]:
-        """For a generator that could not be rewritten, as when its text is not to be had."""
+        """Record what a generator returns. This is for one with no source text to rewrite."""
         value = yield from given
         self.script.dropped.append((value, first_line(given.gi_code)))
 

@@ -1,4 +1,4 @@
-"""A user's Python, run from the text kept in the game, with its failures told in its own lines."""
+"""Run a user's Python from the text kept in the game, and report failures at its own lines."""
 
 import ast
 import builtins
@@ -41,7 +41,7 @@ class Code(ABC):
         """Define the rules afresh, with the script's `hooks`, and give their names."""
 
     def text_of(self, code: CodeType) -> str:
-        """That of the file from which this function was made, or nothing if it is not known."""
+        """The text of the file that defines this function. Empty if that is not known."""
         return self.sources.get(code.co_filename, "")
 
 
@@ -82,7 +82,7 @@ class Written(Code):
 
 
 class Script:
-    """Each runs the code anew, so that nothing which one variant remembers reaches another."""
+    """One fresh run of the code, so that no global state passes from one variant to another."""
 
     def __init__(self, code: Code) -> None:
         self.file, self.sources = code.file, code.sources

@@ -1,4 +1,4 @@
-"""A user's rules as the compiler meets them."""
+"""A user's rules in the form that the compiler takes."""
 
 from collections.abc import Hashable, Sequence
 from types import CodeType

@@ -50,7 +50,7 @@ def _is_named(kind: type) -> bool:
 
 
 class Typed:
-    """A state that differs from an equal one with another named class in the same place.
+    """A wrapper that keeps equal states apart if they are made of different named classes.
 
     So `Roll(0)` is not `Move(0)`. The plain `(0,)` is whichever of them it is first compared with.
     """

@@ -72,7 +72,7 @@ def _follow(
 ) -> tuple[float, float, int]:
     """Push the token's distribution through the turns, until its tail is geometric."""
     squares, totals = landing.shape
-    # A ring of the turns to come, since a token that misses turns plays next in a later one.
+    # A ring buffer with a row for each coming turn, since a token may miss several.
     ring = 2
     for turns in lost:
         while ring < turns + 2:

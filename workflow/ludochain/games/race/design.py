@@ -22,7 +22,7 @@ IMPRECISE = "Some changed boards last too long to be solved precisely, so {} are
 
 
 class JumpEffects:
-    """A token's model has no state for a jump's head, so these use a `Board`, which has."""
+    """These are solved on a `Board`, because a token's `Model` has no state for a jump's head."""
 
     def __init__(self, race: Race, findings: Findings) -> None:
         self.race, self.note = race, findings.note

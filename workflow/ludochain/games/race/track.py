@@ -18,13 +18,13 @@ from ludochain.games.race.spec import Race
 from ludochain.model.classes import leading_to
 from ludochain.solve.linear import Solver
 
-#: An update divides by a chance of escape that it found by subtraction. Below this, times the
-#: longest mean, too few digits are left.
+#: The rank-one update divides by an escape probability that is found by subtraction. If that is
+#: under this times the longest mean, it has too few correct digits, and the board is solved again.
 DOUBTFUL = 1e-8
 
 
 class Track:
-    """All of a race but its jumps."""
+    """The parts of a race that do not depend on its jumps."""
 
     def __init__(self, race: Race) -> None:
         self.race, self.finish, self.size = race, race.squares, race.squares + 1
@@ -132,7 +132,7 @@ class Board:
         more, dearer = lost - self.lost[heads], 1.0 * forfeits - self.forfeits[heads]
 
         def repriced(square: int | Ints) -> Floats:
-            """The turns to come on the old routes, at the new costs."""
+            """The expected turns left with the old transitions, but the new costs of landing."""
             change = every[square] * more + earning[square] * dearer
             return np.asarray(self.turns[square] + change.sum(axis=1))
 
@@ -154,7 +154,7 @@ class Board:
         return bool(returns[start]), safe[start] & (~returns[start] | (safe & finishes)[ends])
 
     def _solved_afresh(self, heads: Ints, ends: Ints) -> Floats:
-        """From a board on which the heads end the game, where escape needs no subtraction."""
+        """The means from a board where the heads end the game, which avoids the subtraction."""
         track, cut = self.track, self.rest.copy()
         cut[heads] = track.finish
         board, wins = Board(track, cut), 1.0 * (cut == track.finish)

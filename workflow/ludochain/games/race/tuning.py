@@ -41,7 +41,7 @@ class Stage(NamedTuple):
     pull: float
 
 
-# Good boards come in families that no small change joins, so rivals start apart and the best go on.
+# There are many local optima, so several searches (rivals) run, and the best go to the next stage.
 STAGES = [Stage(8, 0.5, 0.02, 1.3), Stage(3, 0.3, 0.008, 1.5), Stage(1, 0.2, 0.003, 3)]
 
 
@@ -74,7 +74,7 @@ def tuned(
 
 
 def _merit(found: Appraisal, target: float) -> tuple[int, float, float]:
-    """Least for the board nearest the target; among those near enough, for the shortest tail."""
+    """A sort key: by the distance from the target, and once that is small, by the tail."""
     return found.stuck, max(abs(found.mean - target), tolerance(target) / 4), found.tail
 
 

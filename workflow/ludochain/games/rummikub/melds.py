@@ -194,7 +194,7 @@ def cover(melds: Melds, hand: Hand, size: int, floor: int) -> int:
 
 @hot
 def completing(kinds: Kinds) -> Kinds:
-    """The kinds that may make a meld with these. Any other is sure not to."""
+    """A superset of the kinds that would make a meld with these."""
     if kinds & JOKER:
         return NUMBERED | JOKER
     runs = kinds << 1 & kinds << 2 | kinds << 1 & kinds >> 1 | kinds >> 1 & kinds >> 2

@@ -28,7 +28,7 @@ NO_TILE = 0
 
 
 def variable(constant: int) -> int:
-    """A constant to pass to a kernel. For a plain one, numba would compile the kernel again."""
+    """A constant typed as int64. numba would compile a kernel again for each literal int."""
     return cast(int, np.int64(constant))
 
 
