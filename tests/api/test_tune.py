@@ -7,7 +7,7 @@ import pytest
 import ludochain
 import ruin
 from ludochain import InputError
-from studies import ludochain as command
+from ludochain.cli import main
 
 SOURCE = Path(ruin.__file__).read_text(encoding="utf-8")
 RUIN = {"kind": "python", "source": SOURCE}
@@ -49,11 +49,16 @@ def test_a_bad_search_is_refused(target, keys, cause):
         ludochain.tune(RUIN, target, **keys)
 
 
-def test_the_command_writes_the_best_game(tmp_path):
+def test_the_command_writes_the_best_game(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "ruin.py").write_text(SOURCE)
     (tmp_path / "ruin.yaml").write_text("kind: python\nfile: ruin.py\n")
-    said = command(
-        tmp_path, "tune", "ruin.yaml", "--target", "mean_length=30", "--vary", "goal=5..20"
-    )
-    assert "goal=13" in said.stdout
+    main(["tune", "ruin.yaml", "--target", "mean_length=30", "--vary", "goal=5..20"])
+    assert "goal=13" in capsys.readouterr().out
     assert ludochain.analyse(tmp_path / "ruin-tuned.yaml")["mean_length"] == pytest.approx(30)
+
+
+def test_the_command_refuses_to_vary_the_seed(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["tune", "pig", "--target", "mean_length=5", "--vary", "seed=1..3"])
+    assert "Set it with --seed" in capsys.readouterr().err

@@ -59,6 +59,8 @@ def _searched(game: str, vary: Sequence[str], target: str, seed: int) -> tuple[G
     keys = dict(map(_varied, vary))
     if len(keys) < len(vary):
         raise InputError("--vary: a key is given twice.")
+    if "seed" in keys:
+        raise InputError("--vary: seed is an option of the search, not a key. Set it with --seed.")
     found, value, stderr, tried = tune_keys(game, {by: wanted}, seed=seed, **keys)
     nearest = tried.head(MOST_SHOWN).drop(columns=["stderr"] * (not tried["stderr"].any()))
     setting = ", ".join(f"{key}={found[key]}" for key in found)
