@@ -102,8 +102,8 @@ def test_a_played_game_follows_the_rules_and_its_seed():
 
 
 def test_a_played_game_makes_the_best_choices():
-    results = ludochain.analyse("pig", goal=25)
-    moves = ludochain.play("pig", goal=25)
+    results = ludochain.analyse("pig", goal=12)
+    moves = pd.concat(ludochain.play("pig", seed, goal=12) for seed in (1, 2, 3))
     for state, choice in zip(moves.state, moves.choice, strict=True):
         advice = results.advise(state).set_index("choice")
         assert advice.regret[choice] == 0

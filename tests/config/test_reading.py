@@ -3,6 +3,7 @@
 import contextlib
 import json
 import resource
+import sys
 from pathlib import Path
 from random import Random
 
@@ -13,7 +14,7 @@ from ludochain import InputError
 from ludochain.games.kinds import restore
 from ludochain.games.loading import bundled_games, load
 from ludochain.pipeline.study import read_study
-from studies import BOARD, ROOT, ludochain
+from studies import BOARD, ROOT, shell
 
 JUMPS = {3: 22, 5: 8, 11: 26, 20: 29, 17: 4, 19: 7, 21: 9, 27: 1}
 UP = [(a, b) for a, b in JUMPS.items() if a < b]
@@ -190,18 +191,8 @@ def test_overrides_merge_jumps_and_missed_turns_and_replace_the_rest():
     assert race.jumps == {5: 8, 11: 26, 20: 29, 9: 2}
     assert (race.miss_turns, race.roll_again_on) == ({6: 2}, (1,))
     assert restore(race.canonical()) == race
-    assert load("chutes-and-ladders", {"snakes": None, "ladders": {2: 3}}).jumps.keys() == {
-        1,
-        2,
-        4,
-        9,
-        21,
-        28,
-        36,
-        51,
-        71,
-        80,
-    }
+    heads = {1, 2, 4, 9, 21, 28, 36, 51, 71, 80}
+    assert load("chutes-and-ladders", {"snakes": None, "ladders": {2: 3}}).jumps.keys() == heads
     assert not load(base, {"ladders": "none"}).jumps
     assert "no jump starts on 4" in refusal(base, jumps={4: None})
 
@@ -228,15 +219,28 @@ PAST_A_LIMIT = {
 }
 
 
-@pytest.mark.parametrize("text", PAST_A_LIMIT.values(), ids=PAST_A_LIMIT)
-def test_input_past_a_limit_is_refused_in_little_time_and_memory(saved, text):
+CHECK_EACH = """
+import sys
+from ludochain.cli import main
+for file in sys.argv[1:]:
+    try:
+        main(["check", file])
+    except SystemExit as stop:
+        print("exit code", stop.code, file=sys.stderr)
+"""
+
+
+def test_input_past_a_limit_is_refused_in_little_time_and_memory(saved):
     def confine():
         resource.setrlimit(resource.RLIMIT_AS, (400_000_000,) * 2)
         resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 
-    done = ludochain(".", "check", saved(text), ok=False, preexec_fn=confine)
-    assert done.returncode == 2
-    assert "limit" in done.stdout
+    # One process checks them all, since starting it takes longer than any refusal.
+    files = [saved(text, f"{name}.yaml") for name, text in PAST_A_LIMIT.items()]
+    done = shell(".", sys.executable, "-c", CHECK_EACH, *files, preexec_fn=confine)
+    for file, said in zip(files, done.stdout.split("exit code 2\n")[:-1], strict=True):
+        assert said.startswith(file)
+        assert "limit" in said
 
 
 SCRAPS = [

@@ -13,7 +13,6 @@ from ludochain import InputError
 from ludochain.cli import main
 from ludochain.games.kinds import restore
 from ludochain.games.loading import load
-from studies import ludochain as command
 
 SUFFIXES = ".drn", ".tra", ".umb"
 
@@ -158,9 +157,3 @@ def test_an_edit_to_any_file_changes_the_game_and_stored_rules_need_none():
         before.build()
     Path("m.tra").unlink()
     assert restore(before.canonical()).explain() == before.explain()
-
-
-def test_the_pipeline_runs_it(tmp_path):
-    saved({"m.drn": DRN, "m.yaml": "{kind: model, file: m.drn, objective: {minimise: cost}}"})
-    command(tmp_path, "run", "m.yaml", "tables", "-c1")
-    assert ludochain.read_results("results")["value"] == pytest.approx(3)

@@ -46,7 +46,8 @@ def test_a_chain_without_an_end_has_a_rate_and_a_discounted_total():
 def test_simulated_totals_agree(game, event):
     game = game | {"discount": 0.97}
     assert_simulation_agrees(game, least=3, games=20_000, steps=20_000)
-    seen, stderr = estimate(simulate(game, 20_000), "discounted_total", "by_event", event=event)
+    played = simulate(game, 20_000, steps=20_000)
+    seen, stderr = estimate(played, "discounted_total", "by_event", event=event)
     assert 0 < stderr < seen / 50
     assert abs(seen - total(analyse(game), "discounted_total", event)) < 4.5 * stderr
 

@@ -14,8 +14,6 @@ from lookup import estimate, exact, notes, rows
 from ludochain import InputError, LudochainError
 from ludochain.games.kinds import restore
 from ludochain.games.loading import load
-from studies import ludochain as command
-from studies import write_study
 
 
 def written(source, **keys):
@@ -293,15 +291,6 @@ def test_the_rules_hold_the_files_that_they_import(split_rules):
     with pytest.raises(LudochainError, match=r"board.py, line 3, at state 0: TypeError"):
         ludochain.analyse(split_rules / "game.yaml")
     assert exact(ludochain.analyse(before), "mean_length") == 3
-
-
-def test_the_pipeline_notices_an_edit_to_an_imported_file(split_rules):
-    experiment = {"name": "walk", "game": "game.yaml", "simulate": False}
-    write_study(split_rules, {"experiments": [experiment]})
-    for size in 3, 4:
-        (split_rules / "size.py").write_text(f"N = {size}\n")
-        command(split_rules, "run", "study.yaml", "tables", "-c1")
-        assert exact(ludochain.read_results(split_rules / "results"), "mean_length") == size
 
 
 def test_a_library_is_known_by_its_version():

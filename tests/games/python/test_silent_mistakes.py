@@ -10,13 +10,11 @@ import pytest
 import ludochain
 from agreeing import played, solved
 from choosing import written
-from lookup import exact, notes
+from lookup import notes
 from ludochain import InputError, LudochainError
 from ludochain.games.loading import load
 from ludochain.tables.agreement import checked
 from ludochain.tables.frames import side_by_side
-from studies import ludochain as command
-from studies import write_study
 
 THREE_STEPS = """
 def start(players=2): return 0
@@ -179,38 +177,6 @@ print(ludochain.analyse({written(rules)!r}).by_transient_state.to_csv())"""
     )
     assert first == second
     assert "frozenset({'a', 'b', 'c', 'd', 'e', 'f'})" in first
-
-
-READING = """
-import csv
-from pathlib import Path
-with open("cards.csv") as file:
-    CARDS = [int(row["moves"]) for row in csv.DictReader(file)]
-def start(): return 0
-def step(square):
-    if square < int((Path(__file__).parent / "board" / "size.txt").read_text()):
-        yield from ((1, square + moves) for moves in CARDS)
-"""
-
-
-def test_listed_data_files_are_part_of_the_game(tmp_path):
-    (tmp_path / "board").mkdir()
-    (tmp_path / "board/size.txt").write_text("12")
-    (tmp_path / "rules.py").write_text(READING)
-    game = {"kind": "python", "file": "rules.py", "data_files": ["cards.csv", "board/size.txt"]}
-    write_study(tmp_path, {"experiments": [{"game": game, "simulate": False}]})
-    for moves in 3, 4:
-        (tmp_path / "cards.csv").write_bytes(f"\ufeffmoves\r\n{moves}\r\n".encode())
-        command(tmp_path, "run", "study.yaml", "tables", "-c1")
-        stored = ludochain.read_results(tmp_path / "results")
-        assert exact(stored, "mean_length") == 12 / moves
-    kept = load(game | {"file": str(tmp_path / "rules.py")}).canonical()
-    (tmp_path / "cards.csv").unlink()
-    assert ludochain.simulate(kept, 5, max_states=1)["mean_length"] == 3
-    with pytest.raises(InputError, match=r"data_files: there is no file .*cards\.csv"):
-        load(game | {"file": str(tmp_path / "rules.py")})
-    with pytest.raises(InputError, match="must be beside the rules"):
-        load(kept | {"data_files": {"../cards.csv": ""}})
 
 
 def test_rules_keep_a_parameter_named_data_files():

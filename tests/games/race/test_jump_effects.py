@@ -124,10 +124,11 @@ def test_the_tuners_quick_appraisal_agrees_with_the_exact_analysis():
         race = random_race(seed).model_copy(update={"players": 1 + seed % 3})
         findings, track = Findings(detailed=False), Track(race)
         race.solve(race.build(), findings)
-        exact = {block["quantity"]: block["exact"] for block in findings.blocks("summary")}
+        [mean] = findings.blocks("summary", "mean_length")
         quick = appraise(track, track.resting())
-        assert quick.mean == pytest.approx(exact["mean_length"], rel=1e-4), race
+        assert quick.mean == pytest.approx(mean["exact"], rel=1e-4), race
         if not quick.stuck:
-            assert math.ceil(quick.tail - 1e-6) == exact["length_q99"], race
+            [tail] = findings.blocks("summary", "length_q99")
+            assert math.ceil(quick.tail - 1e-6) == tail["exact"], race
             finite += 1
     assert finite > 20

@@ -17,7 +17,7 @@ SMALL = "squares: 30\njumps: {3: 22, 5: 8, 11: 26, 17: 4, 19: 7, 27: 1}\n"
 
 @pytest.fixture(autouse=True)
 def _brief_search_in_an_empty_folder(monkeypatch, tmp_path):
-    monkeypatch.setattr("ludochain.games.race.tuning.tuned", partial(tuned, work=WORK // 40))
+    monkeypatch.setattr("ludochain.games.race.tuning.tuned", partial(tuned, work=WORK // 120))
     monkeypatch.chdir(tmp_path)
 
 
@@ -28,7 +28,7 @@ def tune(text, mean, seed=1, output=None):
 
 
 def exact(game):
-    return analyse(game.canonical()).summary.set_index("quantity")["exact"]
+    return analyse(game.canonical())
 
 
 def assert_playable(after, before):

@@ -16,6 +16,7 @@ from scipy.stats import binomtest
 
 import ludochain
 from lookup import estimate, exact, notes, rows
+from ludochain.games.rummikub.melds import LARGEST_UNPRUNED
 from ludochain.games.rummikub.sample import peak
 from ludochain.games.rummikub.switches import Switches
 from naive import rummikub as naive
@@ -124,7 +125,7 @@ def test_large_hands_have_the_means_that_inclusion_and_exclusion_give():
     "options",
     [
         {"jokers": 2, "hand_size": 6},
-        {"jokers": 1, "hand_size": 19},
+        {"jokers": 1, "hand_size": LARGEST_UNPRUNED + 1},
         {"rules": "as_published", "hand_size": 22},
         {"rules": "as_published", "switches": {"top_stretch_ignored": False}},
         {"rules": "as_published", "switches": {"duplicate_splits_run": False}},

@@ -4,6 +4,7 @@ import math
 import shlex
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -105,13 +106,17 @@ def _with_jumps_moved(board: str, game: Game, mean: float, seed: int) -> tuple[G
 
 def _summary(game: Game, games: int, seed: int = 1) -> dict[str, Value]:
     """Exact, or simulated where the game is too large for that."""
+    exact = dict.fromkeys(COMPARED, math.nan)
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        rows = analyse(game.canonical()).summary.set_index("quantity").reindex(COMPARED)
-        if rows["exact"].isna().any():
-            simulated = simulate(game.canonical(), games, seed).summary.set_index("quantity")
-            rows = rows.assign(estimate=simulated["estimate"], stderr=simulated["stderr"])
-    values = rows[list(Value._fields)].to_numpy()
-    return {quantity: Value(*row) for quantity, row in zip(COMPARED, values, strict=True)}
+        solved = analyse(game.canonical())
+        for name in COMPARED:  # Reading the whole table would compute costly quantities too.
+            with suppress(KeyError):
+                exact[name] = solved["summary", name]
+        if not any(map(math.isnan, exact.values())):
+            return {name: Value(exact[name]) for name in COMPARED}
+        rows = simulate(game.canonical(), games, seed).summary.set_index("quantity")
+    estimate, stderr = (rows[column].reindex(COMPARED) for column in ("estimate", "stderr"))
+    return {name: Value(exact[name], estimate[name], stderr[name]) for name in COMPARED}
 
 
 def _comparison(game: Game, better: Game, before: dict[str, Value], after: dict[str, Value]) -> str:

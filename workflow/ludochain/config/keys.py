@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args
 
 from pydantic import (
     BaseModel,
@@ -92,12 +92,12 @@ class Keys(BaseModel):
             return written
         with collecting() as source:
             found = cls.known_keys(written, source)
-        nullable = {
-            name
-            for name, field in cls.model_fields.items()
-            if type(None) in getattr(field.annotation, "__args__", ())
-        }
-        return {key: value for key, value in found.items() if value is not None or key in nullable}
+        return {key: v for key, v in found.items() if v is not None or cls._allows_null(key)}
+
+    @classmethod
+    def _allows_null(cls, key: str) -> bool:
+        field = cls.model_fields.get(key)
+        return field is not None and type(None) in get_args(field.annotation)
 
 
 def _place(part: int | str) -> str:
