@@ -26,7 +26,7 @@ OBJECTIVES = 'Write "win", "{maximise: EVENT}" or "{minimise: EVENT}".'
 
 
 class Choosing(Game):
-    """A kind says whether it `chooses`, and calls `settle_choices` when it validates.
+    """A subclass overrides `chooses`, and calls `settle_choices` from its validator.
 
     Its rules return an `Offer` from `step`, or it builds a model with `choice` nodes and `offers`.
     Rules that may be too large to list also set `lineup`. `explain_choices` is for `explain`.
@@ -55,7 +55,7 @@ class Choosing(Game):
         return {OPTIMAL, BEST_RESPONSE} & set(self.lineup)
 
     def written_policies(self) -> Policies:
-        """The policies that the rules answer for, in each `Offer`."""
+        """The policies that are written with the rules. Each `Offer` holds their answers."""
         return {}
 
     def policy_setting(self, key: str, written: Any) -> Any:
@@ -67,7 +67,7 @@ class Choosing(Game):
 
     @stage
     def blame(self, what: str) -> InputError:
-        """A fault that concerns the choices, with their place in the rules if they have one."""
+        """An error about the choices. A kind may add the line at which its rules offer them."""
         return InputError(what)
 
     def settle_choices(self) -> None:

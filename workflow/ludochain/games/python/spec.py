@@ -163,6 +163,7 @@ class PythonGame(Choosing):
 
     @property
     def most_states(self) -> int:
+        """The most states for which best play is solved, with a model or without."""
         return self.max_states if "max_states" in self.model_fields_set else limits.STATES
 
     def canonical(self) -> dict[str, Any]:
