@@ -4,6 +4,8 @@ import ast
 
 import pytest
 
+from ludochain.analysis.quantities import GENERAL
+from ludochain.games.loading import bundled_games, load
 from studies import ROOT
 
 PACKAGE = ROOT / "workflow/ludochain"
@@ -62,6 +64,23 @@ def test_a_kind_is_imported_only_by_itself_and_by_the_list_of_kinds(imports):
     of_kinds = [(at, to) for at, to in imports if to[0] == "games" and to[1] in KINDS]
     assert {to[1] for at, to in of_kinds if at == ["games", "kinds"]} == KINDS
     assert not [(at, to) for at, to in of_kinds if at[:2] not in (to[:2], ["games", "kinds"])]
+
+
+def test_no_code_outside_a_kind_names_its_own_keys_or_quantities():
+    games = [load(name) for name in bundled_games()]
+    general = {each.name for section in GENERAL for each in section.quantities}
+    own = {
+        name for game in games for name in (*type(game).model_fields, *game.summary_quantities())
+    }
+    # A single word, such as "start", may well mean something else.
+    own = {name for name in own - general if "_" in name}
+    assert {"mean_rolls", "roll_again_on", "max_states"} <= own
+    assert not [
+        (name, node.value)
+        for name, path in MODULES.items()
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Constant) and node.value in own and not name.startswith("games.")
+    ]
 
 
 def test_no_module_is_imported_by_a_name_in_a_string():

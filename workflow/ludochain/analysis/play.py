@@ -197,7 +197,9 @@ class Play:
         ours, theirs = [BEST_RESPONSE] * (seats > 1) + named, named if seats > 1 else [""]
         rows = list(product(range(seats), ours, theirs))
         if len(rows) * len(match.model.target) > MATCHUP_WORK:
-            self.note("matchups", f"Match-ups are found up to {MATCHUP_WORK:,} match-ups × moves.")
+            self.note(
+                "matchups", f"Match-ups are found up to {MATCHUP_WORK:,} match-ups × transitions."
+            )
             return None
         found: dict[tuple[int, str, str], float] = {}
         for seat, policy, against in rows:

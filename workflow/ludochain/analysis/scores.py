@@ -129,8 +129,8 @@ class ExactScores:
             self.solution.note(
                 "totals",
                 f"The exact distribution of {listed(left_out)} is left out: the events share a "
-                f"work limit of {MOST_WORK:,} moves × totals, and each may have {MOST_TOTALS:,} "
-                "totals.",
+                f"work limit of {MOST_WORK:,} transitions × totals, and each may have "
+                f"{MOST_TOTALS:,} totals.",
             )
         return found
 
@@ -148,7 +148,7 @@ class ExactScores:
         self.solution.note(
             "totals",
             "The exact distributions of each seat's totals are left out: their work limit is "
-            f"{MOST_WORK_BY_SEAT:,} moves × totals × seats².",
+            f"{MOST_WORK_BY_SEAT:,} transitions × totals × seats².",
         )
         return {}
 

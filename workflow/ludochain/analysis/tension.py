@@ -35,7 +35,7 @@ def _most_work(s: "Subject") -> int:
 
 
 def _note_limit(s: "Subject") -> None:
-    most = f"{_most_work(s):,} moves × players" + " in a sweep" * (not s.findings.detailed)
+    most = f"{_most_work(s):,} transitions × players" + " in a sweep" * (not s.findings.detailed)
     s.note("tension", f"Lead changes and comebacks are solved up to {most}.")
 
 

@@ -79,17 +79,17 @@ def _power(code: Code, base: Any, exponent: Any) -> Any:
     return b.load(found)
 
 
-def _shift_right(code: Code, number: Any, places: Any) -> Any:
+def _shift_right(code: Code, number: Any, indices: Any) -> Any:
     b = code.builder
-    code.require(b.icmp_signed(">=", places, WORD(0)))
-    return b.ashr(number, b.select(b.icmp_signed("<", places, WORD(63)), places, WORD(63)))
+    code.require(b.icmp_signed(">=", indices, WORD(0)))
+    return b.ashr(number, b.select(b.icmp_signed("<", indices, WORD(63)), indices, WORD(63)))
 
 
-def _shift_left(code: Code, number: Any, places: Any) -> Any:
+def _shift_left(code: Code, number: Any, indices: Any) -> Any:
     b = code.builder
-    code.require(b.icmp_unsigned("<", places, WORD(64)), Fault.OVERFLOW)
-    found = b.shl(number, places)
-    code.require(b.icmp_signed("==", b.ashr(found, places), number), Fault.OVERFLOW)
+    code.require(b.icmp_unsigned("<", indices, WORD(64)), Fault.OVERFLOW)
+    found = b.shl(number, indices)
+    code.require(b.icmp_signed("==", b.ashr(found, indices), number), Fault.OVERFLOW)
     return found
 
 
@@ -248,22 +248,22 @@ def _lexicographic(code: Code, left: Value, right: Value, ranked: bool) -> Any:
     counts = code.count(left), code.count(right)
     shared = b.select(b.icmp_signed("<", *counts), *counts)
 
-    def part(value: Value, place: Any) -> Value:
+    def part(value: Value, position: Any) -> Value:
         return (
-            code.item(value, place)
+            code.item(value, position)
             if isinstance(value.type, ItemsType)
-            else code.parts(value)[place.constant]
+            else code.parts(value)[position.constant]
         )
 
-    def compare_at(place: Any) -> None:
+    def compare_at(position: Any) -> None:
         undecided = b.icmp_signed("==", b.load(found), WORD(0))
-        with b.if_then(b.and_(undecided, b.icmp_signed("<", place, shared))):
-            b.store(_order(code, part(left, place), part(right, place), ranked), found)
+        with b.if_then(b.and_(undecided, b.icmp_signed("<", position, shared))):
+            b.store(_order(code, part(left, position), part(right, position), ranked), found)
 
     if all(getattr(each.type, "item", True) for each in (left, right)):
         if lengths := [len(v.type) for v in (left, right) if isinstance(v.type, types.BaseTuple)]:
-            for place in range(min(lengths)):
-                compare_at(WORD(place))
+            for position in range(min(lengths)):
+                compare_at(WORD(position))
         else:
             with code.loop(shared) as index:
                 compare_at(index)

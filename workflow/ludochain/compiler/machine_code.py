@@ -69,8 +69,8 @@ def machine_code(unit: Translation) -> MachineCode:
 
 def _linked(rows: Rows, entries: Entries) -> MachineCode:
     addresses = np.zeros(np.max(list(entries), axis=0) + 1, np.int64)
-    for place, (name, library) in entries.items():
-        addresses[place] = library.get_pointer_to_function(name)
+    for index, (name, library) in entries.items():
+        addresses[index] = library.get_pointer_to_function(name)
     return MachineCode(rows, addresses, [library for _, library in entries.values()])
 
 
@@ -146,7 +146,7 @@ class _Compiler:
         for kind, (function, shape) in enumerate(self.rows.calls, workspace.FIRST_CALL):
             names = inspect.signature(self.unit.generators[function].function).parameters
             row = f"row_at({self._type(shape)}, {workspace.NODE})"
-            arguments = {name: f"{row}[{place}]" for place, name in enumerate(names)}
+            arguments = {name: f"{row}[{index}]" for index, name in enumerate(names)}
             found[kind, 0] = self._entry(function, list(arguments.values()))
             carried = dict.fromkeys(self.unit.generators[function].carried, THE_STATE)
             found |= self._policies(kind, function, arguments | carried)

@@ -122,15 +122,15 @@ def _row(code: Code, kind: Any, pieces: list[Any]) -> Any:
     ]
     for each in sizes:
         size = b.add(size, each)
-    place = row = code.reserve(w.NEXT_ROW, b.add(size, WORD(1)), w.MARKS)
+    index = row = code.reserve(w.NEXT_ROW, b.add(size, WORD(1)), w.MARKS)
     for piece, words in zip(
         [b.or_(b.shl(kind, WORD(w.KIND_SHIFT)), size), *pieces], [WORD(1), *sizes], strict=True
     ):
         if isinstance(piece, Value):
-            code.fill(code.items(piece.type, code.at(code.work, place), words), WORD(0), piece)
+            code.fill(code.items(piece.type, code.at(code.work, index), words), WORD(0), piece)
         else:
-            code.put(place, piece)
-        place = b.add(place, words)
+            code.put(index, piece)
+        index = b.add(index, words)
     return row
 
 
@@ -193,18 +193,18 @@ def labels(kind: Any) -> Typed:
 
     def write(code: Code, _: Value) -> Value:
         b, found = code.builder, code.allocated(result, code.get(w.CHOICES))
-        with code.loop(code.count(found)) as place:
-            label = _in_row(code, result.item, code.get(_of_choice(code, place, w.LABEL)))
-            code.store(label, code.address(found, place))
-            code.put(_of_choice(code, place, w.WEIGHT), b.bitcast(REAL(0), WORD))
+        with code.loop(code.count(found)) as index:
+            label = _in_row(code, result.item, code.get(_of_choice(code, index, w.LABEL)))
+            code.store(label, code.address(found, index))
+            code.put(_of_choice(code, index, w.WEIGHT), b.bitcast(REAL(0), WORD))
         return found
 
     return result, write
 
 
-def _of_choice(code: Code, place: Any, column: int) -> Any:
+def _of_choice(code: Code, index: Any, column: int) -> Any:
     b = code.builder
-    return b.add(b.add(code.get(w.FIRST), b.mul(place, WORD(w.OUTCOME_SIZE))), WORD(column))
+    return b.add(b.add(code.get(w.FIRST), b.mul(index, WORD(w.OUTCOME_SIZE))), WORD(column))
 
 
 @operation
@@ -263,7 +263,7 @@ def to_state(state: Any, ends_turn: Any, start: Any, site: Any) -> Typed:
         elif is_sequence and isinstance(shape, Fixed) and not shape.name:
             same = code.builder.icmp_signed("==", code.count(given), WORD(len(shape.parts)))
             code.require(same, w.Fault.LENGTH)
-            parts = [code.item(given, WORD(place)) for place in range(len(shape.parts))]
+            parts = [code.item(given, WORD(index)) for index in range(len(shape.parts))]
         if parts is None or not isinstance(shape, Fixed):
             refuse(
                 f"this state is {described(state)}, and the first is {in_words(wanted)}. Give "
@@ -338,8 +338,8 @@ def _for_each(code: Code, given: Value, write: Any) -> None:
     elif not isinstance(given.type, ItemsType) or given.type.shape.kind not in ("tuple", "list"):
         refuse(f"events are not compiled as {described(given.type)}. Write them out in the yield")
     elif given.type.item:
-        with code.loop(code.count(given)) as place:
-            write(code.item(given, place))
+        with code.loop(code.count(given)) as index:
+            write(code.item(given, index))
 
 
 @operation

@@ -31,27 +31,27 @@ def all_of(items: Iterable[Any]) -> bool:
 
 def count(items: Sequence[Any], wanted: Any) -> int:
     found = 0
-    for place in range(len(items)):
-        found += items[place] == wanted
+    for index in range(len(items)):
+        found += items[index] == wanted
     return found
 
 
 def extreme(items: Sequence[Any], keys: Sequence[Any], greatest: bool) -> Any:
     best = 0
-    for place in range(1, len(keys)):
-        if keys[place] > keys[best] if greatest else keys[place] < keys[best]:
-            best = place
+    for index in range(1, len(keys)):
+        if keys[index] > keys[best] if greatest else keys[index] < keys[best]:
+            best = index
     return items[best]
 
 
 def in_order(items: list[Any], keys: list[Any], reverse: bool) -> list[Any]:
     """Insertion sort, in place. The two lists may be the same one."""
     for last in range(1, len(items)):
-        item, key, place = items[last], keys[last], last
-        while place and (keys[place - 1] < key if reverse else key < keys[place - 1]):
-            items[place], keys[place] = items[place - 1], keys[place - 1]
-            place -= 1
-        items[place], keys[place] = item, key
+        item, key, index = items[last], keys[last], last
+        while index and (keys[index - 1] < key if reverse else key < keys[index - 1]):
+            items[index], keys[index] = items[index - 1], keys[index - 1]
+            index -= 1
+        items[index], keys[index] = item, key
     return items
 
 
@@ -60,7 +60,7 @@ def in_own_order(items: list[Any], reverse: bool) -> list[Any]:
 
 
 def distinct(items: list[Any]) -> list[Any]:
-    return [each for place, each in enumerate(items) if items.index(each) == place]
+    return [each for index, each in enumerate(items) if items.index(each) == index]
 
 
 def quotient_and_remainder(number: int, divisor: int) -> tuple[int, int]:

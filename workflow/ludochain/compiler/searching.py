@@ -11,16 +11,16 @@ from ludochain.compiler.values import WORD, Code, ItemsType, Value, shape_of
 
 
 def search(code: Code, items: Value, wanted: Value) -> Any:
-    """The place of the first item that is equal, or -1."""
+    """The index of the first item that is equal, or -1."""
     b, found = code.builder, code.variable(WORD(-1))
     if isinstance(items.type, types.BaseTuple):
-        for place, part in reversed(list(enumerate(code.parts(items)))):
-            b.store(b.select(holds(code, part, "==", wanted), WORD(place), b.load(found)), found)
+        for position, part in reversed(list(enumerate(code.parts(items)))):
+            b.store(b.select(holds(code, part, "==", wanted), WORD(position), b.load(found)), found)
     elif items.type.shape.kind == "keys" and _is_exact(items.type.shape.item, wanted.type):
         if isinstance(wanted.type, ItemsType):  # It can be a key only if it has the keys' length.
             size = len(items.type.item)
             with b.if_then(b.icmp_signed("==", code.count(wanted), WORD(size))):
-                parts = [code.item(wanted, WORD(place)) for place in range(size)]
+                parts = [code.item(wanted, WORD(position)) for position in range(size)]
                 _bisect(code, items, [word for part in parts for word in code.words(part)], found)
         else:
             _bisect(code, items, code.words(wanted), found)
@@ -47,13 +47,13 @@ def _bisect(code: Code, items: Value, words: list[Any], found: Any) -> None:
     b.cbranch(b.icmp_signed("<", b.load(low), b.load(high)), halve, done)
     b.position_at_end(halve)
     middle = b.lshr(b.add(b.load(low), b.load(high)), WORD(1))
-    place = b.load(code.at(code.address(items, middle), items.type.shape.stride - 1))
+    index = b.load(code.at(code.address(items, middle), items.type.shape.stride - 1))
     less, equal = cgutils.false_bit, cgutils.true_bit
     for offset, word in enumerate(words):
-        own = b.load(code.at(code.address(items, place), offset))
+        own = b.load(code.at(code.address(items, index), offset))
         less = b.or_(less, b.and_(equal, b.icmp_signed("<", own, word)))
         equal = b.and_(equal, b.icmp_signed("==", own, word))
-    b.store(b.select(equal, place, b.load(found)), found)
+    b.store(b.select(equal, index, b.load(found)), found)
     b.store(b.select(less, b.add(middle, WORD(1)), b.load(low)), low)
     b.store(b.select(less, b.load(high), middle), high)
     b.branch(test)
@@ -61,5 +61,5 @@ def _bisect(code: Code, items: Value, words: list[Any], found: Any) -> None:
 
 
 def required(code: Code, items: Value, wanted: Value) -> Any:
-    code.require(code.builder.icmp_signed(">=", place := search(code, items, wanted), WORD(0)))
-    return place
+    code.require(code.builder.icmp_signed(">=", index := search(code, items, wanted), WORD(0)))
+    return index

@@ -64,10 +64,10 @@ def _addressable(code: Code, given: Value) -> Value:
 
 
 def _place(code: Code, items: Value, index: Value) -> Any:
-    b, place, count = code.builder, code.cast(index, INT), code.count(items)
-    place = b.select(b.icmp_signed("<", place, WORD(0)), b.add(place, count), place)
-    code.require(b.icmp_unsigned("<", place, count))
-    return place
+    b, position, count = code.builder, code.cast(index, INT), code.count(items)
+    position = b.select(b.icmp_signed("<", position, WORD(0)), b.add(position, count), position)
+    code.require(b.icmp_unsigned("<", position, count))
+    return position
 
 
 def _gathered(
@@ -75,9 +75,9 @@ def _gathered(
 ) -> Value:
     b, found, given = code.builder, code.allocated(kind, count), _addressable(code, given)
     if kind.item:
-        with code.loop(count) as place:
+        with code.loop(count) as index:
             code.store(
-                code.item(given, b.add(first, b.mul(place, step))), code.address(found, place)
+                code.item(given, b.add(first, b.mul(index, step))), code.address(found, index)
             )
     return found
 
@@ -213,10 +213,10 @@ def unpacked(given: Any, names: Any, star: Any, site: Any) -> Typed:
     after = size - 1 - starred
     middle = types.Tuple(list(given)[starred : len(given) - after]) if fixed else given
     rest = _holding("list", middle)
-    places = [n if starred < 0 or n < starred else n - size for n in range(size)]
+    indices = [n if starred < 0 or n < starred else n - size for n in range(size)]
     kinds = [
         rest if n == starred else given[p] if fixed else _item_type(given)
-        for n, p in enumerate(places)
+        for n, p in enumerate(indices)
     ]
 
     def write(code: Code, value: Value, *_: Value) -> Any:
@@ -225,10 +225,10 @@ def unpacked(given: Any, names: Any, star: Any, site: Any) -> Typed:
             b.icmp_signed("==" if starred < 0 else ">=", count, WORD(size - (starred >= 0)))
         )
 
-        def part(name: int, place: int) -> Value:
+        def part(name: int, position: int) -> Value:
             if name != starred:
-                index = b.add(count, WORD(place)) if place < 0 else WORD(place)
-                return code.parts(value)[place] if fixed else code.item(value, index)
+                index = b.add(count, WORD(position)) if position < 0 else WORD(position)
+                return code.parts(value)[position] if fixed else code.item(value, index)
             if fixed:
                 between = code.parts(value)[starred : len(given) - after]
                 return code.copied(Value(middle, code.tuple_of(middle, between)), rest)
@@ -236,7 +236,7 @@ def unpacked(given: Any, names: Any, star: Any, site: Any) -> Typed:
                 code, rest, value, WORD(starred), b.sub(count, WORD(size - 1)), WORD(1)
             )
 
-        return code.tuple_of(types.Tuple(kinds), [part(*each) for each in enumerate(places)])
+        return code.tuple_of(types.Tuple(kinds), [part(*each) for each in enumerate(indices)])
 
     return types.Tuple(kinds), write
 
@@ -302,9 +302,9 @@ def set_item(given: Any, index: Any, value: Any, site: Any) -> Typed:
     whole(index, site)
     kind = _holding("list", given, types.Tuple([value])).item
 
-    def write(code: Code, items: Value, place: Value, new: Value) -> None:
+    def write(code: Code, items: Value, position: Value, new: Value) -> None:
         code.store(
-            Value(kind, code.cast(new, kind)), code.address(items, _place(code, items, place))
+            Value(kind, code.cast(new, kind)), code.address(items, _place(code, items, position))
         )
 
     return types.none, write
@@ -318,19 +318,19 @@ def _field(given: Any, name: Any) -> int:
 
 @operation
 def field(given: Any, name: Any) -> Typed:
-    place = _field(given, name)
-    return given[place], lambda code, value, _: code.parts(value)[place]
+    index = _field(given, name)
+    return given[index], lambda code, value, _: code.parts(value)[index]
 
 
 @operation
 def replaced(given: Any, name: Any, new: Any) -> Typed:
-    place = _field(given, name)
-    kinds = [new if n == place else kind for n, kind in enumerate(given)]
+    index = _field(given, name)
+    kinds = [new if n == index else kind for n, kind in enumerate(given)]
     result = types.BaseTuple.from_types(kinds, given.instance_class)
 
     def write(code: Code, value: Value, _: Value, part: Value) -> Any:
         parts = code.parts(value)
-        return code.tuple_of(result, [*parts[:place], part, *parts[place + 1 :]])
+        return code.tuple_of(result, [*parts[:index], part, *parts[index + 1 :]])
 
     return result, write
 

@@ -166,7 +166,7 @@ class Codec:
         if not values or not width(shape):
             return np.empty((len(values), width(shape)), np.int64)
         if isinstance(shape, Fixed):
-            columns = ([value[place] for value in values] for place in range(len(shape.parts)))
+            columns = ([value[index] for value in values] for index in range(len(shape.parts)))
             return np.hstack([*map(self.encoded, shape.parts, columns)])
         if isinstance(shape, Items):
             return self._addresses(shape, values)

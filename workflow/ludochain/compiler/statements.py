@@ -180,7 +180,9 @@ class Function(Expressions):
                     raise Obstacle(OWN_LIST)
                 self.write(self.checked("set_item", self.value(whole), self.value(index), given))
             case ast.Tuple(parts) | ast.List(parts) if parts:
-                stars = [place for place, part in enumerate(parts) if isinstance(part, ast.Starred)]
+                stars = [
+                    position for position, part in enumerate(parts) if isinstance(part, ast.Starred)
+                ]
                 kept = [self.temporary() for _ in parts]
                 found = self.checked("unpacked", given, str(len(parts)), str([*stars, -1][0]))
                 self.write(f"{', '.join(kept)}, = {found}")

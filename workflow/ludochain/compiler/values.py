@@ -208,11 +208,11 @@ class Code:
     def items(self, kind: ItemsType, first: Any, count: Any) -> Value:
         return Value(kind, cgutils.make_anonymous_struct(self.builder, [first, count]))
 
-    def address(self, items: Value, place: Any) -> Any:
-        return self.at(self.first(items), self.builder.mul(place, WORD(items.type.shape.stride)))
+    def address(self, items: Value, index: Any) -> Any:
+        return self.at(self.first(items), self.builder.mul(index, WORD(items.type.shape.stride)))
 
-    def item(self, items: Value, place: Any) -> Value:
-        return self.load(items.type.item, self.address(items, place))
+    def item(self, items: Value, index: Any) -> Value:
+        return self.load(items.type.item, self.address(items, index))
 
     def allocated(self, kind: ItemsType, count: Any) -> Value:
         self.require(self.builder.icmp_unsigned("<", count, WORD(workspace.SIZE)), Fault.FULL)
@@ -220,12 +220,12 @@ class Code:
         first = self.reserve(workspace.NEXT_SCRATCH, words, workspace.SIZE)
         return self.items(kind, self.at(self.work, first), count)
 
-    def fill(self, items: Value, place: Any, given: Value) -> None:
-        """Copy a sequence into another, from that place on."""
+    def fill(self, items: Value, index: Any, given: Value) -> None:
+        """Copy a sequence into another, from that index on."""
 
         def put(offset: Any, item: Value) -> None:
             converted = Value(items.type.item, self.cast(item, items.type.item))
-            self.store(converted, self.address(items, self.builder.add(place, offset)))
+            self.store(converted, self.address(items, self.builder.add(index, offset)))
 
         if isinstance(given.type, types.BaseTuple):
             for offset, part in enumerate(self.parts(given)):
@@ -322,16 +322,16 @@ def _tuple_as_items(context: Any, builder: Any, given: Any, wanted: Any, value: 
 @lower_builtin("getiter", ItemsType)  # type: ignore[untyped-decorator]
 def _iterate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
     first, count = cgutils.unpack_tuple(builder, operands[0], 2)
-    place = cgutils.alloca_once_value(builder, WORD(0))
-    return cgutils.make_anonymous_struct(builder, [first, count, place])
+    index = cgutils.alloca_once_value(builder, WORD(0))
+    return cgutils.make_anonymous_struct(builder, [first, count, index])
 
 
 @lower_builtin("iternext", _Iterator)  # type: ignore[untyped-decorator]
 @iternext_impl(RefType.BORROWED)  # type: ignore[untyped-decorator]
 def _next(context: Any, builder: Any, signature: Any, operands: Any, result: Any) -> None:
     code = Code(context, builder)
-    (first, count, place) = cgutils.unpack_tuple(builder, operands[0], 3)
-    result.set_valid(more := builder.icmp_signed("<", now := builder.load(place), count))
+    (first, count, index) = cgutils.unpack_tuple(builder, operands[0], 3)
+    result.set_valid(more := builder.icmp_signed("<", now := builder.load(index), count))
     with builder.if_then(more):
         result.yield_(code.item(code.items(signature.args[0].items, first, count), now).ir)
-        builder.store(builder.add(now, WORD(1)), place)
+        builder.store(builder.add(now, WORD(1)), index)

@@ -12,14 +12,22 @@ from ludochain.compiled import hot, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.compiler.translation import Translation
 from ludochain.engine import moves
-from ludochain.engine.best import Best, is_tied, value_move, worth_of
+from ludochain.engine.best import Best, is_tied, outcome_value, value_move
 from ludochain.engine.moves import NO_EVENT, Move
 from ludochain.engine.program import Program
 from ludochain.engine.states import number_of
 from ludochain.engine.threads import Threads
 from ludochain.errors import InputError
 from ludochain.model.names import name_of, shown
-from ludochain.model.rules import BEST_RESPONSE, OPTIMAL, Call, Offer, Outcome, Rules, worth
+from ludochain.model.rules import (
+    BEST_RESPONSE,
+    OPTIMAL,
+    Call,
+    Offer,
+    Outcome,
+    Rules,
+    objective_value,
+)
 
 
 class Decision(NamedTuple):
@@ -49,7 +57,7 @@ class Adviser(Rules[Any]):
             rows = program.work[first + w.LABEL : end : w.OUTCOME_SIZE]
             labels = [name_of(program.label(program.row(each))) for each in rows]
             at = np.arange(first, end, w.OUTCOME_SIZE) // w.OUTCOME_SIZE
-            values = worth(value[at], best.sign, halved)
+            values = objective_value(value[at], best.sign, halved)
             call = program.call_name(program.row(own), state) if own != w.ROWS else ""
             found[call] = Decision(labels, values, regret[at] / (1 + halved))
         return found
@@ -114,7 +122,9 @@ def _values(
         for outcome in range(
             move.nodes[at + moves.FIRST], move.nodes[at + moves.END], w.OUTCOME_SIZE
         ):
-            own = value[outcome // w.OUTCOME_SIZE] = worth_of(work, outcome, move, best, of_nodes)
+            own = value[outcome // w.OUTCOME_SIZE] = outcome_value(
+                work, outcome, move, best, of_nodes
+            )
             regret[outcome // w.OUTCOME_SIZE] = (
                 0 if is_tied(own, of_nodes[node], best) else of_nodes[node] - own
             )

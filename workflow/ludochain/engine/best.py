@@ -33,11 +33,11 @@ class Best(NamedTuple):
 
 
 @inner
-def worth_of(work: Ints, outcome: int, move: Move, best: Best, worth: Floats) -> float:
-    """For the mover, given the `worth` of the nodes that it may lead to."""
+def outcome_value(work: Ints, outcome: int, move: Move, best: Best, node_values: Floats) -> float:
+    """For the mover, given the `node_values` of the nodes that it may lead to."""
     target, passes = work[outcome + w.TARGET], work[outcome + w.ENDS_TURN] > 0
     if target < 0:
-        later = worth[-1 - target]
+        later = node_values[-1 - target]
     else:
         passes |= move.states[target] < best.terminals
         later = best.values[move.states[target]] * (-1 if passes and best.opponents else 1)
@@ -45,8 +45,8 @@ def worth_of(work: Ints, outcome: int, move: Move, best: Best, worth: Floats) ->
 
 
 @inner
-def value_move(work: Ints, entries: Ints, move: Move, best: Best, worth: Floats) -> int:
-    """Open the move, and find the `worth` of each of its nodes."""
+def value_move(work: Ints, entries: Ints, move: Move, best: Best, node_values: Floats) -> int:
+    """Open the move, and find the `node_values` of each of its nodes."""
     status = open_move(work, entries, move)
     if status:
         return status
@@ -55,10 +55,10 @@ def value_move(work: Ints, entries: Ints, move: Move, best: Best, worth: Floats)
         at, most, mean = node * moves.NODE_SIZE, -np.inf, 0.0
         begin, end = move.nodes[at + moves.FIRST], move.nodes[at + moves.END]
         for outcome in range(begin, end, w.OUTCOME_SIZE):
-            value = worth_of(work, outcome, move, best, worth)
+            value = outcome_value(work, outcome, move, best, node_values)
             most, mean = max(most, value), mean + real(work[outcome + w.WEIGHT]) * value
         is_choice = move.nodes[at + moves.CHOICE]
-        worth[node] = most if is_choice else mean / total_weight(work, begin, end)
+        node_values[node] = most if is_choice else mean / total_weight(work, begin, end)
     return 0
 
 
@@ -68,8 +68,12 @@ def is_tied(value: float, most: float, best: Best) -> bool:
 
 
 @inner
-def best_choice(work: Ints, outcome: int, node: int, move: Move, best: Best, worth: Floats) -> int:
+def best_choice(
+    work: Ints, outcome: int, node: int, move: Move, best: Best, node_values: Floats
+) -> int:
     """The first of a node's outcomes, from this one on, that ties with the best."""
-    while not is_tied(worth_of(work, outcome, move, best, worth), worth[node], best):
+    while not is_tied(
+        outcome_value(work, outcome, move, best, node_values), node_values[node], best
+    ):
         outcome += w.OUTCOME_SIZE
     return outcome

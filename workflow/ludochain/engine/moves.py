@@ -46,7 +46,7 @@ TURNS, NO_EVENT = -1, -2
 
 
 class Move(NamedTuple):
-    """Once it is open, an outcome's `TARGET` is a place among the `states`, or -1 less one among
+    """Once it is open, an outcome's `TARGET` is a index among the `states`, or -1 less one among
     the `nodes`."""
 
     #: Each comes after all that it calls, so the state's own is the last.
@@ -216,13 +216,13 @@ def _reopened(work: Ints, entries: Ints, move: Move) -> bool:
 def look_up(work: Ints, table: Table, move: Move) -> bool:
     """Whether the states fit the table's fields. One that does not is left as `work[NODE]`."""
     keys, width = unchecked(move.keys), table.width
-    for place in range(move.counts[STATES]):
-        if not pack(table.fields, work, move.states[place], keys, place * width, width):
-            work[w.NODE] = move.states[place]
+    for index in range(move.counts[STATES]):
+        if not pack(table.fields, work, move.states[index], keys, index * width, width):
+            work[w.NODE] = move.states[index]
             return False
     expect(table, keys, 0, move.counts[STATES])
-    for place in range(move.counts[STATES]):
-        move.states[place] = find(table, keys, place * width)
+    for index in range(move.counts[STATES]):
+        move.states[index] = find(table, keys, index * width)
     return True
 
 

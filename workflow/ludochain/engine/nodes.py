@@ -74,15 +74,15 @@ def end_of(work: Ints, row: int) -> int:
 def hashed(words: Ints, first: int, end: int) -> int:
     """From 0 to 2⁶³."""
     bits = np.uint64(0)
-    for place in range(np.uint64(first), np.uint64(end)):
-        bits = ((bits >> np.uint64(29)) ^ bits ^ np.uint64(words[place])) * GOLDEN
+    for index in range(np.uint64(first), np.uint64(end)):
+        bits = ((bits >> np.uint64(29)) ^ bits ^ np.uint64(words[index])) * GOLDEN
     return np.int64((((bits >> np.uint64(32)) ^ bits) * GOLDEN) >> np.uint64(1))  # type: ignore[return-value]
 
 
 @inner
 def same(words: Ints, first: int, end: int, others: Ints, theirs: int) -> bool:
-    for place in range(np.uint64(end - first)):
-        if words[np.uint64(first) + place] != others[np.uint64(theirs) + place]:
+    for index in range(np.uint64(end - first)):
+        if words[np.uint64(first) + index] != others[np.uint64(theirs) + index]:
             return False
     return True
 
@@ -125,8 +125,8 @@ def _repeats_a_label(work: Ints, first: int) -> bool:
     seen = 0
     for outcome in range(first, work[NEXT_OUTCOME], OUTCOME_SIZE):
         row, code = work[outcome + LABEL], 0
-        for place in range(row + 1, end_of(work, row)):
-            code = 7 * code + work[place]
+        for index in range(row + 1, end_of(work, row)):
+            code = 7 * code + work[index]
         if seen >> (code & 63) & 1:
             for earlier in range(first, outcome, OUTCOME_SIZE):
                 if same(work, row, end_of(work, row), work, work[earlier + LABEL]):

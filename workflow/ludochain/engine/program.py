@@ -40,7 +40,7 @@ class Program:
         return self.work[offset : offset + 1 + (self.work[offset] & w.LENGTH_MASK)].tolist()  # type: ignore[no-any-return]
 
     def state_rows(self, states: Sequence[Hashable]) -> Ints:
-        wins = {place: each.after for place, each in enumerate(states) if type(each) is Win}
+        wins = {index: each.after for index, each in enumerate(states) if type(each) is Win}
         playing = [self.source.start if type(each) is Win else each for each in states]
         rows = _rows(self.codec.encoded(self.unit.state, playing))
         rows[list(wins), 0] = [w.WON + after << w.KIND_SHIFT for after in wins.values()]

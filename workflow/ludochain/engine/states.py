@@ -142,14 +142,14 @@ def _index(table: Table) -> None:
 
 @hot
 def _unpack_rows(table: Table, numbers: Ints, rows: Ints) -> None:
-    for place, number in enumerate(numbers):
-        unpack(table.fields, table.keys, number * table.width, rows, place * len(table.fields))
+    for index, number in enumerate(numbers):
+        unpack(table.fields, table.keys, number * table.width, rows, index * len(table.fields))
 
 
 @hot
 def _pack_rows(fields: Ints, rows: Ints, keys: Ints, width: int) -> None:
-    for place in range(len(rows) // len(fields)):
-        pack(fields, rows, place * len(fields), keys, place * width, width)
+    for index in range(len(rows) // len(fields)):
+        pack(fields, rows, index * len(fields), keys, index * width, width)
 
 
 class States:

@@ -51,8 +51,8 @@ def add_row(rows: RowSet, work: Ints, row: int) -> int:
     if not slots[slot]:
         if words[0] + end - row > len(words) or 2 * words[1] > len(slots):
             return MORE_ROWS
-        for place in range(end - row):
-            words[words[0] + place] = work[row + place]
+        for index in range(end - row):
+            words[words[0] + index] = work[row + index]
         slots[slot], words[0], words[1] = words[0], words[0] + end - row, words[1] + 1
     return slots[slot]  # type: ignore[no-any-return]
 
@@ -73,13 +73,13 @@ def add_call(calls: RowSet, work: Ints, row: int, state_at: Ints) -> int:
     state = end_of(work, ROWS) - ROWS
     if size + state >= SIZE - SCRATCH:
         return MORE_ROWS
-    for place in range(size):
-        work[SCRATCH + place] = work[row + place]
+    for index in range(size):
+        work[SCRATCH + index] = work[row + index]
     blanked = offset >= 0 and same(work, ROWS + 1, ROWS + state, work, row + 1 + offset)
-    for place in range(state - 1 if blanked else 0):
-        work[SCRATCH + 1 + offset + place] = 0
-    for place in range(state if offset == UNSURE else 0):
-        work[SCRATCH + size] = work[ROWS + place]
+    for index in range(state - 1 if blanked else 0):
+        work[SCRATCH + 1 + offset + index] = 0
+    for index in range(state if offset == UNSURE else 0):
+        work[SCRATCH + size] = work[ROWS + index]
         size += 1
     work[SCRATCH + size] = blanked
     work[SCRATCH] = kind_of(work, row) << KIND_SHIFT | size
@@ -91,19 +91,19 @@ def state_offsets(program: Program) -> Ints:
     found = np.full(len(program.entries), NEVER)
     for kind, (_, shape) in enumerate(program.rows.calls, FIRST_CALL):
         if names := program.parameters(kind):
-            place = names.index(program.source.state_argument(names))
-            before = Fixed(shape.parts[:place])
+            index = names.index(program.source.state_argument(names))
+            before = Fixed(shape.parts[:index])
             if carried := program.generator(kind).carried:
-                found[kind] = NEVER if carried == {names[place]} else UNSURE
-            elif shape.parts[place] == program.unit.state and not is_copied(before):
+                found[kind] = NEVER if carried == {names[index]} else UNSURE
+            elif shape.parts[index] == program.unit.state and not is_copied(before):
                 found[kind] = width(before)
-            elif shape.parts[place] == program.unit.state or "Items" in repr(shape.parts[place]):
+            elif shape.parts[index] == program.unit.state or "Items" in repr(shape.parts[index]):
                 found[kind] = UNSURE
     return found
 
 
 def named(program: Program, labels: RowSet, calls: RowSet) -> tuple[Array, Ints, Ints]:
-    """All their texts, and for each offset in either set its place among those."""
+    """All their texts, and for each offset in either set its index among those."""
     given = {offset: program.label(row) for offset, row in labels.rows().items()}
     names = {offset: name_of(label) for offset, label in given.items()}
     if len(set(names.values())) != len(set(given.values())) or len(set(given.values())) < len(
@@ -121,7 +121,7 @@ def named(program: Program, labels: RowSet, calls: RowSet) -> tuple[Array, Ints,
         return program.call_name(row, state)
 
     called = {0: ""} | {offset: call_name(row) for offset, row in calls.rows().items()}
-    texts, places = np.unique([*names.values(), *called.values()], return_inverse=True)
+    texts, indices = np.unique([*names.values(), *called.values()], return_inverse=True)
     label, call = np.zeros(labels.words[0], np.int32), np.zeros(calls.words[0], np.int32)
-    label[list(names)], call[list(called)] = np.split(places, [len(names)])
+    label[list(names)], call[list(called)] = np.split(indices, [len(names)])
     return texts, label, call

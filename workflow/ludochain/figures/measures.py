@@ -192,18 +192,19 @@ def headline(experiment: Experiment, first_only: bool = False) -> Measure:
     raise NothingToDraw("No variant has a finite value to compare.")
 
 
-def rolls_beside(experiment: Experiment, length: Measure) -> Measure | None:
-    """The mean number of rolls, if it ranks the variants differently from the mean length."""
-    if length.quantity != "mean_length" or "mean_rolls" not in experiment.declared:
+def other_length(experiment: Experiment, length: Measure) -> Measure | None:
+    """The mean length in the game's other unit, if that ranks the variants differently."""
+    name = experiment.first.game.other_length
+    if length.quantity != "mean_length" or not name or name not in experiment.declared:
         return None
-    rolls = measure_of(experiment, "mean_rolls")
-    order = length.finite.where(rolls.finite.notna()).reset_index(drop=True).dropna().sort_values()
+    other = measure_of(experiment, name)
+    order = length.finite.where(other.finite.notna()).reset_index(drop=True).dropna().sort_values()
     pairs = zip(order.index[:-1], order.index[1:], strict=True)
     for pair in pairs:
-        by_length, by_rolls = length.direction(*pair), rolls.direction(*pair)
-        noise = length.gap(*pair).stderr + rolls.gap(*pair).stderr
-        if by_length != by_rolls and (by_length * by_rolls or not noise):
-            return rolls
+        by_length, by_other = length.direction(*pair), other.direction(*pair)
+        noise = length.gap(*pair).stderr + other.gap(*pair).stderr
+        if by_length != by_other and (by_length * by_other or not noise):
+            return other
     return None
 
 

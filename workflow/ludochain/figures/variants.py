@@ -22,7 +22,7 @@ from ludochain.figures.marks import (
     tag,
     whole_ticks,
 )
-from ludochain.figures.measures import Measure, rolls_beside
+from ludochain.figures.measures import Measure, other_length
 from ludochain.tables.views import Experiment
 from ludochain.tables.wording import PERCENT, number, percent
 
@@ -42,12 +42,12 @@ def draw_variants(experiment: Experiment, axes: Axes, measure: Measure) -> Plot:
         caption = f"The {measure.name} of all {len(data):,} variants, {in_order}."
         return Plot(title, measure.caption(caption), data, 4)
     caption = f"The {measure.name}, by variant. The dashed line marks the first."
-    rolls = rolls_beside(experiment, measure)
+    other = other_length(experiment, measure)
     if measure.asked and measure.aim is not None:
         caption = f"The {measure.name}, {in_order}. The dashed line marks {shortened(first)}."
         order = measure.order
         measure = replace(measure, values=measure.values.iloc[order])
-        rolls = rolls and replace(rolls, values=rolls.values.iloc[order])
+        other = other and replace(other, values=other.values.iloc[order])
         data = measure.data()
     ranges = pd.DataFrame({quantity: _best(experiment, quantity) for quantity in RANGES})
     ranges = ranges.loc[measure.values.index]
@@ -56,13 +56,14 @@ def draw_variants(experiment: Experiment, axes: Axes, measure: Measure) -> Plot:
         _draw_ranges(split(axes, 1, 2, share="y", widths=[3, 2])[1], ranges, measure)
         data = data.join(ranges, on="variant")
         caption += " Right: the median, the middle half and the middle 95% of single games."
-    if rolls:
-        apart = rolls.finite.mask(np.isclose(rolls.finite, measure.finite))
-        axes.plot(apart, np.arange(len(data)), "x", c=RED, ms=6, zorder=5, label="counted in rolls")
-        if (fewest := rolls.extremes[0]) != measure.extremes[0]:
-            title += f"; the fewest rolls are with {shortened(data['variant'][fewest])}"
-        data = data.assign(mean_rolls=rolls.best.to_numpy())
-        caption += " A cross gives the mean number of rolls, where that differs."
+    if other:
+        apart = other.finite.mask(np.isclose(other.finite, measure.finite))
+        label = f"counted in {other.unit}"
+        axes.plot(apart, np.arange(len(data)), "x", c=RED, ms=6, zorder=5, label=label)
+        if (fewest := other.extremes[0]) != measure.extremes[0]:
+            title += f"; the fewest {other.unit} are with {shortened(data['variant'][fewest])}"
+        data = data.assign(**{other.quantity: other.best.to_numpy()})
+        caption += f" A cross gives the {other.name}, where that differs."
     _draw_rows(axes, measure, first, _best(experiment, "finish_probability")[measure.values.index])
     return Plot(title, measure.caption(caption), data, 1.7 + 0.24 * len(data))
 

@@ -47,6 +47,10 @@ class Game(Keys):
     key_labels: ClassVar[Mapping[str, str]] = {}
     #: Quantities that the report leaves out at zero, which only says that the game has none.
     only_if_any: ClassVar[tuple[str, ...]] = ()
+    #: The quantity that gives the mean length in another unit, such as rolls, if there is one.
+    other_length: ClassVar[str | None] = None
+    #: What one of `simulate`'s `games` is, in the plural, if it is not a game played to its end.
+    trials: ClassVar[str | None] = None
 
     @classmethod
     def tidy(cls, layer: dict[str, Any], source: Source) -> dict[str, Any]:
@@ -193,6 +197,10 @@ class Game(Keys):
     def unit(self) -> str:
         """What length or time is counted in, in the plural."""
         return "turns"
+
+    def unit_words(self) -> Mapping[str, str]:
+        """How the units that its own quantities declare are written, where that differs."""
+        return {}
 
     def steps_followed(self) -> int | None:
         """For how long a game without an end is followed from its start. None: until it settles."""

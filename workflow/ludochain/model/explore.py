@@ -39,12 +39,13 @@ class Budget:
     def check(self, states: int, transitions: int) -> None:
         if states > self.states or transitions > self.transitions:
             raise TooLarge(
-                f"the game has more than {self.states:,} states or {self.transitions:,} moves "
-                "between them. To raise both limits, allow more states with the key max_states.",
+                f"the game has more than {self.states:,} states or {self.transitions:,} "
+                "transitions between them. To raise both limits, allow more states with the key "
+                "max_states.",
                 few_states=states <= self.states,
             )
         if transitions >= CHECKED_EVERY:
-            reached = f"{states:,} states and {transitions:,} moves"
+            reached = f"{states:,} states and {transitions:,} transitions"
             self.memory.require(self.bytes * transitions, reached)
             self.progress(f"{reached} are listed so far.")
 

@@ -48,7 +48,7 @@ class Marks(NamedTuple):
 class Offers(NamedTuple):
     """What the rules say of each choice, in the order of the transitions."""
 
-    #: Its label, and the nested call that offers it, as places among the `texts`.
+    #: Its label, and the nested call that offers it, as indices among the `texts`.
     label: Ints
     call: Ints
     texts: Array
@@ -252,7 +252,7 @@ Built = Model | TooLarge
 
 _MARKS = "events", "labels"
 _NESTED = *_MARKS, "name", "offers", "played"
-_TOLD = "reason", "template", "topic", "cautions", "engine", "few_states"
+_TOO_LARGE_FIELDS = "reason", "template", "topic", "cautions", "engine", "few_states"
 _FIELDS = [name for name in Model.__dataclass_fields__ if name not in _NESTED]
 
 
@@ -260,8 +260,8 @@ def as_arrays(model: Built) -> dict[str, Array]:
     """For a file without pickles. States that are not plain numbers are stored as their names."""
     if isinstance(model, TooLarge):
         aim = _prefixed("objective", model.objective._asdict()) if model.objective else {}
-        told = {name: getattr(model, name) for name in _TOLD}
-        return _prefixed("too large", told) | aim | _prefixed("solved", model.solved)
+        stand_in = {name: getattr(model, name) for name in _TOO_LARGE_FIELDS}
+        return _prefixed("too large", stand_in) | aim | _prefixed("solved", model.solved)
     arrays = {name: np.asarray(getattr(model, name)) for name in _FIELDS}
     if model.states.dtype.kind in "OV":
         arrays["states"] = np.array(model.names(np.arange(len(model.states))))
@@ -292,9 +292,9 @@ def from_arrays(arrays: dict[str, Array], rules: Callable[[], "Rules[Any]"]) -> 
     """The rules are asked for only if the states are numbers, which they must name."""
     stored = {key: array if array.ndim else array.item() for key, array in arrays.items()}
     objective = Objective(**(aim := _under("objective", stored)))
-    if told := _under("too large", stored):
+    if stand_in := _under("too large", stored):
         return TooLarge(
-            **told, objective=objective if aim else None, solved=_under("solved", arrays)
+            **stand_in, objective=objective if aim else None, solved=_under("solved", arrays)
         )
     fields: dict[str, Any] = {name: stored[name] for name in _FIELDS}
     for kind in _MARKS:

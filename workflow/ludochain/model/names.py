@@ -37,17 +37,17 @@ def exact_name_of(state: Any) -> str:
 
 
 def renamed(names: Sequence[str], exact_name: Callable[[int], str]) -> dict[int, str]:
-    """A new name for each place in the list whose name is also another's."""
+    """A new name for each index in the list whose name is also another's."""
     counts = Counter(names)
     taken = {name for name, count in counts.items() if count == 1}
     found, repeats = {}, Counter[str]()
-    for place in [place for place, name in enumerate(names) if counts[name] > 1]:
-        name = exact = exact_name(place)
+    for index in [index for index, name in enumerate(names) if counts[name] > 1]:
+        name = exact = exact_name(index)
         # Only a class with a `__repr__` of its own can need a number.
         while name in taken:
             repeats[exact] += 1
             name = f"{exact} ({repeats[exact] + 1})"
-        found[place] = name
+        found[index] = name
         taken.add(name)
     return found
 

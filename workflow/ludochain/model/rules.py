@@ -45,7 +45,7 @@ def best_play_needs_model(lineup: Sequence[str]) -> bool:
     return len(lineup) > 2 or (len(lineup) == 2 and BEST_RESPONSE in lineup)
 
 
-def worth(total: Any, sign: float, halved: bool) -> Any:
+def objective_value(total: Any, sign: float, halved: bool) -> Any:
     """The objective's value, given the total that best play maximises.
 
     Between opponents a win counts 1 and a loss -1 in that total, which is then `halved`.
@@ -121,7 +121,7 @@ class Source:
         return function
 
     def doubtful(self, weights: "Array") -> Sequence[int]:
-        """The places of those for which Python would give a caution."""
+        """The indices of those for which Python would give a caution."""
         return []
 
     def met(self, events: Sequence[str], wins: bool) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ludochain.figures.catalogue import NothingToDraw
 from ludochain.figures.compared import compared
-from ludochain.figures.measures import Contrast, Measure, fairness, measure_of, rolls_beside
+from ludochain.figures.measures import Contrast, Measure, fairness, measure_of, other_length
 from ludochain.report.blocks import Answers, Table, value_columns
 from ludochain.report.play import A_ROUND
 from ludochain.tables.views import Experiment, Variant
@@ -29,8 +29,8 @@ def findings(experiment: Experiment, seats: bool) -> Answers:
             *_differences(experiment, main),
             *_players(experiment, main),
         ]
-        if rolls := rolls_beside(experiment, main):
-            said["And counted in rolls?"] = _differences(experiment, rolls)
+        if second := other_length(experiment, main):
+            said[f"And counted in {second.unit}?"] = _differences(experiment, second)
         for other in _other_headlines(experiment, main, 1):
             # A second measure in the same unit would only say the same again.
             if other.unit != main.unit:
@@ -139,8 +139,8 @@ def variants_table(experiment: Experiment) -> Table:
     first, count = experiment.first, len(experiment.variants)
     main = ranked_by(experiment)
     others = _other_headlines(experiment, main, 2)
-    if rolls := rolls_beside(experiment, main):
-        others.insert(0, rolls)
+    if second := other_length(experiment, main):
+        others.insert(0, second)
     order = main.order[:MOST_VARIANTS]
     variants = [experiment.variants[row] for row in order]
     exact, simulated = value_columns((main.rows[row] for row in order), repeat(main.unit)).values()

@@ -217,11 +217,10 @@ def _effort(variant: Variant) -> list[str]:
     if not effort:
         return ["Not simulated."]
     asked = [key for key in ("games", "steps") if effort.get(key)]
-    # A study may give both `games` and `steps`, of which a game uses only one. In a game without
-    # an end, such as the queue, `games` counts trials of a fixed length.
-    trials = len(variant.table("by_seed_and_turn")) > 0
+    # A study may give both `games` and `steps`, of which most games use only one.
+    trials = variant.game.trials
     used = [key for key in asked if trials or variant.value(key).estimate > 0] or asked
-    names = {"games": "trials" if trials else "games", "steps": variant.step_unit}
+    names = {"games": trials or "games", "steps": variant.step_unit}
     amounts = " and ".join(counted(effort[key], names[key]) for key in used)
     seeds = "one seed" if effort["seeds"] == 1 else f"each of {effort['seeds']:,} seeds"
     capped = effort.get("cap") and "games" in used

@@ -46,7 +46,7 @@ class Games(NamedTuple):
     """Some games in a row, by either engine."""
 
     turns: Ints
-    #: Each game's place among the `terminals`, or -1 if it reached none.
+    #: Each game's index among the `terminals`, or -1 if it reached none.
     ending: Ints
     terminals: list[Hashable]
     #: For each event that happened, a row for each seat.
@@ -139,10 +139,10 @@ class Player:
         for number, game in enumerate(played):
             for (event, seat), total in game.totals.items():
                 totals[event][seat, number] = total
-        places: dict[Hashable, int] = {}
-        ending = [places.setdefault(g.ending[0], len(places)) if g.ending else -1 for g in played]
+        indices: dict[Hashable, int] = {}
+        ending = [indices.setdefault(g.ending[0], len(indices)) if g.ending else -1 for g in played]
         turns, amounts = np.array([g.turns for g in played]), any(g.has_amounts for g in played)
-        return Games(turns, np.array(ending), list(places), totals, amounts)
+        return Games(turns, np.array(ending), list(indices), totals, amounts)
 
     def _row(self, node: Hashable, policy: str) -> Row:
         rows = self.rows[policy]

@@ -171,15 +171,19 @@ class Blocks:
         return self._estimate(found, self._covariance(name, name, "squares"))
 
     def per_turn(self, name: str) -> Estimate:
+        own = self._covariance(name, name, "squares")
+        with_turns = self._covariance(name, "turns", "products")
+        return self._over_turns(np.asarray(self.mean(name).value), own, with_turns)
+
+    def samples_per_turn(self) -> Estimate:
+        return self._over_turns(np.ones(1), 0, 0)
+
+    def _over_turns(self, mean: Array, variance: Any, covariance: Any) -> Estimate:
         """A ratio of two means, whose error comes from the delta method."""
-        pace = np.asarray(self.mean("turns").value).item() or np.nan
-        ratio = np.asarray(self.mean(name).value) / pace
-        variance = (
-            self._covariance(name, name, "squares")
-            - 2 * ratio * self._covariance(name, "turns", "products")
-            + ratio**2 * self._covariance("turns", "turns", "squares")
-        )
-        return self._estimate(ratio, variance / pace**2)
+        turns = np.asarray(self.mean("turns").value).item() or np.nan
+        ratio, of_turns = mean / turns, self._covariance("turns", "turns", "squares")
+        variance = variance - 2 * ratio * covariance + ratio**2 * of_turns
+        return self._estimate(ratio, variance / turns**2)
 
     def _covariance(self, name: str, other: str, products: str) -> Array:
         """Of two means."""

@@ -100,9 +100,11 @@ def _ways(
                     if stop[state]:
                         ways[origin, turns, state] += before[turns, state] * total
                         continue
-                    for way in range(indptr[state], indptr[state + 1]):
-                        later = turns + ends_turn[way]
-                        ways[origin, later, target[way]] += before[turns, state] * weight[way]
+                    for transition in range(indptr[state], indptr[state + 1]):
+                        later = turns + ends_turn[transition]
+                        ways[origin, later, target[transition]] += (
+                            before[turns, state] * weight[transition]
+                        )
     return ways
 
 
@@ -114,20 +116,22 @@ def lookup_table(
     outcomes = np.where(still, 1, counts)
     starts = np.append(0, np.cumsum(outcomes))
     origin = np.repeat(np.arange(len(still)), outcomes)
-    way = np.where(still[origin], -1, np.arange(starts[-1]) + (indptr - starts[:-1])[origin])
-    enters = np.where(way < 0, origin, np.append(target, 0)[way])
-    weight = np.append(weight, 1)[way]
+    transition = np.where(still[origin], -1, np.arange(starts[-1]) + (indptr - starts[:-1])[origin])
+    enters = np.where(transition < 0, origin, np.append(target, 0)[transition])
+    weight = np.append(weight, 1)[transition]
     total = np.add.reduceat(weight, starts[:-1])
     bits = _cell_bits(outcomes, total)
     whole, left_over = np.divmod(weight << bits, total[origin])
     cell = np.full(len(still) << bits, UNDECIDED, np.uint16)
     if bits:
         filled = np.add.reduceat(whole, starts[:-1])
-        cell[(np.arange(1 << bits) < filled[:, None]).ravel()] = np.repeat(range(len(way)), whole)
+        cell[(np.arange(1 << bits) < filled[:, None]).ravel()] = np.repeat(
+            range(len(transition)), whole
+        )
     entry = (np.arange(len(still)) << bits | stop.astype(np.int64) << STOP_AT).astype(np.uint32)
-    successor = entry[enters] | np.append(turns, 0)[way].astype(np.uint32) << TURNS_AT
+    successor = entry[enters] | np.append(turns, 0)[transition].astype(np.uint32) << TURNS_AT
     alias = alias_table(starts, left_over if bits else weight)
-    return LookupTable(cell, bits, alias, way, enters, successor, entry)
+    return LookupTable(cell, bits, alias, transition, enters, successor, entry)
 
 
 def _cell_bits(outcomes: Ints, total: Ints) -> int:

@@ -44,7 +44,7 @@ class _Record(NamedTuple):
     turns: Ints
     #: The row of each game's last state.
     last: Ints
-    #: By event, seat and game. `column` has each name's place there, or -1.
+    #: By event, seat and game. `column` has each name's index there, or -1.
     totals: Floats
     column: Ints
     #: How many games are done, and whether any amount was more than a count.
@@ -98,10 +98,16 @@ def _play(work: Ints, entries: Ints, move: Move, plan: _Plan, record: _Record) -
 
 @hot
 def _play_best(
-    work: Ints, entries: Ints, move: Move, plan: _Plan, record: _Record, best: Best, worth: Floats
+    work: Ints,
+    entries: Ints,
+    move: Move,
+    plan: _Plan,
+    record: _Record,
+    best: Best,
+    node_values: Floats,
 ) -> int:
     """Apart, so that a game without best play does not wait for it to be compiled."""
-    return _games(unchecked(work), entries, move, plan, record, best, worth)
+    return _games(unchecked(work), entries, move, plan, record, best, node_values)
 
 
 @inner
@@ -112,7 +118,7 @@ def _games(
     plan: _Plan,
     record: _Record,
     best: Best | None,
-    worth: Floats | None,
+    node_values: Floats | None,
 ) -> int:
     """A game that asks for more room is played again from its start."""
     while record.counts[DONE] < len(record.turns):
@@ -124,8 +130,10 @@ def _games(
             for other in range(len(plan.lineup)):
                 record.totals[event, other, game] = 0
         while True:
-            if best is not None and worth is not None and plan.lineup[seat] == BEST:
-                status, begin, end = _best_outcomes(work, entries, move, row, node, best, worth)
+            if best is not None and node_values is not None and plan.lineup[seat] == BEST:
+                status, begin, end = _best_outcomes(
+                    work, entries, move, row, node, best, node_values
+                )
             else:
                 status, begin, end = _outcomes(work, entries, row, plan.lineup[seat])
             if status:
@@ -156,8 +164,8 @@ def _games(
 
 @inner
 def _copy_row(words: Ints, row: int, into: Ints, first: int) -> None:
-    for place in range(end_of(words, row) - row):
-        into[first + place] = words[row + place]
+    for index in range(end_of(words, row) - row):
+        into[first + index] = words[row + index]
 
 
 @inner
@@ -173,18 +181,18 @@ def _outcomes(work: Ints, entries: Ints, row: int, policy: int) -> tuple[int, in
 
 @inner
 def _best_outcomes(
-    work: Ints, entries: Ints, move: Move, row: int, node: int, best: Best, worth: Floats
+    work: Ints, entries: Ints, move: Move, row: int, node: int, best: Best, node_values: Floats
 ) -> tuple[int, int, int]:
     """The same, with only the best of any choices. The whole move is valued at its start."""
     if row == w.ROWS:
-        status = value_move(work, entries, move, best, worth)
+        status = value_move(work, entries, move, best, node_values)
         if status:
             return status, 0, 0
         node = move.counts[moves.NODES] - 1
     at = node * moves.NODE_SIZE
     if not move.nodes[at + moves.CHOICE]:
         return 0, move.nodes[at + moves.FIRST], move.nodes[at + moves.END]
-    chosen = best_choice(work, move.nodes[at + moves.FIRST], node, move, best, worth)
+    chosen = best_choice(work, move.nodes[at + moves.FIRST], node, move, best, node_values)
     return 0, chosen, chosen + w.OUTCOME_SIZE
 
 

@@ -29,25 +29,25 @@ class CanonicalForm:
         self.is_closed = closed = model.classes.closed[states]
         self.states, self.label = states, model.classes.label[states]
         self.transient, self.closed = np.flatnonzero(~closed), np.flatnonzero(closed)
-        ways = np.flatnonzero(np.isin(model.origin, states))
+        transitions = np.flatnonzero(np.isin(model.origin, states))
         origin, target = (
-            np.searchsorted(states, end[ways]) for end in (model.origin, model.target)
+            np.searchsorted(states, end[transitions]) for end in (model.origin, model.target)
         )
-        totals = np.bincount(origin, model.weight[ways], len(states))
+        totals = np.bincount(origin, model.weight[transitions], len(states))
         self.exact = (
             len(states) <= FRACTION_STATES
             and not model.rounded
             and totals.max() <= FRACTION_DENOMINATOR
         )
-        chances, self.one = model.probability[ways], fmpq(1) if self.exact else 1.0
+        chances, self.one = model.probability[transitions], fmpq(1) if self.exact else 1.0
         if self.exact:
-            pairs = zip(model.weight[ways].tolist(), totals[origin].tolist(), strict=True)
+            pairs = zip(model.weight[transitions].tolist(), totals[origin].tolist(), strict=True)
             chances = np.array([fmpq(weight, int(total)) for weight, total in pairs], object)
         # A terminal state leads to itself. `turns` is the mean length of each state's transition.
         self.turns = model.terminal[states].astype(int).astype(chances.dtype) * self.one
         self.matrix = np.diag(self.turns) * self.one
         np.add.at(self.matrix, (origin, target), chances)
-        ends = model.ends_turn[ways]
+        ends = model.ends_turn[transitions]
         np.add.at(self.turns, origin[ends], chances[ends])
 
     @property

@@ -116,7 +116,7 @@ class Sweeps(Iteration):
 class NearTransitions(Iteration):
     """The short transitions are solved directly, which leaves only the long ones to iterate on."""
 
-    name = "iteration on far moves"
+    name = "iteration on far transitions"
 
     def __init__(self, system: System, patience: int, reach: int, most_entries: int) -> None:
         super().__init__(system, patience)

@@ -33,7 +33,12 @@ def expected_total(model: Model, transient: Ints, values: Array) -> Fraction:
     if model.start not in states:
         return Fraction(0)
     reward = [
-        [sum(int(model.weight[way]) * int(values[way]) for way in model.transitions_from(state))]
+        [
+            sum(
+                int(model.weight[transition]) * int(values[transition])
+                for transition in model.transitions_from(state)
+            )
+        ]
         for state in states
     ]
     totals = _system(model, transient).solve(fmpz_mat(reward))
@@ -44,8 +49,8 @@ def stationary(model: Model, members: Ints) -> list[Fraction]:
     """A closed class's vector, from the visits between two returns to its first state."""
     home, away = int(members[0]), members[1:]
     inflow = Counter[int]()
-    for way in model.transitions_from(home):
-        inflow[int(model.target[way])] += int(model.weight[way])
+    for transition in model.transitions_from(home):
+        inflow[int(model.target[transition])] += int(model.weight[transition])
     flows = [Fraction(1), *_flows(model, away, inflow)]
     visits = [flow * max(1, _total(model, s)) for flow, s in zip(flows, members, strict=True)]
     whole = sum(visits)
@@ -57,9 +62,9 @@ def first_arrivals(model: Model, transient: Ints) -> list[Fraction]:
     arrivals = [Fraction(state == model.start) for state in range(model.size)]
     inside = set(transient.tolist())
     for state, flow in zip(transient, _flows(model, transient, {model.start: 1}), strict=True):
-        for way in model.transitions_from(state):
-            if (target := int(model.target[way])) not in inside:
-                arrivals[target] += flow * int(model.weight[way])
+        for transition in model.transitions_from(state):
+            if (target := int(model.target[transition])) not in inside:
+                arrivals[target] += flow * int(model.weight[transition])
     return arrivals
 
 
@@ -77,9 +82,9 @@ def _system(model: Model, states: Ints) -> Any:
     system = [[0] * len(row_of) for _ in row_of]
     for state, row in row_of.items():
         system[row][row] = _total(model, state)
-        for way in model.transitions_from(state):
-            if (column := row_of.get(int(model.target[way]))) is not None:
-                system[row][column] -= int(model.weight[way])
+        for transition in model.transitions_from(state):
+            if (column := row_of.get(int(model.target[transition]))) is not None:
+                system[row][column] -= int(model.weight[transition])
     return fmpz_mat(system)
 
 

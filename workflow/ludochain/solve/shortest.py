@@ -36,7 +36,11 @@ class Shortest:
         state = int(np.where(model.terminal, self.cost, np.inf).argmin())
         while state != model.start:
             before = self.previous[state]
-            ways = [way for way in model.transitions_from(before) if model.target[way] == state]
-            path.append(min(ways, key=lambda way: bool(model.ends_turn[way])))
+            transitions = [
+                transition
+                for transition in model.transitions_from(before)
+                if model.target[transition] == state
+            ]
+            path.append(min(transitions, key=lambda transition: bool(model.ends_turn[transition])))
             state = before
         return path[::-1]

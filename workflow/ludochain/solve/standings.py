@@ -88,7 +88,7 @@ class IndependentStandings:
 
     def at(self, positions: Ints) -> Standings:
         """Each position is a row with every player's state."""
-        distinct, place = _distinct(positions)
+        distinct, index = _distinct(positions)
         chances, size = np.empty(distinct.shape), max(1, BLOCK_CELLS // self.turns)
         for first in range(0, len(distinct), size):
             block = distinct[first : first + size].T
@@ -97,15 +97,15 @@ class IndependentStandings:
                 wins = unwon * self.hazard[states]
                 chances[first : first + size, player] = wins.sum(axis=1)
                 unwon -= wins
-        return Standings((chances + self.terminal[distinct]).clip(0, 1)[place], TAIL)
+        return Standings((chances + self.terminal[distinct]).clip(0, 1)[index], TAIL)
 
 
 def _distinct(rows: Ints) -> tuple[Ints, Ints]:
     """`np.unique` by rows, which is ten times as slow."""
-    place = np.zeros(len(rows), np.int64)
+    index = np.zeros(len(rows), np.int64)
     for column in rows.T:
-        if place.max() >= 2**31:
-            place = np.unique(place, return_inverse=True)[1]
-        place = place * (int(column.max()) + 1) + column
-    _, firsts, place = np.unique(place, return_index=True, return_inverse=True)
-    return rows[firsts], place
+        if index.max() >= 2**31:
+            index = np.unique(index, return_inverse=True)[1]
+        index = index * (int(column.max()) + 1) + column
+    _, firsts, index = np.unique(index, return_index=True, return_inverse=True)
+    return rows[firsts], index

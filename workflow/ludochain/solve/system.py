@@ -48,17 +48,19 @@ class System:
 
     def aggregated(self, group: Ints, weights: Floats) -> "System":
         """The chain among groups of states, in which each state counts as much as its weight."""
-        moves, size = self.between.tocoo(), int(group.max()) + 1
-        flows = moves.data * weights[moves.row], (group[moves.row], group[moves.col])
+        entries, size = self.between.tocoo(), int(group.max()) + 1
+        flows = entries.data * weights[entries.row], (group[entries.row], group[entries.col])
         exits: Array = np.bincount(group, weights * self.exits)
         return System(csr_array(flows, (size, size)), exits)
 
     def within(self, reach: int) -> "System":
         """The same, but a transition between states listed further apart than this is an exit."""
-        moves = self.between.tocoo()
-        near = np.abs(moves.row - moves.col) <= reach
-        kept = csr_array((moves.data[near], (moves.row[near], moves.col[near])), moves.shape)
-        lost = np.bincount(moves.row[~near], moves.data[~near], self.size)
+        entries = self.between.tocoo()
+        near = np.abs(entries.row - entries.col) <= reach
+        kept = csr_array(
+            (entries.data[near], (entries.row[near], entries.col[near])), entries.shape
+        )
+        lost = np.bincount(entries.row[~near], entries.data[~near], self.size)
         return System(kept, self.exits + lost)
 
 

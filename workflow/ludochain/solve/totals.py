@@ -84,12 +84,12 @@ class _Scoring:
         self.solver = Solver(without_loops(between), model.expected(seen)[transient])
         self.start = (transient == model.start).astype(np.float64)
         # Transitions that bring the same amount to the same state are merged into one arrival.
-        ways = np.flatnonzero(seen & ~closed[model.origin])
-        self.amounts, amount = np.unique(amounts[ways], return_inverse=True)
-        pairs = amount * (size + 1) + number[model.target[ways]]
+        transitions = np.flatnonzero(seen & ~closed[model.origin])
+        self.amounts, amount = np.unique(amounts[transitions], return_inverse=True)
+        pairs = amount * (size + 1) + number[model.target[transitions]]
         arrivals, arrival = np.unique(pairs, return_inverse=True)
         self.amount, self.target = np.divmod(arrivals, size + 1)
-        entries = model.probability[ways], (arrival, number[model.origin[ways]])
+        entries = model.probability[transitions], (arrival, number[model.origin[transitions]])
         self.arrivals = csr_array(entries, (len(arrivals), size))
 
     def next(self, chance: Floats, column: Ints, columns: int) -> Floats:

@@ -160,7 +160,7 @@ class Variant:
     def unit_named(self, unit: str) -> str:
         """A declared unit in this game's words."""
         own = {"probability": PERCENT, "length": self.unit, "steps": self.step_unit, "number": ""}
-        return str(self.rules.get("currency", "")) if unit == "money" else own.get(unit, unit)
+        return {**own, **self.game.unit_words()}.get(unit, unit)
 
     def table(self, table: str) -> pd.DataFrame:
         if table not in self._tables:

@@ -123,7 +123,8 @@ class ExactEnding:
             self.note(
                 "distribution",
                 f"The distribution of length {reach}: its work limit is {transient.MOST_STEPS:,} "
-                f"turns, or {transient.MOST_WORK:,} moves × turns. What needs more is left out.",
+                f"turns, or {transient.MOST_WORK:,} transitions × turns. What needs more is "
+                "left out.",
             )
         return found
 

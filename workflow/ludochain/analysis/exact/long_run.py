@@ -81,7 +81,7 @@ class ExactLongRun(LongRun):
                 "course",
                 f"The distribution over time is listed every {stride:,} steps to step "
                 f"{steps[-1]:,}: its limits are {transient.MOST_CELLS:,} rows and "
-                f"{transient.MOST_WORK:,} moves × steps.",
+                f"{transient.MOST_WORK:,} transitions × steps.",
             )
         every = zip(range(steps[-1] + 1), chain.distributions(), strict=False)
         return steps, np.array([row for step, row in every if not step % stride]).clip(0, 1)

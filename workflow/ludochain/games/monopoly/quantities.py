@@ -112,7 +112,7 @@ SHARES: Own = Section(
             "summary", "rolls_per_turn", "number of rolls in a turn", "rolls",
             "In the long run. The squares' `during_turn` add up to it.",
             lambda s: 1 / s.turns_per_roll,
-            lambda s: s.rolls_per_turn(),
+            lambda s: s.rolls.samples_per_turn().at(0),
         ),
         Quantity(
             "summary", "share_in_jail", "share of rolls that end in jail", "probability",

@@ -34,11 +34,6 @@ class MonopolySample(Sample):
         label, per_turn = MEASURES[measure]
         return (self.rolls.per_turn if per_turn else self.rolls.mean)(f"label/{label}")
 
-    def rolls_per_turn(self) -> Estimate:
-        turns = self.rolls.mean("turns").at(0)
-        pace = np.asarray(turns.value) or np.nan
-        return turns._replace(value=1 / pace, stderr=np.asarray(turns.stderr) / pace**2)
-
     def gap(self, measure: str) -> Estimate:
         found = self.measure(measure)
         return found._replace(value=np.asarray(found.value) - self.memoryless[measure])

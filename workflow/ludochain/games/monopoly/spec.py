@@ -278,6 +278,9 @@ class Monopoly(Game):
         many = Feature.FEW_STATES if len(self.board) > FEW_STATES else Feature.NONE
         return Feature.END | Feature.EVENTS | listed | many
 
+    def unit_words(self) -> Mapping[str, str]:
+        return {"money": self.currency}
+
     def headline(self) -> list[str]:
         return ["rolls_per_turn", "share_in_jail", "second_eigenvalue"]
 

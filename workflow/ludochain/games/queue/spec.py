@@ -41,6 +41,8 @@ class Queue(Game):
         3_600, ge=1, le=MOST_STEPS_FOLLOWED, description="The steps for which it is followed."
     )
 
+    trials = "trials"
+
     @field_validator("arrival", "service")
     @classmethod
     def _is_a_chance(cls, chance: Fraction, info: ValidationInfo) -> Fraction:

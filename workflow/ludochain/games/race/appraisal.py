@@ -41,8 +41,8 @@ def appraise(track: Track, rest: Ints) -> Appraisal:
 @compiled
 def _stuck(landing: Ints, rest: Ints, start: int) -> int:
     squares, totals = landing.shape
-    reached, hopeful = np.zeros(squares + 1, np.bool_), np.zeros(squares + 1, np.bool_)
-    reached[start] = hopeful[squares] = growing = True
+    reached, may_finish = np.zeros(squares + 1, np.bool_), np.zeros(squares + 1, np.bool_)
+    reached[start] = may_finish[squares] = growing = True
     while growing:
         growing = False
         for low in range(squares):
@@ -51,11 +51,11 @@ def _stuck(landing: Ints, rest: Ints, start: int) -> int:
                 onward, back = landing[low, total], landing[high, total]
                 if reached[low] and onward >= 0 and not reached[rest[onward]]:
                     reached[rest[onward]] = growing = True
-                if not hopeful[high] and back >= 0 and hopeful[rest[back]]:
-                    hopeful[high] = growing = True
+                if not may_finish[high] and back >= 0 and may_finish[rest[back]]:
+                    may_finish[high] = growing = True
     stuck = 0
     for square in range(squares):
-        stuck += int(reached[square] and not hopeful[square])
+        stuck += int(reached[square] and not may_finish[square])
     return stuck
 
 

@@ -92,6 +92,7 @@ class Race(Choosing):
     )
 
     merged_keys = ("jumps", "miss_turns")
+    other_length = "mean_rolls"
     key_labels: ClassVar[Mapping[str, str]] = {"dice": "sides of the die or spinner"}
     advice: ClassVar[Mapping[str, str]] = dict.fromkeys(
         ("size", "board_size", "boardsize", "board", "length", "n"), COUNT_THE_SQUARES

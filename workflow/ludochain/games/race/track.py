@@ -89,13 +89,13 @@ class Board:
         self.track, self.rest = track, rest
         squares = np.arange(track.size)
         self.lost, self.forfeits = track.costs(squares, rest)
-        hopeful = track.leading_to(squares == track.finish, rest)
-        self.doomed, self.live = ~hopeful, np.flatnonzero(hopeful[:-1])
+        may_finish = track.leading_to(squares == track.finish, rest)
+        self.stuck, self.live = ~may_finish, np.flatnonzero(may_finish[:-1])
         square, total, landing = track.rolls
         chance, to = track.chance[total], rest[landing]
         if len(self.live):
             moves = csr_array((chance, (square, to)), (track.size, track.size))[self.live]
-            exits = moves @ (self.doomed | (squares == track.finish)).astype(np.float64)
+            exits = moves @ (self.stuck | (squares == track.finish)).astype(np.float64)
             self.solver = Solver(moves[:, self.live], exits)
         every, earning = track.lands
         usual = track.chance @ ~track.again
@@ -116,12 +116,12 @@ class Board:
         """The mean length if these landings, which share a resting place, rested on each end."""
         means, escape = self._updated(heads, ends, landings)
         trusted = escape > DOUBTFUL * self.turns.max()
-        if trusted.all() and not self.doomed.any():
+        if trusted.all() and not self.stuck.any():
             return means
         reached, certain = self._fates(heads, ends)
         if not reached:
             return np.where(certain, self.turns[self.track.race.start], np.inf)
-        opens_trap = self.track.lands[0][:, heads].sum(axis=1)[self.doomed].any()
+        opens_trap = self.track.lands[0][:, heads].sum(axis=1)[self.stuck].any()
         if certain.any() and (opens_trap or not trusted[certain].all()):
             means = self._solved_afresh(heads, ends)
         return np.where(certain, means, np.inf)

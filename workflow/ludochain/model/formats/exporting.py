@@ -23,10 +23,10 @@ def exported(unseated: Model) -> Explicit:
         return np.append(values, np.broadcast_to(on_loops, len(ends)))
 
     origin, chosen = number[looped(model.origin, ends)], model.choice[model.origin]
-    place = looped(np.where(chosen, np.arange(len(chosen)) - model.indptr[model.origin], 0), 0)
+    index = looped(np.where(chosen, np.arange(len(chosen)) - model.indptr[model.origin], 0), 0)
     chance = looped(np.where(chosen, 1, model.probability), 1)
     # Transitions between the same two states become one branch.
-    rows = np.column_stack([origin, place, number[looped(target, ends)]])
+    rows = np.column_stack([origin, index, number[looped(target, ends)]])
     branches, first, branch = np.unique(rows, axis=0, return_index=True, return_inverse=True)
     probability = np.bincount(branch, chance).astype(np.float64)
     starts = np.flatnonzero(np.diff(branches[:, :2], axis=0, prepend=-1).any(axis=1))

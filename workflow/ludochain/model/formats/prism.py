@@ -183,9 +183,9 @@ def _branch_rewards(content: str, model: Explicit) -> Floats:
     known = model.branch_choice.astype(np.int64) * size + model.target
     if not (np.isin(given, known) & (choice < model.state_choices[state + 1])).all():
         raise ValueError("it gives a reward to a transition that the model does not have.")
-    branches, place = np.unique(known, return_inverse=True)
+    branches, index = np.unique(known, return_inverse=True)
     return np.bincount(np.searchsorted(branches, given), values, len(branches)).astype(np.float64)[
-        place
+        index
     ]
 
 

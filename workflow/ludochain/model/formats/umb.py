@@ -82,8 +82,8 @@ class _Archive:
 
 
 def _decoded(records: Array, decode: Callable[[bytes], Any]) -> Array:
-    distinct, place = np.unique(records, return_inverse=True)
-    return np.array([*map(decode, distinct.tolist())])[place]
+    distinct, index = np.unique(records, return_inverse=True)
+    return np.array([*map(decode, distinct.tolist())])[index]
 
 
 def read(path: Path) -> Explicit:

@@ -133,8 +133,8 @@ def sweep(
             last += 1
         for _ in range(most_sweeps):
             moving = False
-            for place in range(first, last):
-                node = order[place]
+            for index in range(first, last):
+                node = order[index]
                 if indptr[node] == indptr[node + 1]:
                     continue
                 new, sign = 0.0, owner[node]

@@ -132,11 +132,11 @@ class Match(Contest):
             found = optimise(game)
         except Unbounded:  # Gains recur for ever. So may losses.
             losing = (game.reward[game.end_components(game.every_edge)[0]] < 0).any()
-            return Value(self.worth(nan if losing else inf), 0.0)
+            return Value(self.objective_value(nan if losing else inf), 0.0)
         if fraction and (exact := self._exact(game, weight, found)):
-            worth = self.worth(exact[self.model.start])
-            return Value(float(worth), found.error_bound, worth)
-        return Value(float(self.worth(found.value[self.model.start])), found.error_bound)
+            exactly = self.objective_value(exact[self.model.start])
+            return Value(float(exactly), found.error_bound, exactly)
+        return Value(float(self.objective_value(found.value[self.model.start])), found.error_bound)
 
     def _best(self, seat: int, fixed: Ints | None = None) -> Advice:
         """The seat's best against a fixed policy of the others, or else against their best."""
@@ -153,7 +153,10 @@ class Match(Contest):
         policy = np.zeros(len(self.choices), np.int8)
         policy[free] = found.policy[origin] == edges
         value, regret = np.full(len(self.choices) + 1, nan), np.zeros(len(self.choices))
-        value[free], value[-1] = self.worth(total), self.worth(found.value[self.model.start])
+        value[free], value[-1] = (
+            self.objective_value(total),
+            self.objective_value(found.value[self.model.start]),
+        )
         worse = ~found.tied[edges]
         regret[free[worse]] = (side * found.value[origin])[worse] - total[worse]
         regret /= 2 if self.halved else 1
@@ -162,9 +165,9 @@ class Match(Contest):
             rows = zip(side.tolist(), game.reward[edges].tolist(), target.tolist(), strict=True)
             totals = [sign * (int(reward) + exact[node]) for sign, reward, node in rows]
             fractions = np.full(len(value), "", object)
-            for place, each in zip([*free, -1], [*totals, exact[self.model.start]], strict=True):
-                value[place] = worth = self.worth(each)
-                fractions[place] = f"{worth.numerator:x}/{worth.denominator:x}"
+            for index, each in zip([*free, -1], [*totals, exact[self.model.start]], strict=True):
+                value[index] = fraction = self.objective_value(each)
+                fractions[index] = f"{fraction.numerator:x}/{fraction.denominator:x}"
         return Advice(
             policy, value[:-1], regret, value[-1], found.error_bound, fractions.astype(str)
         )

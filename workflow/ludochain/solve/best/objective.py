@@ -9,7 +9,7 @@ from ludochain.arrays import Floats, Ints
 from ludochain.errors import InputError
 from ludochain.model.model import Model
 from ludochain.model.moves import seated, within_moves
-from ludochain.model.rules import LENGTH, Objective, worth
+from ludochain.model.rules import LENGTH, Objective, objective_value
 from ludochain.solve.best.game import StochasticGame, Unbounded
 
 
@@ -31,9 +31,9 @@ class Contest:
         # Between opponents a win counts 1 and a loss -1, so that an endless game gets their mean.
         self.halved = self.opponents and self.event is None
 
-    def worth(self, total: Any) -> Any:
+    def objective_value(self, total: Any) -> Any:
         """The value of the objective, for a total of the stochastic game."""
-        return worth(total, self.sign, self.halved)
+        return objective_value(total, self.sign, self.halved)
 
     def chances(self, policy: Ints) -> Floats:
         """The probability of each choice."""

@@ -35,36 +35,36 @@ class Optimum:
 
 def optimise(game: StochasticGame) -> Optimum:
     """Raises `Unbounded`, or `PrecisionError`."""
-    doomed = _doomed(game)
-    if not doomed.any():
+    endless = _endless(game)
+    if not endless.any():
         return _optimum(game)
-    kept = ~doomed[game.origin] & ~doomed[game.target]
-    found = _optimum(replace(game.only(kept), owner=game.owner * ~doomed))
-    tied = doomed[game.origin]
+    kept = ~endless[game.origin] & ~endless[game.target]
+    found = _optimum(replace(game.only(kept), owner=game.owner * ~endless))
+    tied = endless[game.origin]
     tied[kept] = found.tied
-    hopeful = game.towards(game.moves_to(game.terminal, game.every_edge), game.every_edge)
-    policy = np.where(doomed, hopeful, np.append(np.flatnonzero(kept), -1)[found.policy])
-    return Optimum(np.where(doomed, -np.inf, found.value), policy, tied, found.error_bound)
+    towards_an_end = game.towards(game.moves_to(game.terminal, game.every_edge), game.every_edge)
+    policy = np.where(endless, towards_an_end, np.append(np.flatnonzero(kept), -1)[found.policy])
+    return Optimum(np.where(endless, -np.inf, found.value), policy, tied, found.error_bound)
 
 
-def _doomed(game: StochasticGame) -> Flags:
+def _endless(game: StochasticGame) -> Flags:
     """The nodes from which, whatever is chosen, losses may go on for ever."""
-    doomed, live = np.zeros(game.size, np.bool_), game.every_edge
+    endless, live = np.zeros(game.size, np.bool_), game.every_edge
     if game.must_stop:
-        return doomed
+        return endless
     resting = game.staying((game.reward == 0) & (not game.must_end))
     ends = game.terminal | game.having(resting)
-    while (lost := ~game.leading_to(ends, live) & ~doomed).any():
-        doomed = game.leading_to(doomed | lost, game.every_edge, game.owner != CHANCE)
-        live = ~doomed[game.origin]
-    if doomed.any():
-        within, label = game.end_components(doomed[game.origin])
+    while (lost := ~game.leading_to(ends, live) & ~endless).any():
+        endless = game.leading_to(endless | lost, game.every_edge, game.owner != CHANCE)
+        live = ~endless[game.origin]
+    if endless.any():
+        within, label = game.end_components(endless[game.origin])
         earning = np.isin(label, label[game.having(within & (game.reward > 0))])
         if earning.any():
             raise game.unbounded(within & earning[game.origin])
         if (game.owner == MINIMISER).any():
             raise game.unbounded(within & ~game.staying(game.reward == 0))
-    return doomed
+    return endless
 
 
 def _optimum(game: StochasticGame) -> Optimum:

@@ -25,7 +25,7 @@ def exact_values(game: StochasticGame, weight: Ints, policy: Ints) -> list[Fract
     taken = game.taken(policy)
     ends = ends_of(game, taken)
     unknown = np.flatnonzero(game.states & ~ends).tolist()
-    column = {state: place for place, state in enumerate(unknown)}
+    column = {state: index for index, state in enumerate(unknown)}
 
     @cache
     def onward(node: int) -> Form:

@@ -51,17 +51,17 @@ def with_length(
 
         return length_and_winners(program, program.rules.max_states)
 
-    told = "The mean length and the seats' chances are exact. The other answers are"
+    exact = "The mean length and the seats' chances are exact. The other answers are"
     try:
         with running():
-            found = _attempted(model, as_rules(), solve, told)
+            found = _attempted(model, as_rules(), solve, exact)
     except PrecisionError:
         return model
     return found if found.solved else model
 
 
 def _attempted(
-    model: TooLarge, rules: Rules[Any], solve: "Callable[[Program], Solved]", told: str
+    model: TooLarge, rules: Rules[Any], solve: "Callable[[Program], Solved]", exact: str
 ) -> TooLarge:
     engine = Engine(rules, "solved")
     try:
@@ -73,5 +73,5 @@ def _attempted(
             f"Larger games are solved only if they are compiled. {engine.obstacle or ''}".strip()
         )
         return replace(model, reason=f"{model.reason} {needs}")
-    template = told + " simulated only, because {reason}"
+    template = exact + " simulated only, because {reason}"
     return replace(model, template=template, engine=engine.note(), solved=solved)

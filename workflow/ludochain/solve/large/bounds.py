@@ -17,7 +17,7 @@ from ludochain.errors import PrecisionError
 from ludochain.model.capacity import Memory, Progress, free_memory
 from ludochain.solve.large import convergence, sweeps
 from ludochain.solve.large.graph import TASK, Order
-from ludochain.solve.large.sweeps import Aim, Block
+from ludochain.solve.large.sweeps import Block, Summed
 
 WAVE = 16
 #: A component of more blocks than this is swept in waves.
@@ -28,16 +28,16 @@ ERROR, LEAST_MARGIN = 1e-9, 1e-13
 KEPT_SHARE = 0.8
 
 
-def bounds(threads: Threads, order: Order, aim: Aim, endings: Floats) -> Floats:
+def bounds(threads: Threads, order: Order, summed: Summed, endings: Floats) -> Floats:
     """A row for each state, given those of the terminal states. Raises `PrecisionError`."""
-    solver = _Solver(threads, order, aim, endings)
+    solver = _Solver(threads, order, summed, endings)
     solver.solve()
     return solver.values[: len(order.states)]
 
 
 class _Solver:
-    def __init__(self, threads: Threads, order: Order, aim: Aim, endings: Floats) -> None:
-        self.threads, self.order, self.aim, self.progress = threads, order, aim, Progress()
+    def __init__(self, threads: Threads, order: Order, summed: Summed, endings: Floats) -> None:
+        self.threads, self.order, self.summed, self.progress = threads, order, summed, Progress()
         self.size = size = len(order.states)
         #: The states in a block. Each thread has spare rows for as many, and for a move's calls.
         self.share = max(1, TASK * size // (order.transitions + size))
@@ -83,8 +83,8 @@ class _Solver:
     def _block(self, first: int, end: int, own: int, spare: int) -> Block:
         edges = 2 * TASK * max(1, (end - first) // self.share)
         while True:
-            block, table = Block.empty(edges, self.aim), self.order.states.table
-            self.threads.run(sweeps.fill, table, self.aim, first, end, own, spare, block)
+            block, table = Block.empty(edges, self.summed), self.order.states.table
+            self.threads.run(sweeps.fill, table, self.summed, first, end, own, spare, block)
             if block.filled[sweeps.STATES] == end - first:
                 return block
             edges *= 4
@@ -101,7 +101,7 @@ class _Solver:
             )
             cyclic, flat = self.order.cyclic[run[0] : run[1]], values.ravel()
             failed = sweeps.settle(
-                block, self.aim, values, flat, firsts, cyclic, spare, self.margin, *room
+                block, self.summed, values, flat, firsts, cyclic, spare, self.margin, *room
             )
         finally:
             self.lanes.put(spare)
@@ -131,7 +131,9 @@ class _Solver:
                 room -= sum(each.nbytes for each in kept[number])
             lane_of(number)[:] = values[begin:stop]
             at = np.zeros(4, np.int64)
-            return sweeps.sweep(block, self.aim, values, lane, stop - begin, lane + self.share, at)
+            return sweeps.sweep(
+                block, self.summed, values, lane, stop - begin, lane + self.share, at
+            )
 
         verdict = convergence.ITERATING
         while verdict == convergence.ITERATING:

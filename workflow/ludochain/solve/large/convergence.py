@@ -28,18 +28,18 @@ def verdict_of(own: Floats, kept: Floats, change: float, margin: float, progress
     if progress[SWEEPS] == 1:
         progress[PROVING], progress[SMALL], progress[SUM] = 0, margin / 8, np.nan
         progress[JUDGED] = np.inf
-        for place in range(len(own)):
-            kept[place] = 0
+        for index in range(len(own)):
+            kept[index] = 0
     if progress[PROVING]:
         progress[PROVING] -= 1
-        for place in range(len(own)):
-            if not own[place] > kept[place]:
+        for index in range(len(own)):
+            if not own[index] > kept[index]:
                 return ITERATING if progress[PROVING] or progress[SMALL] > EPSILON else FAILED
         return SETTLED
     scale = _extrapolate(own, kept, progress)
     if change <= max(progress[SMALL], 4 * EPSILON) * scale:
-        for place in range(len(own)):
-            own[place] = kept[place] = own[place] - margin * scale
+        for index in range(len(own)):
+            own[index] = kept[index] = own[index] - margin * scale
         progress[PROVING], progress[SMALL] = progress[SWEEPS] + 20, progress[SMALL] / 16
         progress[JUDGED], progress[SUM] = np.inf, np.nan
     elif progress[SWEEPS] % max(PATIENCE, UPDATES // len(own)) == 0:
@@ -56,14 +56,14 @@ def _extrapolate(own: Floats, last: Floats, progress: Floats) -> float:
     Gives the size of the values, or 1 if that is more.
     """
     total, scale = 0.0, 1.0
-    for place in range(0, len(own), 2):
-        total, scale = total + (own[place] - last[place]), max(scale, abs(own[place]))
+    for index in range(0, len(own), 2):
+        total, scale = total + (own[index] - last[index]), max(scale, abs(own[index]))
     ratio = total / progress[SUM]
     steady = abs(ratio - progress[RATIO]) < 0.01 * (1 - abs(ratio))
-    to_come = ratio / (1 - ratio) if steady else 0.0
-    for place in range(len(own)):
-        own[place] = last[place] = own[place] + to_come * (own[place] - last[place])
-    progress[SUM], progress[RATIO] = np.nan if to_come else total, ratio
+    remaining = ratio / (1 - ratio) if steady else 0.0
+    for index in range(len(own)):
+        own[index] = last[index] = own[index] + remaining * (own[index] - last[index])
+    progress[SUM], progress[RATIO] = np.nan if remaining else total, ratio
     return scale
 
 

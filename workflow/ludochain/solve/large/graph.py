@@ -135,14 +135,14 @@ class _Search:
         order = _arranged(label, order, firsts[np.argsort(by_level)], sizes > LARGE_COMPONENT)
         terminals = int((level == 0).sum())
         later = by_level[terminals:]
-        told = self.transitions, self.most_nodes, self.happens
+        totals = self.transitions, self.most_nodes, self.happens
         return Order(
             States(fields, keys[order]),
             terminals,
             firsts[terminals:],
             level[later],
             cyclic[later],
-            *told,
+            *totals,
         )
 
 
@@ -178,13 +178,13 @@ def _successors(
         if not look_up(work, table, move):
             return WIDER_STATES
         count, new = move.counts[STATES], tally[NEW]
-        for place in range(count):
-            number = move.states[place]
-            if number < 0:  # A new state is known by its place among the new keys.
+        for index in range(count):
+            number = move.states[index]
+            if number < 0:  # A new state is known by its index among the new keys.
                 for word in range(width):
-                    keys[new * width + word] = move.keys[place * width + word]
+                    keys[new * width + word] = move.keys[index * width + word]
                 number, new = -1 - new, new + 1
-            found[tally[FOUND] + place] = number
+            found[tally[FOUND] + index] = number
         for mark in range(w.MARKS, work[w.NEXT_MARK], w.MARK_SIZE):
             happens[work[mark + w.NAME]] = True
         counts[tally[DONE]], tally[MOST_NODES] = count, max(tally[MOST_NODES], move.counts[NODES])
@@ -195,15 +195,15 @@ def _successors(
 
 @hot
 def _add_new(table: Table, successors: Array, keys: Ints) -> int:
-    for place in range(len(successors)):
-        if successors[place] < 0:
-            new = -1 - successors[place]
+    for index in range(len(successors)):
+        if successors[index] < 0:
+            new = -1 - successors[index]
             if new % BATCH == 0:
                 expect(table, keys, new * table.width, min(BATCH, len(keys) // table.width - new))
             number = add_key(table, keys, new * table.width)
             if number < 0:
                 return number
-            successors[place] = number
+            successors[index] = number
     return 0
 
 
@@ -214,9 +214,9 @@ def _levels(indptr: Ints, target: Ints, label: Ints, order: Ints) -> tuple[Ints,
     level = np.zeros(count, np.int32)
     cyclic = np.zeros(count, np.bool_)
     size = np.zeros(count, np.int32)
-    for place, state in enumerate(order):
-        prefetch(unchecked(indptr), order[min(place + 16, len(order) - 1)])
-        prefetch(unchecked(target), indptr[order[min(place + 8, len(order) - 1)]])
+    for index, state in enumerate(order):
+        prefetch(unchecked(indptr), order[min(index + 16, len(order) - 1)])
+        prefetch(unchecked(target), indptr[order[min(index + 8, len(order) - 1)]])
         own = label[state]
         size[own] += 1
         for edge in range(indptr[state], indptr[state + 1]):
@@ -231,8 +231,8 @@ def _arranged(label: Ints, order: Ints, firsts: Ints, large: Flags) -> Ints:
     """A small component keeps the order of the search. In a large one that winds about, and values
     settle in fewer sweeps if those furthest from the start come first."""
     arranged = np.empty(len(label), np.int32)
-    for place in range(len(label)):
-        for state, wanted in (order[place], False), (np.int32(len(label) - 1 - place), True):
+    for index in range(len(label)):
+        for state, wanted in (order[index], False), (np.int32(len(label) - 1 - index), True):
             if large[label[state]] == wanted:
                 arranged[firsts[label[state]]] = state
                 firsts[label[state]] += 1

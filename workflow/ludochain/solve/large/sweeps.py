@@ -28,8 +28,8 @@ STATES, NODES, EDGES, CHANCES = range(4)
 AHEAD = 32
 
 
-class Aim(NamedTuple):
-    """What is solved for."""
+class Summed(NamedTuple):
+    """What is summed over a game."""
 
     #: For each column, the one that it is read from when the turn passes.
     passed: Ints
@@ -51,8 +51,8 @@ class Block(NamedTuple):
     filled: Ints
 
     @classmethod
-    def empty(cls, edges: int, aim: Aim) -> "Block":
-        rewards = np.empty(edges * (aim.event != NO_EVENT))
+    def empty(cls, edges: int, summed: Summed) -> "Block":
+        rewards = np.empty(edges * (summed.event != NO_EVENT))
         return cls(
             np.empty(edges, np.int32),
             np.empty(edges, np.int32),
@@ -72,7 +72,7 @@ def fill(
     entries: Ints,
     move: Move,
     table: Table,
-    aim: Aim,
+    summed: Summed,
     first: int,
     end: int,
     own: int,
@@ -105,11 +105,13 @@ def fill(
                     row = spare - 1 - row
                 else:
                     row = move.states[row]
-                    passes |= row < aim.terminals
+                    passes |= row < summed.terminals
                     row += own - first if np.uint64(row - first) < size else 0
                 targets[edge] = 2 * row + passes
-                if aim.event != NO_EVENT:
-                    block.rewards[edge] = aim.sign * amount(work, outcome, aim.event, passes > 0)
+                if summed.event != NO_EVENT:
+                    block.rewards[edge] = summed.sign * amount(
+                        work, outcome, summed.event, passes > 0
+                    )
                 if not is_choice:
                     chances[chance] = real(work[outcome + w.WEIGHT]) / total
                     chance += 1
@@ -126,24 +128,24 @@ def fill(
 
 @inner
 def _sweep(
-    block: Block, aim: Aim, values: Floats, own: int, count: int, spare: int, at: Ints
+    block: Block, summed: Summed, values: Floats, own: int, count: int, spare: int, at: Ints
 ) -> float:
     """Gauss-Seidel over so many states, from a place in the block, which is moved on past them.
     Gives the greatest change."""
     # The usual cases are compiled apart, without their inner loops and tests.
     if values.shape[1] > 2:
         return _pass(
-            block, aim, unchecked(values), own, own + count, spare, at, values.shape[1], True
+            block, summed, unchecked(values), own, own + count, spare, at, values.shape[1], True
         )
-    if aim.event == NO_EVENT:
-        return _pass(block, aim, unchecked(values), own, own + count, spare, at, 2, False)
-    return _pass(block, aim, unchecked(values), own, own + count, spare, at, 2, True)
+    if summed.event == NO_EVENT:
+        return _pass(block, summed, unchecked(values), own, own + count, spare, at, 2, False)
+    return _pass(block, summed, unchecked(values), own, own + count, spare, at, 2, True)
 
 
 @inner
 def _pass(
     block: Block,
-    aim: Aim,
+    summed: Summed,
     value: Floats,
     own: int,
     end: int,
@@ -155,7 +157,7 @@ def _pass(
     nodes, targets = unchecked(block.nodes), unchecked(block.targets)
     chances = unchecked(block.chances)
     rewards = unchecked(block.rewards)
-    passed = unchecked(aim.passed)
+    passed = unchecked(summed.passed)
     node, edge, chance, call, change = at[NODES], at[EDGES], at[CHANCES], spare, 0.0
     last = block.filled[EDGES] - 1
     while own < end:
@@ -166,8 +168,8 @@ def _pass(
             low, high, size = (-np.inf, np.inf, 0.0) if flags & IS_CHOICE else (0.0, 0.0, 0.0)
             for each in range(edge, stop):
                 prefetch(value, (targets[min(each + AHEAD, last)] >> 1) * columns + column)
-                place = (targets[each] >> 1) * columns + column + (targets[each] & 1) * turned
-                first, second = value[place], value[place ^ 1]
+                index = (targets[each] >> 1) * columns + column + (targets[each] & 1) * turned
+                first, second = value[index], value[index ^ 1]
                 if earns:
                     first, second = first + rewards[each], second - rewards[each]
                 if flags & IS_CHOICE:
@@ -194,15 +196,15 @@ def _pass(
 
 @hot
 def sweep(
-    block: Block, aim: Aim, values: Floats, own: int, count: int, spare: int, at: Ints
+    block: Block, summed: Summed, values: Floats, own: int, count: int, spare: int, at: Ints
 ) -> float:
-    return _sweep(block, aim, values, own, count, spare, at)
+    return _sweep(block, summed, values, own, count, spare, at)
 
 
 @hot
 def settle(
     block: Block,
-    aim: Aim,
+    summed: Summed,
     values: Floats,
     flat: Floats,
     firsts: Ints,
@@ -224,7 +226,7 @@ def settle(
         state = ITERATING
         while state == ITERATING:
             at[NODES], at[EDGES], at[CHANCES] = node, edge, chance
-            change, state = _sweep(block, aim, values, first, end - first, spare, at), SETTLED
+            change, state = _sweep(block, summed, values, first, end - first, spare, at), SETTLED
             if cyclic[component]:
                 state = verdict_of(
                     flat[first * columns : end * columns], guess, change, margin, progress

@@ -12,10 +12,10 @@ from ludochain.engine.states import number_of
 from ludochain.engine.threads import Threads
 from ludochain.errors import PrecisionError
 from ludochain.model.capacity import cores
-from ludochain.model.rules import LENGTH, Objective, worth
+from ludochain.model.rules import LENGTH, Objective, objective_value
 from ludochain.solve.large.bounds import bounds
 from ludochain.solve.large.graph import Order, ordered
-from ludochain.solve.large.sweeps import Aim
+from ludochain.solve.large.sweeps import Summed
 from ludochain.solve.linear import TOLERANCE
 
 Solved = dict[str, Array]
@@ -43,21 +43,23 @@ def best_play(
             for_length = objective.event == LENGTH and LENGTH not in events
             event = TURNS if for_length else program.codec.number(objective.event)
             payoff = 0 * payoff
-        aim = Aim(np.array([seats - 1, 2 - seats]), event, float(objective.sign), order.terminals)
-        found = bounds(threads, order, aim, np.column_stack([payoff, -payoff]))
+        summed = Summed(
+            np.array([seats - 1, 2 - seats]), event, float(objective.sign), order.terminals
+        )
+        found = bounds(threads, order, summed, np.column_stack([payoff, -payoff]))
     [total], [error] = _at_start(program, order, found)
     halved = seats == 2 and objective.event is None
-    value = worth(total, objective.sign, halved)
+    value = objective_value(total, objective.sign, halved)
     middle = found[:, 0] - found[:, 1]
     middle /= 2
-    told = {
+    answers = {
         "value": value,
         "error_bound": _bound([value], [error / (1 + halved)]),
         "states": len(middle),
     }
     kept = {"fields": order.states.table.fields, "keys": order.states.keys, "values": middle}
-    aimed = {"event": event, "sign": aim.sign, "terminals": order.terminals}
-    return {name: np.asarray(each) for name, each in (told | kept | aimed).items()}
+    aimed = {"event": event, "sign": summed.sign, "terminals": order.terminals}
+    return {name: np.asarray(each) for name, each in (answers | kept | aimed).items()}
 
 
 def length_and_winners(program: Program, most_states: int) -> Solved:
@@ -74,16 +76,16 @@ def length_and_winners(program: Program, most_states: int) -> Solved:
         passed = [
             g * seats + (seat - 1) % seats for g in range(len(groups)) for seat in range(seats)
         ]
-        aim = Aim(2 * np.repeat([*passed, len(passed)], 2), TURNS, 1.0, order.terminals)
+        summed = Summed(2 * np.repeat([*passed, len(passed)], 2), TURNS, 1.0, order.terminals)
         endings = np.stack([ends, -ends], axis=2).reshape(len(ends), 2 * ends.shape[1])
-        value, error = _at_start(program, order, bounds(threads, order, aim, endings))
+        value, error = _at_start(program, order, bounds(threads, order, summed, endings))
     # The last round lacks the turns of those who sit after the last mover.
     weights = np.append(np.arange(seats)[::-1], 1) / seats
     length, slack = weights @ value[-seats - 1 :], weights @ error[-seats - 1 :]
     bound = _bound([length, *value[:seats]], [slack, *error[:seats]])
-    told = {"mean_length": length, "error_bound": bound, "states": len(order.states)}
+    answers = {"mean_length": length, "error_bound": bound, "states": len(order.states)}
     wins = {"win_probability": value[:seats].clip(0, 1)} if (winner >= 0).any() else {}
-    return {name: np.asarray(each) for name, each in (told | wins).items()}
+    return {name: np.asarray(each) for name, each in (answers | wins).items()}
 
 
 def _winners(order: Order, seats: int) -> Ints:
