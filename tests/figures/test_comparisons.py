@@ -86,11 +86,20 @@ def test_the_first_seats_edge_is_that_of_each_points_own_table(tmp_path):
 
 
 def test_the_error_across_seeds_follows_the_square_root_law(tmp_path):
-    data = draw("convergence", experiment_of(tmp_path, CLASSIC, seeds=64, games=100)).data
+    plot = draw("convergence", experiment_of(tmp_path, CLASSIC, seeds=64, games=100))
+    assert plot.title.startswith("After 1,600 games")
+    data = plot.data
     law = 25.22495711 / np.sqrt(data["samples"])
     assert list(data["samples"]) == [100, 200, 400, 800, 1_600]
     assert list(data["expected"]) == pytest.approx(list(law), rel=0.08)
     assert (abs(data["error"] / law - 1) < 4 / np.sqrt(2 * data["groups"])).all()
+
+
+def test_a_game_without_an_end_converges_in_steps_and_not_in_games(tmp_path):
+    queue = experiment_of(tmp_path, "bank-queue", detailed=False, seeds=2, games=10, steps=100_000)
+    plot = draw("convergence", queue)
+    assert plot.title.startswith("After 200,000 steps")
+    assert plot.panels[0].get_xlabel() == "Steps so far"
 
 
 def test_convergence_needs_more_than_one_seed(tmp_path):

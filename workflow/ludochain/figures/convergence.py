@@ -35,7 +35,8 @@ def convergence(experiment: Experiment, axes: Axes) -> Plot:
     if not (stderr > 0 and errors.any()):
         raise NothingToDraw("Every seed gives the same answer.")
     pooled = _pooled(errors, stderr, each)
-    samples = "games" if "games" in variant.effort else "steps"
+    # A queue has the option `games` too, but its long run is estimated from steps.
+    samples = "games" if variant.value("games").estimate > 0 else "steps"
     many = pooled.iloc[-1]
     seen, expected = (difference(Value(many[c]), measure.unit, 2) for c in ("error", "expected"))
     title = (
