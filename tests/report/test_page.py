@@ -1,6 +1,7 @@
 """The report in a real browser, on a phone and on a desktop, with awkward names throughout."""
 
 import shutil
+from itertools import count
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
@@ -16,6 +17,7 @@ pytestmark = pytest.mark.xdist_group("report")
 TITLE = "</title><script>document.title='run'</script> $x_1$ 100% {{ 1 }}"
 NAME = "<b>$(touch made) & `touch made`; 5%_é"
 FRACTION = "39" + "0" * 50 + "/1" + "0" * 50
+VISITS = count()
 SCREENS = {
     "phone": {"viewport": {"width": 390, "height": 800}, "has_touch": True},
     "desktop": {"viewport": {"width": 1280, "height": 800}},
@@ -81,7 +83,9 @@ def folder(tmp_path_factory):
 def browser():
     require("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+        )
 
 
 @pytest.fixture(scope="module", params=SCREENS)
@@ -101,8 +105,8 @@ def page(tab, folder):
     }
     for event, listener in listeners.items():
         tab.on(event, listener)
-    tab.goto("about:blank")
-    tab.goto((folder / "results/report.html").as_uri())
+    # A new query makes it a new page, without the new process that a visit to about:blank costs.
+    tab.goto(f"{(folder / 'results/report.html').as_uri()}?{next(VISITS)}")
     yield tab
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
