@@ -1,16 +1,14 @@
 """The figures that any game can have.
 
-Planning a run needs their names but must not wait for matplotlib, so each `Figure` holds a function
-that imports its drawing code when called. A kind of game declares its own figures in the same way,
-and returns them from `Game.figures`.
+Planning a run needs their names but must not wait for matplotlib, so each is declared by a function
+that imports its drawing code when called. To add one, declare it so and list it in `GENERAL`. A
+kind of game declares its own in the same way, and returns them from `Game.figures`.
 """
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Flag, auto
 from typing import TYPE_CHECKING
-
-from ludochain.fingerprint import stage
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,67 +47,159 @@ class Feature(Flag):
 class Figure:
     #: As a study's `figures` key and the figure's files spell it.
     name: str
-    #: Imports a list of drawing functions. This figure's has its name, with _ in place of -.
-    functions: Callable[[], list[Draw]]
-
-    def load(self) -> Draw:
-        return {draw.__name__.replace("_", "-"): draw for draw in self.functions()}[self.name]
+    load: Callable[[], Draw]
 
 
-@stage
-def _of_one_game() -> list[Draw]:
-    from ludochain.figures import graph, lengths, matrix, outcomes, policy, states, tension, totals
+def figure(load: Callable[[], Draw]) -> Figure:
+    return Figure(load.__name__.replace("_", "-"), load)
+
+
+@figure
+def length() -> Draw:
+    from ludochain.figures.lengths import length
+
+    return length
+
+
+@figure
+def length_cumulative() -> Draw:
+    from ludochain.figures.lengths import length_cumulative
+
+    return length_cumulative
+
+
+@figure
+def outcomes() -> Draw:
+    from ludochain.figures.outcomes import outcomes
+
+    return outcomes
+
+
+@figure
+def win_chances() -> Draw:
+    from ludochain.figures.tension import win_chances
+
+    return win_chances
+
+
+@figure
+def policy() -> Draw:
+    from ludochain.figures.policy import policy
+
+    return policy
+
+
+@figure
+def match_ups() -> Draw:
     from ludochain.figures.match_ups import match_ups
 
-    return [
-        lengths.length,
-        lengths.length_cumulative,
-        outcomes.outcomes,
-        outcomes.seats,
-        outcomes.events,
-        tension.win_chances,
-        policy.policy,
-        match_ups,
-        totals.totals,
-        states.visits,
-        states.turns_to_finish,
-        states.entropy,
-        states.long_run,
-        states.distribution_over_time,
-        graph.transition_graph,
-        matrix.transition_matrix,
-        matrix.eigenvalues,
-    ]
+    return match_ups
 
 
-@stage
-def _comparing() -> list[Draw]:
-    from ludochain.figures import convergence, sweeps, variants
+@figure
+def events() -> Draw:
+    from ludochain.figures.outcomes import events
 
-    return [variants.variants, sweeps.sweep, sweeps.sweep_seats, convergence.convergence]
+    return events
 
 
-length = Figure("length", _of_one_game)
-length_cumulative = Figure("length-cumulative", _of_one_game)
-outcomes = Figure("outcomes", _of_one_game)
-seats = Figure("seats", _of_one_game)
-win_chances = Figure("win-chances", _of_one_game)
-policy = Figure("policy", _of_one_game)
-match_ups = Figure("match-ups", _of_one_game)
-events = Figure("events", _of_one_game)
-totals = Figure("totals", _of_one_game)
-visits = Figure("visits", _of_one_game)
-turns_to_finish = Figure("turns-to-finish", _of_one_game)
-entropy = Figure("entropy", _of_one_game)
-long_run = Figure("long-run", _of_one_game)
-distribution_over_time = Figure("distribution-over-time", _of_one_game)
-transition_graph = Figure("transition-graph", _of_one_game)
-transition_matrix = Figure("transition-matrix", _of_one_game)
-eigenvalues = Figure("eigenvalues", _of_one_game)
-variants = Figure("variants", _comparing)
-sweep = Figure("sweep", _comparing)
-sweep_seats = Figure("sweep-seats", _comparing)
-convergence = Figure("convergence", _comparing)
+@figure
+def totals() -> Draw:
+    from ludochain.figures.totals import totals
+
+    return totals
+
+
+@figure
+def seats() -> Draw:
+    from ludochain.figures.outcomes import seats
+
+    return seats
+
+
+@figure
+def visits() -> Draw:
+    from ludochain.figures.states import visits
+
+    return visits
+
+
+@figure
+def turns_to_finish() -> Draw:
+    from ludochain.figures.states import turns_to_finish
+
+    return turns_to_finish
+
+
+@figure
+def entropy() -> Draw:
+    from ludochain.figures.states import entropy
+
+    return entropy
+
+
+@figure
+def transition_matrix() -> Draw:
+    from ludochain.figures.matrix import transition_matrix
+
+    return transition_matrix
+
+
+@figure
+def transition_graph() -> Draw:
+    from ludochain.figures.graph import transition_graph
+
+    return transition_graph
+
+
+@figure
+def eigenvalues() -> Draw:
+    from ludochain.figures.matrix import eigenvalues
+
+    return eigenvalues
+
+
+@figure
+def long_run() -> Draw:
+    from ludochain.figures.states import long_run
+
+    return long_run
+
+
+@figure
+def distribution_over_time() -> Draw:
+    from ludochain.figures.states import distribution_over_time
+
+    return distribution_over_time
+
+
+@figure
+def variants() -> Draw:
+    from ludochain.figures.variants import variants
+
+    return variants
+
+
+@figure
+def sweep() -> Draw:
+    from ludochain.figures.sweeps import sweep
+
+    return sweep
+
+
+@figure
+def sweep_seats() -> Draw:
+    from ludochain.figures.sweeps import sweep_seats
+
+    return sweep_seats
+
+
+@figure
+def convergence() -> Draw:
+    from ludochain.figures.convergence import convergence
+
+    return convergence
+
 
 #: The figures of one game, each with what it needs.
 GENERAL = {
@@ -136,7 +226,7 @@ COMPARISONS = [variants, sweep, sweep_seats, convergence]
 
 
 def by_name(own: Iterable[Figure]) -> dict[str, Figure]:
-    """Every figure that can be asked of a game. Its own replace general ones of the same name."""
+    """Every figure that can be asked of a game. One of its own replaces a general namesake."""
     return {each.name: each for each in (*GENERAL, *COMPARISONS, *own)}
 
 

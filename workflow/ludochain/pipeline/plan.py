@@ -151,7 +151,7 @@ class Plan:
 
     def _for_figures(self, folder: str, experiment: Experiment) -> dict[str, Any]:
         choosing = experiment.variants[0].game.code_of(Game.figures, Game.lacks)
-        drawing = [figure.functions for figure in experiment.figures.values()]
+        drawing = [figure.load for figure in experiment.figures.values()]
         return {
             "experiment": experiment.name,
             "parts": self.tables_of(folder),

@@ -1,30 +1,59 @@
-"""The figures that only Monopoly has."""
+"""The figures that only this kind has."""
 
-from ludochain.figures.catalogue import Draw, Figure
-from ludochain.fingerprint import stage
-
-
-@stage
-def _functions() -> list[Draw]:
-    from ludochain.games.monopoly import figures
-
-    return [
-        figures.shares_by_square,
-        figures.shares_by_rank,
-        figures.runs,
-        figures.state_shares,
-        figures.moves,
-        figures.missing_cards,
-        figures.real_decks,
-        figures.payback,
-    ]
+from ludochain.figures.catalogue import Draw, figure
 
 
-shares_by_square = Figure("shares-by-square", _functions)
-shares_by_rank = Figure("shares-by-rank", _functions)
-runs = Figure("runs", _functions)
-state_shares = Figure("state-shares", _functions)
-moves = Figure("moves", _functions)
-missing_cards = Figure("missing-cards", _functions)
-real_decks = Figure("real-decks", _functions)
-payback = Figure("payback", _functions)
+@figure
+def shares_by_square() -> Draw:
+    from ludochain.games.monopoly.figures import shares_by_square
+
+    return shares_by_square
+
+
+@figure
+def shares_by_rank() -> Draw:
+    from ludochain.games.monopoly.figures import shares_by_rank
+
+    return shares_by_rank
+
+
+@figure
+def runs() -> Draw:
+    from ludochain.games.monopoly.figures import runs
+
+    return runs
+
+
+@figure
+def state_shares() -> Draw:
+    from ludochain.games.monopoly.figures import state_shares
+
+    return state_shares
+
+
+@figure
+def moves() -> Draw:
+    from ludochain.games.monopoly.figures import moves
+
+    return moves
+
+
+@figure
+def missing_cards() -> Draw:
+    from ludochain.games.monopoly.figures import missing_cards
+
+    return missing_cards
+
+
+@figure
+def real_decks() -> Draw:
+    from ludochain.games.monopoly.figures import real_decks
+
+    return real_decks
+
+
+@figure
+def payback() -> Draw:
+    from ludochain.games.monopoly.figures import payback
+
+    return payback

@@ -1,15 +1,17 @@
-"""The figures that only a queue has."""
+"""The figures that only this kind has."""
 
-from ludochain.figures.catalogue import Draw, Figure
-from ludochain.fingerprint import stage
-
-
-@stage
-def _functions() -> list[Draw]:
-    from ludochain.games.queue import figures
-
-    return [figures.paths, figures.bands]
+from ludochain.figures.catalogue import Draw, figure
 
 
-paths = Figure("paths", _functions)
-bands = Figure("bands", _functions)
+@figure
+def paths() -> Draw:
+    from ludochain.games.queue.figures import paths
+
+    return paths
+
+
+@figure
+def bands() -> Draw:
+    from ludochain.games.queue.figures import bands
+
+    return bands

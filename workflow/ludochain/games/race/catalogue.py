@@ -1,30 +1,59 @@
-"""The figures that only a race has."""
+"""The figures that only this kind has."""
 
-from ludochain.figures.catalogue import Draw, Figure
-from ludochain.fingerprint import stage
-
-
-@stage
-def _functions() -> list[Draw]:
-    from ludochain.games.race.figures import boards, jumps, squares
-
-    return [
-        boards.board,
-        boards.board_by_turn,
-        boards.board_animation,
-        squares.landings,
-        squares.turns_to_finish,
-        squares.first_roll,
-        jumps.added_jumps,
-        jumps.jump_effects,
-    ]
+from ludochain.figures.catalogue import Draw, figure
 
 
-board = Figure("board", _functions)
-board_by_turn = Figure("board-by-turn", _functions)
-board_animation = Figure("board-animation", _functions)
-landings = Figure("landings", _functions)
-turns_to_finish = Figure("turns-to-finish", _functions)
-first_roll = Figure("first-roll", _functions)
-added_jumps = Figure("added-jumps", _functions)
-jump_effects = Figure("jump-effects", _functions)
+@figure
+def board() -> Draw:
+    from ludochain.games.race.figures.boards import board
+
+    return board
+
+
+@figure
+def board_by_turn() -> Draw:
+    from ludochain.games.race.figures.boards import board_by_turn
+
+    return board_by_turn
+
+
+@figure
+def board_animation() -> Draw:
+    from ludochain.games.race.figures.boards import board_animation
+
+    return board_animation
+
+
+@figure
+def landings() -> Draw:
+    from ludochain.games.race.figures.squares import landings
+
+    return landings
+
+
+@figure
+def turns_to_finish() -> Draw:
+    from ludochain.games.race.figures.squares import turns_to_finish
+
+    return turns_to_finish
+
+
+@figure
+def first_roll() -> Draw:
+    from ludochain.games.race.figures.squares import first_roll
+
+    return first_roll
+
+
+@figure
+def added_jumps() -> Draw:
+    from ludochain.games.race.figures.jumps import added_jumps
+
+    return added_jumps
+
+
+@figure
+def jump_effects() -> Draw:
+    from ludochain.games.race.figures.jumps import jump_effects
+
+    return jump_effects

@@ -1,24 +1,38 @@
-"""The figures that only Rummikub has."""
+"""The figures that only this kind has."""
 
-from ludochain.figures.catalogue import Draw, Figure
-from ludochain.fingerprint import stage
-
-
-@stage
-def _functions() -> list[Draw]:
-    from ludochain.games.rummikub import figures
-
-    return [
-        figures.game_length,
-        figures.players_left,
-        figures.first_winner,
-        figures.dealt_hand,
-        figures.switches,
-    ]
+from ludochain.figures.catalogue import Draw, figure
 
 
-game_length = Figure("game-length", _functions)
-players_left = Figure("players-left", _functions)
-first_winner = Figure("first-winner", _functions)
-dealt_hand = Figure("dealt-hand", _functions)
-switches = Figure("switches", _functions)
+@figure
+def game_length() -> Draw:
+    from ludochain.games.rummikub.figures import game_length
+
+    return game_length
+
+
+@figure
+def players_left() -> Draw:
+    from ludochain.games.rummikub.figures import players_left
+
+    return players_left
+
+
+@figure
+def first_winner() -> Draw:
+    from ludochain.games.rummikub.figures import first_winner
+
+    return first_winner
+
+
+@figure
+def dealt_hand() -> Draw:
+    from ludochain.games.rummikub.figures import dealt_hand
+
+    return dealt_hand
+
+
+@figure
+def switches() -> Draw:
+    from ludochain.games.rummikub.figures import switches
+
+    return switches
