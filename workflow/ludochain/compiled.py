@@ -79,7 +79,9 @@ def _compile(function: Function, **options: bool) -> Function:
     usual, folder = numba.config.CACHE_DIR, cache_folder(code_digest(function))
     numba.config.CACHE_DIR = str(folder)
     try:
-        jit = numba.njit(cache=bool(folder), nogil=True, error_model="numpy", **options)
+        jit = numba.njit(
+            cache=bool(folder), nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
+        )
         return cast(Function, jit(function))
     finally:
         numba.config.CACHE_DIR = usual

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ludochain.arrays import Array, Ints
-from ludochain.compiled import compiled, hot
+from ludochain.compiled import compiled, inner
 from ludochain.sampling.streams import HALF, LOW_HALF, draw
 
 
@@ -30,7 +30,7 @@ def alias_table(indptr: Ints, weight: Ints) -> Alias:
     return Alias(columns.astype(np.uint64), *_fill(indptr.astype(np.int64), weight, columns))
 
 
-@hot
+@inner
 def pick(alias: Alias, state: int, bits: np.uint64) -> int:
     """The outcome that 64 random bits choose in a state."""
     low, high = alias.columns[state], alias.columns[state + 1]

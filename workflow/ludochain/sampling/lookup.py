@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ludochain.arrays import Array, Flags, Ints
-from ludochain.compiled import compiled, hot
+from ludochain.compiled import compiled, inner
 from ludochain.model.model import Model
 from ludochain.sampling.alias import Alias, alias_table, pick
 from ludochain.sampling.streams import GOLDEN, draw, mix
@@ -144,14 +144,14 @@ def _cell_bits(outcomes: Ints, total: Ints) -> int:
     return max(0, min(wanted, room, spare, MOST_CELL_BITS))
 
 
-@hot
+@inner
 def begin(table: LookupTable, lanes: Lanes, start: int, key: np.uint64, first: int) -> None:
     """Put the walkers numbered from `first` on the start, each with its own stream."""
     for i in range(len(lanes.successor)):
         lanes.stream[i], lanes.successor[i] = draw(key, first + i), table.entry[start]
 
 
-@hot
+@inner
 def advance(table: LookupTable, lanes: Lanes, live: int, step: int, taken: Ints) -> None:
     """One step in each live lane, whose outcome is counted in `taken` unless that is empty.
 
@@ -174,6 +174,6 @@ def advance(table: LookupTable, lanes: Lanes, live: int, step: int, taken: Ints)
         taken[outcome[i]] += 1
 
 
-@hot
+@inner
 def state_of(table: LookupTable, successor: np.uint32) -> int:
     return np.uint32(successor & CELL) >> np.uint32(table.bits)  # type: ignore[return-value]

@@ -8,7 +8,7 @@ depends on the order in which games are played.
 import numpy as np
 from numpy.typing import NDArray
 
-from ludochain.compiled import compiled, hot
+from ludochain.compiled import compiled, inner
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
@@ -36,13 +36,13 @@ def stream_of(key: np.uint64, game: int) -> Stream:
     return np.full(1, draw(key, game), np.uint64)
 
 
-@hot
+@inner
 def next_bits(stream: Stream) -> np.uint64:
     stream[0] += GOLDEN
     return mix(stream[0])
 
 
-@hot
+@inner
 def below(stream: Stream, bound: int) -> int:
     """Exactly uniform on 0 to `bound` − 1, for a bound under 2³², by Lemire's rejection method."""
     size = np.uint64(bound)

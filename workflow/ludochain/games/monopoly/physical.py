@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ludochain.arrays import Ints
-from ludochain.compiled import compiled, hot
+from ludochain.compiled import compiled, inner
 from ludochain.games.monopoly import rules
 from ludochain.games.monopoly.spec import Monopoly
 from ludochain.sampling.replicate import Replicate
@@ -106,7 +106,7 @@ def _play_shuffles(
         _roll(board, stream, order, top, state, rolls[shuffle], counts[shuffle])
 
 
-@hot
+@inner
 def _roll(
     board: Board, stream: Stream, order: Ints, top: Ints, state: int, rolls: int, counts: Ints
 ) -> int:

@@ -8,7 +8,7 @@ measures it beside direct play of `JointRules`.
 import numpy as np
 
 from ludochain.arrays import Array, Flags, Ints
-from ludochain.compiled import hot
+from ludochain.compiled import hot, inner
 from ludochain.games.race.rules import LoneRules
 from ludochain.games.race.spec import Race
 from ludochain.model.explore import explore
@@ -99,7 +99,7 @@ def _play(
         played[game, 0], played[game, 1], played[game, 2] = length, rolls, bumps
 
 
-@hot
+@inner
 def _bump(tokens: Ints, mover: int, square: Ints, start: int) -> bool:
     """Send back whoever stands where the mover does, and say whether anyone did."""
     here, bumped = square[tokens[mover]], False
@@ -109,7 +109,7 @@ def _bump(tokens: Ints, mover: int, square: Ints, start: int) -> bool:
     return bumped
 
 
-@hot
+@inner
 def _stuck(tokens: Ints, trap: Ints) -> bool:
     for seat in range(len(tokens)):
         if trap[tokens[seat]] < 0:

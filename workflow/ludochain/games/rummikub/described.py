@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ludochain.arrays import Array, Ints
-from ludochain.compiled import compiled, hot
+from ludochain.compiled import compiled, hot, inner
 from ludochain.games.rummikub.melds import cover
 from ludochain.games.rummikub.policies import Knowledge, cover_with, discard, takes_offer
 from ludochain.games.rummikub.table import (
@@ -26,7 +26,7 @@ PLAYER = np.dtype([(name, np.int64) for name in ("policy", "once", "twice", "cov
 Player = Any  # a record of that type
 
 
-@hot
+@inner
 def take_turn(stream: Stream, known: Knowledge, pool: Pool, player: Player, offer: Tile) -> Tile:
     """Take the offer or draw instead, and then discard. Gives the new offer."""
     hand, tile = (player.once, player.twice), offer

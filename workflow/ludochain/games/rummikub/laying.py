@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ludochain.compiled import hot
+from ludochain.compiled import hot, inner
 from ludochain.games.rummikub.sizes import COLOURS, LARGEST_HAND, SMALLEST_MELD
 from ludochain.games.rummikub.switches import Switches
 from ludochain.games.rummikub.tiles import (
@@ -43,24 +43,24 @@ PLAYER = np.dtype(
 Player = Any  # a record of that type
 
 
-@hot
+@inner
 def pick_up(player: Player, hand: Hand) -> None:
     """Start with all these tiles loose."""
     player.once, player.twice = hand
     player.laid[GROUP] = player.laid[RUN] = 0
 
 
-@hot
+@inner
 def loosen(player: Player, tile: Tile) -> None:
     player.once, player.twice = with_tile((player.once, player.twice), tile)
 
 
-@hot
+@inner
 def take_out(player: Player, kinds: Kinds) -> None:
     player.once, player.twice = without((player.once, player.twice), kinds)
 
 
-@hot
+@inner
 def _lay(player: Player, meld_type: int, kinds: Kinds, wanted: Kinds) -> None:
     if count(kinds) >= SMALLEST_MELD and kinds & wanted:
         take_out(player, kinds)
@@ -84,7 +84,7 @@ def harvest(switches: Switches, player: Player, meld_type: int, wanted: Kinds) -
     return bool(player.laid[meld_type] > before)
 
 
-@hot
+@inner
 def _harvest_colour(switches: Switches, player: Player, colour: Kinds, wanted: Kinds) -> None:
     """Cut a colour's loose tiles into stretches of neighbours, and lay the long ones as runs."""
     kinds, twice, stretch = player.once & colour, player.twice, 0
@@ -102,7 +102,7 @@ def _harvest_colour(switches: Switches, player: Player, colour: Kinds, wanted: K
         _lay(player, RUN, stretch, wanted)
 
 
-@hot
+@inner
 def accepted(switches: Switches, meld_type: int, meld: Kinds) -> Kinds:
     """The kinds that can be added to a laid meld."""
     if meld_type == GROUP:
@@ -113,7 +113,7 @@ def accepted(switches: Switches, meld_type: int, meld: Kinds) -> Kinds:
     return ends | (meld & meld >> 1 if switches.run_absorbs_duplicates else 0)
 
 
-@hot
+@inner
 def extend(switches: Switches, player: Player, meld_type: int, tile: Tile) -> bool:
     """Add a tile to the oldest meld of one type that accepts it, if any does."""
     melds = player.melds[meld_type]
@@ -124,7 +124,7 @@ def extend(switches: Switches, player: Player, meld_type: int, tile: Tile) -> bo
     return False
 
 
-@hot
+@inner
 def spare_tile(player: Player) -> Tile:
     """Take the highest tile off the oldest group, or else run, that has more than three."""
     for meld_type in range(2):
@@ -139,7 +139,7 @@ def spare_tile(player: Player) -> Tile:
     return NO_TILE
 
 
-@hot
+@inner
 def break_up_newest(player: Player) -> None:
     """Loosen the newest group, or run if there is no group. All tiles are in melds of three."""
     meld_type = GROUP if player.laid[GROUP] else RUN

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ludochain.arrays import Ints
-from ludochain.compiled import hot
+from ludochain.compiled import hot, inner
 from ludochain.games.rummikub.groups import Column, groupings
 from ludochain.games.rummikub.sizes import COLOURS, NUMBERS, SMALLEST_MELD
 from ludochain.games.rummikub.tiles import (
@@ -113,7 +113,7 @@ def _fill(table: Ints, worth: Ints, unfinished: bool) -> None:
             twice = (twice - once) & once  # the next larger subset
 
 
-@hot
+@inner
 def in_runs(table: Ints, hand: Hand, jokers: int) -> int:
     """The most that a hand's runs are worth, with the jokers shared best among the colours."""
     once, twice = hand
@@ -163,7 +163,7 @@ def most_melded(melds: Melds, hand: Hand, floor: int, enough: int) -> int:
         undecided, grouped = pending[waiting, 3], pending[waiting, 4]
 
 
-@hot
+@inner
 def _ceiling(unfinished_runs: Ints, hand: Hand, jokers: int, number: int) -> int:
     """The most tiles in melds if the numbers below this one make no groups, and all others meld."""
     once, twice = hand
@@ -172,7 +172,7 @@ def _ceiling(unfinished_runs: Ints, hand: Hand, jokers: int, number: int) -> int
     return below + count(once & ~low) + count(twice & ~low) + jokers
 
 
-@hot
+@inner
 def reaches(melds: Melds, hand: Hand, worth: int) -> bool:
     """Whether melds from a hand can be worth this much."""
     return most_melded(melds, hand, worth - 1, worth) >= worth
@@ -192,7 +192,7 @@ def cover(melds: Melds, hand: Hand, size: int, floor: int) -> int:
     return floor
 
 
-@hot
+@inner
 def completing(kinds: Kinds) -> Kinds:
     """A superset of the kinds that would make a meld with these."""
     if kinds & JOKER:

@@ -6,7 +6,7 @@ cover as it was. An *out* is a tile, not in the hand, that would raise the cover
 
 from typing import NamedTuple
 
-from ludochain.compiled import hot
+from ludochain.compiled import hot, inner
 from ludochain.games.rummikub.melds import Melds, completing, cover, reaches
 from ludochain.games.rummikub.sizes import COPIES
 from ludochain.games.rummikub.table import heads
@@ -35,7 +35,7 @@ class Knowledge(NamedTuple):
     jokers: int
 
 
-@hot
+@inner
 def cover_with(known: Knowledge, hand: Hand, covered: int, tile: Tile) -> int:
     """What one more tile makes of a hand's cover."""
     if not tile & completing(hand[0]):
@@ -43,7 +43,7 @@ def cover_with(known: Knowledge, hand: Hand, covered: int, tile: Tile) -> int:
     return cover(known.melds, with_tile(hand, tile), known.hand_size, covered)
 
 
-@hot
+@inner
 def takes_offer(policy: int, stream: Stream, raises_cover: bool) -> bool:
     return raises_cover or (policy == RANDOM and heads(stream))
 
@@ -60,7 +60,7 @@ def discard(policy: int, stream: Stream, known: Knowledge, hand: Hand, covered: 
             return tile
 
 
-@hot
+@inner
 def is_safe(known: Knowledge, hand: Hand, covered: int, tile: Tile) -> bool:
     kept = without(hand, tile)
     if not tile & completing(kept[0]):
@@ -85,7 +85,7 @@ def greedy_discards(known: Knowledge, hand: Hand, covered: int) -> Kinds:
     return best
 
 
-@hot
+@inner
 def _hopes(known: Knowledge, hand: Hand, covered: int) -> Kinds:
     """The kinds that would raise the cover if nothing had to go. No other can be an out."""
     if covered == known.hand_size:
@@ -103,7 +103,7 @@ def _hopes(known: Knowledge, hand: Hand, covered: int) -> Kinds:
     return hopes
 
 
-@hot
+@inner
 def _outs(known: Knowledge, hand: Hand, covered: int, hopes: Kinds) -> int:
     outs = 0
     while hopes:

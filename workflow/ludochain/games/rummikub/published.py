@@ -3,7 +3,7 @@
 import numpy as np
 
 from ludochain.arrays import Array, Ints
-from ludochain.compiled import compiled, hot
+from ludochain.compiled import compiled, hot, inner
 from ludochain.games.rummikub.laying import (
     ANY_KIND,
     GROUP,
@@ -61,7 +61,7 @@ def use(stream: Stream, switches: Switches, player: Player, tile: Tile) -> bool:
     return False
 
 
-@hot
+@inner
 def redraw(stream: Stream, switches: Switches, pool: Pool, refused: Tile) -> Tile:
     if switches.redraw_may_repeat:
         put_back(pool, refused)
@@ -85,7 +85,7 @@ def discard(stream: Stream, switches: Switches, pool: Pool, player: Player) -> T
     return tile
 
 
-@hot
+@inner
 def take_turn(stream: Stream, switches: Switches, pool: Pool, player: Player, tile: Tile) -> Tile:
     """Play the offered tile. Gives the new offer, or no tile if the pool ran out."""
     used = use(stream, switches, player, tile)
@@ -99,7 +99,7 @@ def take_turn(stream: Stream, switches: Switches, pool: Pool, player: Player, ti
     return discard(stream, switches, pool, player)
 
 
-@hot
+@inner
 def deadlocked(switches: Switches, pool: Pool, players: Array, won: Ints, offer: Tile) -> bool:
     """True only if nobody can lay another tile, whichever of the unlaid ones come their way."""
     free, wanted, most_loose = offer, 0, 0
@@ -150,7 +150,7 @@ def play_game(
     return CAPPED, offer
 
 
-@hot
+@inner
 def _return_melds(pool: Pool, player: Player) -> None:
     for meld_type in GROUP, RUN:
         melds = player.melds[meld_type]

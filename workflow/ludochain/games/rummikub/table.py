@@ -3,7 +3,7 @@
 import numpy as np
 
 from ludochain.arrays import Ints
-from ludochain.compiled import hot
+from ludochain.compiled import hot, inner
 from ludochain.games.rummikub.sizes import COPIES
 from ludochain.games.rummikub.tiles import JOKER, NO_TILE, NOTHING, NUMBERED, Hand, Tile, with_tile
 from ludochain.sampling.streams import Stream, below, next_bits
@@ -22,13 +22,13 @@ def full_pool(jokers: int) -> Pool:
     return np.array([len(tiles), *tiles], np.int64)
 
 
-@hot
+@inner
 def refill(pool: Pool, full: Pool) -> None:
     for place in range(len(full)):
         pool[place] = full[place]
 
 
-@hot
+@inner
 def draw_tile(stream: Stream, pool: Pool) -> Tile:
     if not pool[0]:
         return NO_TILE
@@ -39,7 +39,7 @@ def draw_tile(stream: Stream, pool: Pool) -> Tile:
     return tile
 
 
-@hot
+@inner
 def draw_hand(stream: Stream, pool: Pool, size: int) -> Hand:
     hand = NOTHING, NOTHING
     for _ in range(size):
@@ -47,13 +47,13 @@ def draw_hand(stream: Stream, pool: Pool, size: int) -> Hand:
     return hand
 
 
-@hot
+@inner
 def put_back(pool: Pool, tile: Tile) -> None:
     pool[0] += 1
     pool[pool[0]] = tile
 
 
-@hot
+@inner
 def put_hand_back(pool: Pool, hand: Hand) -> None:
     for kinds in hand:
         while kinds:
@@ -66,7 +66,7 @@ def heads(stream: Stream) -> bool:
     return bool(next_bits(stream) & np.uint64(1))
 
 
-@hot
+@inner
 def next_seat(won: Ints, seat: int) -> int:
     """The next player who is still in. `won` has each seat's winning turn, or 0."""
     while True:

@@ -10,7 +10,7 @@ from typing import cast
 
 import numpy as np
 
-from ludochain.compiled import hot
+from ludochain.compiled import inner
 from ludochain.games.rummikub.sizes import COLOURS, NUMBERS
 from ludochain.sampling.streams import Stream, below
 
@@ -35,7 +35,7 @@ def variable(constant: int) -> int:
 NOTHING = variable(0)
 
 
-@hot
+@inner
 def count(kinds: Kinds) -> int:
     """`int.bit_count`, which numba lacks, in the form that compiles to one instruction."""
     found = 0
@@ -45,20 +45,20 @@ def count(kinds: Kinds) -> int:
     return found
 
 
-@hot
+@inner
 def with_tile(hand: Hand, tile: Tile) -> Hand:
     once, twice = hand
     return once | tile, twice | once & tile
 
 
-@hot
+@inner
 def without(hand: Hand, kinds: Kinds) -> Hand:
     """The hand less one tile of each of these kinds."""
     once, twice = hand
     return once & ~kinds | twice & kinds, twice & ~kinds
 
 
-@hot
+@inner
 def random_tile(stream: Stream, hand: Hand) -> Tile:
     """Each tile is as likely as any other, so that a kind held twice is twice as likely."""
     kinds, twice = hand
@@ -70,7 +70,7 @@ def random_tile(stream: Stream, hand: Hand) -> Tile:
     return kinds & -kinds
 
 
-@hot
+@inner
 def numbers_in_colours(kinds: Kinds) -> tuple[int, int, int]:
     """The numbers that appear in at least one colour, two and three, each as a row."""
     one = two = three = 0
@@ -80,7 +80,7 @@ def numbers_in_colours(kinds: Kinds) -> tuple[int, int, int]:
     return one, two, three
 
 
-@hot
+@inner
 def run_starts(kinds: Kinds) -> Kinds:
     """The kinds that are followed by the next two numbers of their colour."""
     return kinds & kinds >> 1 & kinds >> 2

@@ -19,7 +19,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ludochain.arrays import Flags, Ints
-from ludochain.compiled import hot
+from ludochain.compiled import hot, inner
 from ludochain.games.rummikub.groups import COLUMNS, groupings
 from ludochain.games.rummikub.sizes import COLOURS, COPIES, NUMBERED_TILES, NUMBERS
 
@@ -132,19 +132,19 @@ def _read_columns(
         ends[column] = end
 
 
-@hot
+@inner
 def _excess(counts: int, others: int) -> int:
     """In each colour, by how much one count exceeds another, or 0."""
     difference = (counts & FIELD | SPARE) - (others & FIELD)
     return difference & (difference & SPARE) // 8 * 7
 
 
-@hot
+@inner
 def _total(counts: int) -> int:
     return counts * 0x1111 >> 12 & 0xF
 
 
-@hot
+@inner
 def _as_good(one: int, other: int) -> bool:
     return one >> JOKERS == other >> JOKERS and not (
         _excess(other >> OPEN, one >> OPEN)
@@ -153,7 +153,7 @@ def _as_good(one: int, other: int) -> bool:
     )
 
 
-@hot
+@inner
 def _admit(found: Ints, begin: int, end: int, prospect: int) -> int:
     """Add a prospect unless one is as good, and drop any that it outdoes. Gives the new end."""
     for place in range(begin, end):
@@ -170,7 +170,7 @@ def _admit(found: Ints, begin: int, end: int, prospect: int) -> int:
     return kept + 1
 
 
-@hot
+@inner
 def _sort_colours(prospects: Ints) -> None:
     """Order the colours by a checksum, and then the prospects. A tie only costs a spare state."""
     for last in range(COLOURS - 1, 0, -1):
@@ -189,7 +189,7 @@ def _sort_colours(prospects: Ints) -> None:
             place -= 1
 
 
-@hot
+@inner
 def _checksum(lowest_colour: int, jokers: int) -> int:
     scrambled = ((lowest_colour & ONE_COLOUR) + (jokers << 4)) * 0x2545F4914F6CDD1D
     return (scrambled ^ scrambled >> 29) * 0x2545F4914F6CDD1D >> 24
