@@ -67,10 +67,10 @@ def _section(heading: str, model: type[Keys]) -> str:
     ]
     described = _described(model)["properties"]
     for name, field in model.model_fields.items():
-        if (key := field.alias or name) != "kind":
+        if name != "kind":
             default = "required" if field.is_required() else _default(field.default)
             lines.append(
-                f"| `{key}` | {default} | {_values(described[key])} | {field.description} |"
+                f"| `{name}` | {default} | {_values(described[name])} | {field.description} |"
             )
     inner = {m: None for field in model.model_fields.values() for m in _models_in(field.annotation)}
     return "\n".join(lines) + "\n" + "".join(_section(f"### {m.__name__}", m) for m in inner)

@@ -49,6 +49,11 @@ def legend(drawing):
     return [text.get_text() for text in drawing.figure.legends[0].texts]
 
 
+def test_games_that_were_cut_off_are_not_said_never_to_finish(tmp_path):
+    cut_off = experiment_of(tmp_path, written(RUIN), exact=False, seeds=1, games=500, cap=10)
+    assert "of games finish within the cap," in draw("length", cut_off).title
+
+
 def test_values_that_are_only_simulated_are_not_called_exact(tmp_path):
     variants = {"solved": {}, "too large": {"max_states": 1}}
     experiment = experiment_of(tmp_path, written(RUIN), variants, seeds=1, games=200)

@@ -85,6 +85,6 @@ def test_listed_data_files_are_part_of_the_game(tmp_path, monkeypatch):
     (tmp_path / "cards.csv").unlink()
     assert ludochain.simulate(kept, 5, max_states=1)["mean_length"] == 3
     with pytest.raises(InputError, match=r"data_files: there is no file .*cards\.csv"):
-        load(game)
+        ludochain.analyse(game)
     with pytest.raises(InputError, match="must be beside the rules"):
-        load(kept | {"data_files": {"../cards.csv": ""}})
+        ludochain.analyse(kept | {"data_files": {"../cards.csv": ""}})

@@ -103,7 +103,7 @@ def test_a_decision_process_is_solved_and_simulated(files, windows):
 )
 def test_a_fault_is_named_once(files, keys, cause):
     with pytest.raises(InputError, match=cause) as raised:
-        load(saved(files) | keys)
+        ludochain.analyse(saved(files) | keys)
     assert len(str(raised.value).splitlines()) == 1
 
 
@@ -128,7 +128,7 @@ def test_two_players_choices_are_kept_by_umb_and_made_for_the_others(capsys):
     assert pig["win_probability"].item() == pytest.approx(0.7094243226, abs=1e-9)
     assert "made by the policies" in capsys.readouterr().out
     with pytest.raises(InputError, match="for several players"):
-        load(exported(written(PIG), "pig.umb"))
+        ludochain.analyse(exported(written(PIG), "pig.umb"))
 
 
 @pytest.mark.parametrize(

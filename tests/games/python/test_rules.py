@@ -196,7 +196,7 @@ def test_writing_a_default_out_changes_nothing():
 
 def test_faulty_parameters_are_all_reported_with_the_known_ones():
     with pytest.raises(InputError) as refusal:
-        load(written(RUIN), {"money": "2.5", "gaol": 3, "zzz": 1})
+        ludochain.analyse(written(RUIN), **{"money": "2.5", "gaol": 3, "zzz": 1})
     said = str(refusal.value)
     assert 'money: "2.5" is not a whole number' in said
     assert 'Did you mean "goal"?' in said
@@ -270,7 +270,7 @@ def test_rules_that_cannot_be_used_say_why(rules, message):
 
 def test_a_missing_file_is_the_only_fault():
     with pytest.raises(InputError, match=r"^game: file: there is no file absent.py.$"):
-        load({"kind": "python", "file": "absent.py", "players": 2})
+        ludochain.analyse({"kind": "python", "file": "absent.py", "players": 2})
 
 
 @pytest.fixture
@@ -305,7 +305,7 @@ def test_rules_may_not_read_a_file_whose_edits_would_go_unnoticed(tmp_path):
     (data := tmp_path / "board.txt").write_text("3")
     rules = f"\nfrom pathlib import Path\nN = Path({str(data)!r}).read_text()"
     with pytest.raises(InputError, match=r"line 3: .*an edit to board.txt would go unnoticed"):
-        load(written(rules))
+        ludochain.analyse(written(rules))
     assert data.read_text() == "3"
 
 

@@ -128,7 +128,7 @@ def test_messages_name_the_real_cause():
     with pytest.raises(LudochainError, match="beyond floating point"):
         ludochain.analyse(written(WAIT.format("1e-320")))
     with pytest.raises(InputError, match=r"^game: rules.py, line 2: rules must not use random"):
-        load(written("\nimport random"))
+        ludochain.analyse(written("\nimport random"))
 
 
 @pytest.mark.parametrize(("odds", "noted"), [(10**9, True), (1, False)])

@@ -6,8 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from ludochain import analyse
-from ludochain.errors import InputError
+from ludochain import InputError, analyse
 from ludochain.games.loading import load
 from ludochain.games.race import design
 from ludochain.games.race.appraisal import appraise

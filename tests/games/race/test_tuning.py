@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from ludochain import analyse
+from ludochain import InputError, analyse
 from ludochain.commands import tune as command
-from ludochain.errors import InputError
 from ludochain.games.loading import load
 from ludochain.games.race.tuning import WORK, tuned
 

@@ -3,7 +3,7 @@
 import pytest
 
 from drawing import draw, experiment_of
-from ludochain.errors import InputError
+from ludochain import InputError, analyse
 from ludochain.figures.catalogue import NothingToDraw
 from ludochain.games.kinds import restore
 from ludochain.games.loading import load
@@ -36,7 +36,7 @@ FIGURES = load("rummikub", PUBLISHED).figures([])
 )
 def test_what_cannot_be_played_is_refused_with_the_reason(keys, reason):
     with pytest.raises(InputError, match=reason):
-        load("rummikub", keys)
+        analyse("rummikub", **keys)
 
 
 def test_jokers_make_room_for_a_table():

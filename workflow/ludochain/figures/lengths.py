@@ -156,7 +156,10 @@ def _length_title(variant: Variant) -> str:
     finished = variant.value("mean_length_if_finished")
     if math.isfinite(finished.best):
         share = share_in_words(variant.value("finish_probability"))
-        return f"{share} of games finish, after {amount(finished, variant.unit)} on average"
+        # A simulation cannot tell a game that never ends from one that it cut off.
+        capped = variant.notes("cut_off") and math.isnan(variant.value("finish_probability").exact)
+        when = " within the cap" if capped else ""
+        return f"{share} of games finish{when}, after {amount(finished, variant.unit)} on average"
     return "The chance of each length, as far as it is known"
 
 

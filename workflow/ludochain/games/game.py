@@ -249,10 +249,10 @@ class Game(Keys):
 
     def canonical(self) -> dict[str, Any]:
         """The rules as JSON data: the same however they were written, and a valid game file."""
-        return self.model_dump(mode="json", by_alias=True)
+        return self.model_dump(mode="json")
 
     def as_file(self) -> str:
         """The text of a game file that needs no other file."""
-        changed = self.model_dump(by_alias=True, exclude_defaults=True)
+        changed = self.model_dump(exclude_defaults=True)
         keys = {key: value for key, value in self.canonical().items() if key in changed}
         return written_document({"kind": self.kind} | keys)

@@ -17,6 +17,7 @@ SETTINGS = {
     ("overshoot", "bounce"): "a bounce off the finish",
     ("jumps_taken", "at_once"): "jumps taken at once",
     ("jumps_taken", "next_turn"): "jumps taken next turn",
+    ("enter_on", "any"): "entry on any roll",
 }
 
 
