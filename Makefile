@@ -11,7 +11,7 @@ report: $(READY)
 	@$(BIN)/ludochain run
 
 test: $(READY)
-	$(BIN)/pytest -n auto --dist loadgroup --durations=8 -m "not slow"
+	$(BIN)/pytest -n auto --dist loadgroup --no-loadscope-reorder --durations=8 -m "not slow"
 
 lint: $(READY)
 	$(BIN)/ruff check .

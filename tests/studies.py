@@ -1,5 +1,6 @@
 """Run the real workflow in a folder, as a user would."""
 
+import atexit
 import hashlib
 import multiprocessing
 import os
@@ -54,13 +55,42 @@ def shell(folder, *command, env=None, ok=True, **options):
         check=False,
         **options,
     )
+    return _checked(done, ok)
+
+
+def _checked(done, ok):
     assert (done.returncode == 0) == ok, done.stdout
     assert "Traceback" not in done.stdout or not ok, done.stdout
     return done
 
 
-def ludochain(folder, *words, **options):
-    return shell(folder, BIN / "ludochain", *words, **options)
+def ludochain(folder, *words, ok=True, path=None, **options):
+    """`shell` for the command, with `path` first on Python's path.
+
+    Without options it runs in a fork of a process that has imported Snakemake, which saves seconds.
+    """
+    if options:
+        return shell(folder, BIN / "ludochain", *words, ok=ok, **options)
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["snakemake.cli", "pydantic.main"])
+    with NamedTemporaryFile("r", encoding="utf-8") as said:
+        process = context.Process(target=_main, args=(folder, words, path, said.name))
+        process.start()
+        process.join()
+        return _checked(subprocess.CompletedProcess(words, process.exitcode, said.read()), ok)
+
+
+def _main(folder, words, path, output):
+    os.chdir(folder)
+    for stream in 1, 2:
+        os.dup2(os.open(output, os.O_WRONLY | os.O_APPEND), stream)
+    sys.path[:0] = [str(path)] if path else []
+    from ludochain.cli import main
+
+    try:
+        main([*map(str, words)])
+    finally:
+        atexit._run_exitfuncs()  # A fork would skip them.
 
 
 def write_study(folder, study):
@@ -76,28 +106,7 @@ def set_up(folder):
 
 
 def dry_run(folder, *words, path=None):
-    """What `ludochain run study.yaml --dry-run` prints, with `path` first on Python's path.
-
-    It runs in a fork of a process that has imported Snakemake, which would take half its time.
-    """
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["snakemake.cli", "pydantic.main"])
-    with NamedTemporaryFile("r") as said:
-        process = context.Process(target=_dry_run, args=(folder, words, path, said.name))
-        process.start()
-        process.join()
-        assert process.exitcode == 0, said.read()
-        return said.read()
-
-
-def _dry_run(folder, words, path, output):
-    os.chdir(folder)
-    for stream in 1, 2:
-        os.dup2(os.open(output, os.O_WRONLY | os.O_APPEND), stream)
-    sys.path[:0] = [str(path)] if path else []
-    from ludochain.cli import main
-
-    main(["run", "study.yaml", *words, "--dry-run"])
+    return ludochain(folder, "run", "study.yaml", *words, "--dry-run", path=path).stdout
 
 
 def pending(folder, *words, **options):

@@ -204,4 +204,4 @@ def test_a_listing_that_cannot_fit_stops_with_the_size_reached(monkeypatch, engi
 def test_long_work_tells_how_it_is_going(monkeypatch, capsys):
     monkeypatch.setattr(capacity, "QUIET_SECONDS", 0)
     load(GAMES["pig"], {"goal": 50, "engine": "compiled"}).build()
-    assert "moves are listed so far" in capsys.readouterr().err
+    assert "transitions are listed so far" in capsys.readouterr().err

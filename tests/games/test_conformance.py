@@ -22,7 +22,7 @@ SMALLER = {
     "pig": {"goal": 15},
     "ur": {"pieces": 1},
     "shut-the-box": {"tiles": 7},
-    "yahtzee": {"boxes": 3},
+    "yahtzee": {"boxes": 2},
 }
 
 

@@ -3,11 +3,10 @@
 import json
 
 import pytest
+import yaml
 
 from ludochain import read_results
-from studies import BIN, ROOT, shell
-
-pytestmark = pytest.mark.xdist_group("default study")
+from studies import BIN, ROOT, ludochain, shell, write_study
 
 # The tests of each game hold these values to the programs in `naive/`, or to closed forms.
 REFUTED = {
@@ -28,17 +27,19 @@ REFUTED = {
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("default")
-    shell(folder, BIN / "snakemake", "--snakefile", ROOT / "Snakefile", "tables")
+    shell(folder, BIN / "snakemake", "--snakefile", ROOT / "Snakefile")
     return folder / "results"
 
 
-@pytest.fixture(scope="module")
-def drawn(results):
-    shell(results.parent, BIN / "snakemake", "--snakefile", ROOT / "Snakefile")
-
-
-def test_every_claim_holds_but_those_known_to_be_wrong(results):
-    claims = read_results(results).claims
+def test_every_claim_holds_but_those_known_to_be_wrong(tmp_path):
+    study = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())
+    # No claim is about these, which take a third of the time.
+    study["experiments"] = [
+        e for e in study["experiments"] if e["name"] not in ("bumping", "goose")
+    ]
+    write_study(tmp_path, study)
+    ludochain(tmp_path, "run", "study.yaml", "tables")
+    claims = read_results(tmp_path / "results").claims
     doubted = claims[claims.verdict != "holds"].set_index("claim")
     assert doubted.verdict.to_dict() == dict.fromkeys(REFUTED, "does not hold")
     assert len(doubted) == len(REFUTED) < len(claims) / 5
@@ -49,7 +50,7 @@ def test_every_claim_holds_but_those_known_to_be_wrong(results):
 
 
 @pytest.mark.slow
-def test_every_figure_is_drawn_with_its_data(results, drawn):
+def test_every_figure_is_drawn_with_its_data(results):
     captions = sorted(results.glob("figures/*/*.json"))
     assert (
         len({path.parent for path in captions})
@@ -62,7 +63,7 @@ def test_every_figure_is_drawn_with_its_data(results, drawn):
 
 
 @pytest.mark.slow
-def test_the_report_opens_with_each_game_and_its_findings(results, drawn):
+def test_the_report_opens_with_each_game_and_its_findings(results):
     page = (results / "report.html").read_text(encoding="utf-8")
     overview = page[page.index('id="overview"') : page.index('class="game"')]
     cards = overview.split('class="card"')[1:]

@@ -12,8 +12,6 @@ from lookup import exact
 from ludochain import read_results
 from studies import BOARD, BOARD_MEAN, ROOT, shell
 
-pytestmark = pytest.mark.xdist_group("installed")
-
 
 def needed_by(package):
     """The installed libraries that a package declares, and theirs."""
