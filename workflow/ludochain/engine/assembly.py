@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,14 +24,53 @@ from ludochain.model.names import NAME_LENGTH, name_of
 from ludochain.model.rules import DRAW, NOBODY
 
 
+class _Columns(NamedTuple):
+    """Those of a `Part`, as a model has them."""
+
+    width: Ints
+    choice: Flags
+    target: Ints
+    probability: Floats
+    weight: Ints
+    ends_turn: Flags
+    label: Ints
+    call: Ints
+    answers: Floats
+
+
+class _Piece:
+    """A part is converted as soon as it is listed, while it is still in the processor's cache."""
+
+    def __init__(self, program: Program, part: Part) -> None:
+        probability, weight, self.rounded = _weights(part.weight, part.width)
+        kept = part.width, part.choice, part.target, part.ends_turn
+        width, choice, target, ends_turn = (each.copy() for each in kept)
+        offered = (each.copy() for each in (part.label, part.call, part.answers))
+        self.columns = [*_Columns(width, choice, target, probability, weight, ends_turn, *offered)]
+        self.size, self.doubtful = len(target), program.source.doubtful(part.weight)[:1]
+        self.marks: dict[int, Marks] = {}
+        for name in np.flatnonzero(np.bincount(part.name)).tolist():
+            own = np.flatnonzero(part.name == name)
+            kind = np.int32 if program.codec.text(name) in program.rules.labels else np.float64
+            self.marks[name] = Marks(part.marked[own], part.amount[own].astype(kind, copy=False))
+
+
 def model_of(program: Program) -> Model:
     """Raises `TooLarge`, `Obstacle`, or the error that Python meets."""
     listing, rules, source = Listing(program), program.rules, program.source
-    states, part = listing.states, _joined(listing.parts)
+    by_side: tuple[list[_Piece], list[_Piece]] = [], []
+    for side, listed in listing.parts():
+        by_side[side].append(_Piece(program, listed))
+    states, pieces = listing.states, [*by_side[0], *by_side[1]]
+    firsts = np.cumsum([0, *(piece.size for piece in pieces)])
+    # Each column is taken from the pieces as it is joined, to hold little more than one copy.
+    part = _Columns._make(
+        np.concatenate([piece.columns.pop(0) for piece in pieces]) for _ in _Columns._fields
+    )
     indptr = np.append(0, np.cumsum(part.width, dtype=np.int64))
     if len(part.width) > len(states):
         np.subtract(len(states) - 1, part.target, out=part.target, where=part.target < 0)
-    probability, weight, rounded = _weights(part.weight, part.width)
+    rounded = any(piece.rounded for piece in pieces)
     kind = states.kinds(len(states))
     winner = np.full(len(part.width), NOBODY, np.int8)
     winner[: len(states)] = np.select(
@@ -45,8 +84,8 @@ def model_of(program: Program) -> Model:
     model = Model(
         indptr,
         part.target,
-        probability,
-        weight,
+        part.probability,
+        part.weight,
         part.ends_turn,
         packed,
         winner,
@@ -58,34 +97,25 @@ def model_of(program: Program) -> Model:
     # Python also runs the states that might get a caution: a plain finish, or a tiny weight.
     finishes = np.flatnonzero((part.width[: len(states)] == 0) & (kind == w.PLAYING))
     comparison.compare_among(program, states, also=finishes[:1].tolist())
-    for transition in source.doubtful(part.weight)[:1]:
-        state = within_moves(model, probability)[0][model.origin[[transition]]]
+    doubtful = [first + at for first, p in zip(firsts, pieces, strict=False) for at in p.doubtful]
+    for transition in doubtful[:1]:
+        state = within_moves(model, part.probability)[0][model.origin[[transition]]]
         comparison.compare(program, states.rows(state).tolist(), whole=True)
-    marks = {
-        program.codec.text(number): _marks(part, number)
-        for number in np.flatnonzero(np.bincount(part.name)).tolist()
-    }
+    names = sorted({name for piece in pieces for name in piece.marks})
+    marks = {program.codec.text(name): _joined(name, pieces, firsts) for name in names}
     source.met(list(marks), bool((winner >= 0).any()))
     return completed(replace(model, events=marks), rules)
 
 
-def _joined(sides: Sequence[list[Part]]) -> Part:
-    """It empties the parts as it goes, to hold little more than one copy."""
-    parts = [side.pop(0) for side in sides for _ in range(len(side))]
-    offsets = np.cumsum([0, *(len(each.target) for each in parts)])
-    columns = [list(column) for column in zip(*parts, strict=True)]
-    kind = np.int32 if offsets[-1] < 2**31 else np.int64
-    marked = Part._fields.index("marked")
-    columns[marked] = [
-        each + kind(offset) for each, offset in zip(columns[marked], offsets, strict=False)
-    ]
-    parts.clear()
-    return Part._make(np.concatenate(columns.pop(0)) for _ in Part._fields)
-
-
-def _marks(part: Part, name: int) -> Marks:
-    own = np.flatnonzero(part.name == name)
-    return Marks(part.marked[own], part.amount[own])
+def _joined(name: int, pieces: Sequence[_Piece], firsts: Ints) -> Marks:
+    """One event's or label's marks, which are taken from the pieces that begin at `firsts`."""
+    kind, transitions, values = np.int32 if firsts[-1] < 2**31 else np.int64, [], []
+    for piece, first in zip(pieces, firsts, strict=False):
+        if marks := piece.marks.pop(name, None):
+            transition: Any = marks.transition.astype(kind, copy=False)
+            transitions.append(np.add(transition, kind(first), out=transition))
+            values.append(marks.value)
+    return Marks(np.concatenate(transitions), np.concatenate(values))
 
 
 def _weights(given: Floats, counts: Ints) -> tuple[Floats, Ints, bool]:
@@ -116,7 +146,7 @@ def _weights(given: Floats, counts: Ints) -> tuple[Floats, Ints, bool]:
     return probability, weight, rounded
 
 
-def _offers(listing: Listing, part: Part) -> tuple[Offers, bool]:
+def _offers(listing: Listing, part: _Columns) -> tuple[Offers, bool]:
     program, counts = listing.program, part.width[part.choice]
     names, label, call = texts.named(program, listing.labels, listing.calls)
     weights, rounded = np.empty(part.answers.T.shape, np.int64), False

@@ -3,6 +3,7 @@
 This second explorer is over twenty times as fast: see `python -m benchmarks listing`.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -68,14 +69,16 @@ class Queues(NamedTuple):
 
 
 class Listing:
-    """Raises `TooLarge`, `Obstacle`, or the error that Python meets."""
-
     def __init__(self, program: Program) -> None:
-        self.program, rules = program, program.rules
-        self.states = States.of(program.roots())
+        self.program, self.states = program, States.of(program.roots())
         self.labels, self.calls = RowSet.empty(), RowSet.empty()
-        #: The states' parts, and the calls'.
-        self.parts: tuple[list[Part], list[Part]] = [], []
+
+    def parts(self) -> Iterator[tuple[int, Part]]:
+        """Some states' nodes after 0, and then their calls' after 1. The next overwrite them.
+
+        Raises `TooLarge`, `Obstacle`, or the error that Python meets.
+        """
+        program, rules = self.program, self.program.rules
         kinds = "i4", "?", "i4", "f8", "?", "i4", "i4", "f8", "i4", "i4"
         answers, budget = np.empty((2 * ROOM, len(program.policies))), Budget(rules)
         room = Part._make([*(np.empty(2 * ROOM, kind) for kind in kinds), answers])
@@ -87,13 +90,9 @@ class Listing:
             status = _list(
                 program.work, program.entries, *arrays, state_at, queues, room, tally, done, calls
             )
-            for side, parts in enumerate(self.parts):
-                sizes = tally[side].repeat([2, 3, 3, 3])
-                parts.append(
-                    Part._make(
-                        a[side * ROOM :][:n].copy() for a, n in zip(room, sizes, strict=True)
-                    )
-                )
+            for side in range(2):
+                sizes = zip(room, tally[side].repeat([2, 3, 3, 3]), strict=True)
+                yield side, Part._make(column[side * ROOM :][:size] for column, size in sizes)
             done, calls = done + tally[0, NODES], calls + tally[1, NODES]
             transitions += tally[:2, TRANSITIONS].sum()
             budget.check(len(self.states), transitions)

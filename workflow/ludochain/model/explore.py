@@ -150,7 +150,11 @@ def completed(model: Model, rules: Rules[Any]) -> Model:
         cautions="\n".join(rules.cautions()),
         events={name: Marks(at.astype(np.int64), value) for name, (at, value, _) in events.items()},
         labels={
-            name: Marks(at.astype(np.int32, copy=False), index.astype(np.int32), rules.labels[name])
+            name: Marks(
+                at.astype(np.int32, copy=False),
+                index.astype(np.int32, copy=False),
+                rules.labels[name],
+            )
             for name, (at, index, _) in labels.items()
         },
     )

@@ -49,7 +49,7 @@ def renumbered(chain: Model, order: Ints) -> Model:
     number[order] = np.arange(len(order))
     chain, _ = copied(chain, order)
     target, start = number[chain.target], int(number[chain.start])
-    return replace(chain, target=target, states=chain.states[order], start=start)
+    return replace(chain, target=target, states=chain.states.take(order, axis=0), start=start)
 
 
 class Seated(NamedTuple):
@@ -185,9 +185,11 @@ def _by_row(operation: np.ufunc, values: Array, indptr: Ints) -> Array:
 
 def _spans(starts: Ints, counts: Ints) -> Ints:
     """The runs of consecutive numbers with these starts and lengths, one after another."""
-    found = np.repeat(starts - np.cumsum(counts) + counts, counts)
-    found += np.arange(len(found))
-    return found
+    starts, counts = starts[counts > 0], counts[counts > 0]
+    # The sum of steps of 1 within a run and of a jump between two needs no second array.
+    steps = np.ones(counts.sum(), np.int64)
+    steps[np.cumsum(counts) - counts] = starts - np.append(0, starts + counts - 1)[:-1]
+    return np.cumsum(steps, out=steps)
 
 
 def _marks_of(marks: Marks, indptr: Ints, rows: Ints, firsts: Ints) -> Marks:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ludochain.arrays import Flags, Floats, Ints
-from ludochain.compiled import compiled, inner
+from ludochain.compiled import compiled, hot
 from ludochain.sampling.lookup import (
     STOP_AT,
     TURNS,
@@ -65,7 +65,7 @@ def play_tokens(
         _play_block(setup, lanes, token, left, first, low, *own, credits)
 
 
-@inner
+@hot
 def _play_block(
     setup: Setup,
     lanes: Lanes,
@@ -116,7 +116,7 @@ def _play_block(
             turns[token[lane]] = length
 
 
-@inner
+@hot
 def _credit(
     credits: Credits, outcome: Ints, token: Ints, left: Ints, turns: Ints, low: int
 ) -> None:
@@ -129,7 +129,7 @@ def _credit(
             totals[event[mark], seat, low + token[i]] += amount[mark]
 
 
-@inner
+@hot
 def _pass_turns(successor: Ints, left: Ints, live: int, halted: np.uint32) -> None:
     for i in range(live):
         onward = successor[i]
@@ -138,7 +138,7 @@ def _pass_turns(successor: Ints, left: Ints, live: int, halted: np.uint32) -> No
         left[i], successor[i] = remaining, onward if kept else halted
 
 
-@inner
+@hot
 def _stopped(successor: Ints, live: int, found: Ints) -> int:
     """List the lanes to free. Each is written, then kept or not: no branch to guess wrong."""
     count = np.uint64(0)

@@ -117,7 +117,9 @@ def by_hindmost(joint: Built) -> Built:
     if not isinstance(joint, Model):
         return joint
     squares = joint.states[:, :, 0]
-    return renumbered(joint, np.lexsort((*squares.T, *np.sort(squares, axis=1).T[::-1])))
+    # A token that stays only passes the turn, which brings the hindmost nearer to moving.
+    turns_to_wait = squares.argmin(axis=1).astype(np.int8)
+    return renumbered(joint, np.lexsort((-turns_to_wait, *np.sort(squares, axis=1).T[::-1])))
 
 
 class ChosenDiceRules(Rules[Any]):
