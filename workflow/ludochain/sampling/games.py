@@ -97,7 +97,9 @@ class _Games:
         Gives the tokens' ends, the blocks' outcomes, and the totals by event, seat and token.
         """
         size, first = self.block * self.tokens, first_game * self.tokens
-        ends = np.full(len(turns), self.model.start, np.int32)
+        # Among independent players, their turns alone say who wins.
+        unread = self.brief and self.model.independent
+        ends = np.full(0 if unread else len(turns), self.model.start, np.int32)
         taken = np.zeros((-(-len(turns) // size), self.outcomes), np.int64)
         credits = Credits(*self.marks, np.zeros((len(self.events), self.model.seats, len(turns))))
         play_tokens(self.setup, lanes_for(LANES), first, size, turns, ends, taken, credits)

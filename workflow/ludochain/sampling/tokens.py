@@ -56,7 +56,7 @@ def play_tokens(
     """Play the tokens numbered from `first`, each for at most its entry in `turns`.
 
     Leaves the turns that they took in `turns`, and where they stopped in `ends`, unless at the cap.
-    Each block of tokens counts its outcomes in a row of `taken`, unless the rows are empty.
+    Each block of tokens counts its outcomes in a row of `taken`. Those two may be empty.
     """
     token, left = np.empty(len(lanes.word), np.uint32), np.empty(len(lanes.word), np.int32)
     for row in range(len(taken)):
@@ -89,9 +89,10 @@ def _play_block(
         for i in range(vacant - 1, -1, -1):
             lane = free[i]
             if entered < len(turns):
-                token[lane], left[lane] = entered, turns[entered]
+                allowed = turns[np.uint64(entered)]
+                token[lane], left[lane] = entered, allowed
                 stream[lane] = draw(setup.key, first + low + entered)
-                successor[lane] = start if turns[entered] else halted
+                successor[lane] = start if allowed else halted
                 entered += 1
             else:
                 live -= 1
@@ -110,10 +111,13 @@ def _play_block(
         idle = 0 if vacant else idle + setup.stride
         for i in range(vacant):
             lane, length = free[i], CAPPED
-            if successor[lane] != halted and left[lane] >= 0:
-                state = ends[token[lane]] = state_of(setup.table, successor[lane])
-                length = turns[token[lane]] - left[lane] if setup.terminal[state] else STUCK
-            turns[token[lane]] = length
+            own, last, spare = token[lane], successor[lane], left[lane]
+            if last != halted and spare >= 0:
+                state = np.uint32(state_of(setup.table, last))
+                length = turns[own] - spare if setup.terminal[state] else STUCK
+                if len(ends):
+                    ends[own] = state
+            turns[own] = length
 
 
 @hot
