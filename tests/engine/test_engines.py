@@ -205,3 +205,17 @@ def test_long_work_tells_how_it_is_going(monkeypatch, capsys):
     monkeypatch.setattr(capacity, "QUIET_SECONDS", 0)
     load(GAMES["pig"], {"goal": 50, "engine": "compiled"}).build()
     assert "transitions are listed so far" in capsys.readouterr().err
+
+
+def test_a_move_may_have_more_outcomes_than_there_are_states_so_far():
+    source = """
+def start():
+    return 0
+
+def step(n):
+    if n < 3:
+        for face in range(9_000):
+            yield 1, n + face % 2
+"""
+    results = ludochain.analyse(written(source, engine="compiled"))
+    assert (results["states"], results["mean_length"]) == (4, pytest.approx(6))

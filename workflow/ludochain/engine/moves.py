@@ -46,7 +46,7 @@ TURNS, NO_EVENT = -1, -2
 
 
 class Move(NamedTuple):
-    """Once it is open, an outcome's `TARGET` is a index among the `states`, or -1 less one among
+    """Once it is open, an outcome's `TARGET` is an index among the `states`, or -1 less one among
     the `nodes`."""
 
     #: Each comes after all that it calls, so the state's own is the last.
