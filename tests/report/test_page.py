@@ -12,8 +12,6 @@ from ludochain import read_results
 from programs import require
 from studies import ludochain, write_study
 
-pytestmark = pytest.mark.xdist_group("report")
-
 TITLE = "</title><script>document.title='run'</script> $x_1$ 100% {{ 1 }}"
 NAME = "<b>$(touch made) & `touch made`; 5%_é"
 FRACTION = "39" + "0" * 50 + "/1" + "0" * 50

@@ -58,13 +58,17 @@ class LoneRules(Rules[Token]):
         They come in the board's order, which keeps the matrix of a board with local jumps banded.
         """
         race, heads = self.race, list(self.race.jumps)
-        waits, free = stands = np.zeros((2, race.squares + 1), np.bool_)
-        waits[heads], free[:] = race.jumps_taken == "next_turn", True
-        free[heads] = False
-        free[[] if race.chained_jumps else list(race.jumps.values())] = True
-        free[race.start] = False
-        square, is_free = np.nonzero(stands.T)
-        return np.vstack([self.start(), np.column_stack([square, 0 * square, 1 - is_free])])
+        waits, rolls = np.zeros((2, race.squares + 1), np.bool_)
+        waits[heads] = race.jumps_taken == "next_turn"
+        # A token rolls from a jump's head only if another jump has left it there.
+        rolls[:] = True
+        rolls[heads] = False
+        if not race.chained_jumps:
+            rolls[list(race.jumps.values())] = True
+        rolls[race.start] = False  # It is already first.
+        square, column = np.nonzero(np.column_stack([waits, rolls]))
+        tokens = np.column_stack([square, np.zeros_like(square), column == 0])
+        return np.vstack([self.start(), tokens])
 
     def packed(self, tokens: Sequence[Token]) -> Ints:
         return np.array(tokens, np.int32)
