@@ -20,5 +20,15 @@ class PrecisionError(LudochainError):
     """No solver reached an answer whose error could be bounded."""
 
 
+class CheckError(LudochainError):
+    """One of ludochain's checks of its own work failed."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"ludochain's check of its own work failed, so it gives no answer: {what}. This is a "
+            "bug in ludochain. Please report it, with the game's file and this message."
+        )
+
+
 class DisagreementError(LudochainError):
     """Simulated and exact answers differ by more than chance allows."""

@@ -13,7 +13,9 @@ from ludochain.analysis.subject import Subject
 from ludochain.analysis.tension import ExactTension
 from ludochain.arrays import Ints
 from ludochain.errors import PrecisionError
+from ludochain.model.checks import check_transitions
 from ludochain.model.model import Built, TooLarge
+from ludochain.model.underflow import refuse_if_decisive
 from ludochain.solve.absorbing import Absorbing
 from ludochain.solve.independent import Independent
 from ludochain.tables.findings import Findings
@@ -35,6 +37,11 @@ class Solution(Subject):
 
     def solve(self, sections: Sections) -> None:
         """Add every exact value that applies to the findings."""
+        if self.listed:
+            check_transitions(self.model)
+            refuse_if_decisive(self.model)
+        if self.ends:
+            _ = self.absorbing.absorption  # Finding the chances of the endings checks their sum.
         for quantity in that_apply(sections, self):
             if quantity.deferred:
                 self.findings.defer(quantity.table, quantity.name, partial(quantity.solved, self))

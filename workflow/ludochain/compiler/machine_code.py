@@ -139,8 +139,8 @@ class _Compiler:
         self.names |= {name: _jitted(self.names[name]) for name in unit.translated.values()}
 
     def entries(self) -> Entries:
-        step, given = self.unit.step
-        found = {(workspace.PLAYING, 0): self._entry(step, [THE_STATE, *map(str, given.values())])}
+        step, given, _ = self.unit.step
+        found = {(workspace.PLAYING, 0): self._entry(step, [THE_STATE, *given.values()])}
         found |= self._policies(workspace.PLAYING, step, {})
         # Compiling one kind of call can add others to this list.
         for kind, (function, shape) in enumerate(self.rows.calls, workspace.FIRST_CALL):
@@ -163,12 +163,11 @@ class _Compiler:
             what = "labels of several types are not compiled for policies. Give them one type"
             raise Obstacle(what, (code.co_filename, code.co_firstlineno))
         first = THE_STATE, f"labels({self._type(self.rows.labels[offered.pop()])})"
-        return {
-            (kind, number): self._entry(
-                policy, [*first, *(v or arguments.get(k, "None") for k, v in given.items())]
-            )
-            for number, (policy, given) in enumerate(self.unit.policies.values(), 1)
-        }
+        found: Entries = {}
+        for number, (policy, settings, looks_at) in enumerate(self.unit.policies.values(), 1):
+            seen = {key: arguments[key] for key in looks_at if key in arguments}
+            found[kind, number] = self._entry(policy, [*first, *(settings | seen).values()])
+        return found
 
     def _type(self, shape: Any) -> str:
         self.count += 1
@@ -178,7 +177,8 @@ class _Compiler:
     def _entry(self, function: str, arguments: list[str]) -> tuple[str, Any]:
         self.count += 1
         name = f"entry{self.count}"
-        exec(f"def {name}(work): {function}({', '.join(['work', *arguments])})", self.names)
+        call = f"{function}({', '.join(['work', *arguments])})"
+        exec(f"def {name}(work): unless_stopped(); {call}", self.names)
         (entry := _jitted(self.names[name])).compile(SIGNATURE)
         result = entry.overloads[SIGNATURE]
         return result.fndesc.llvm_func_name, result.library

@@ -32,6 +32,8 @@ from ludochain.model.rules import LARGEST_AMOUNT
 
 #: A function is compiled once for each shape of its arguments, which might grow without end.
 MOST_CALLS = 40
+#: So that the sum of a node's weights is a finite float.
+LARGEST_WEIGHT = 1e300
 
 
 @dataclass
@@ -80,6 +82,7 @@ def _weight(code: Code, given: Value) -> Any:
     code.require(
         b.and_(b.fcmp_ordered(">=", weight, REAL(0)), b.fcmp_ordered("<", weight, REAL(inf)))
     )
+    code.require(b.fcmp_ordered("<", weight, REAL(LARGEST_WEIGHT)), w.Fault.OVERFLOW)
     return weight
 
 
@@ -176,6 +179,17 @@ def datum(kind: Any, number: Any) -> Typed:
 @operation
 def players() -> Typed:
     return INT, lambda code: _datum(code, INT, 0)
+
+
+@operation
+def unless_stopped() -> Typed:
+    def write(code: Code) -> None:
+        b = code.builder
+        # A plain load would be moved out of the loop that it is to end.
+        flag = b.load_atomic(b.inttoptr(code.get(w.STOPPED), WORD.as_pointer()), "monotonic", 8)
+        code.require(b.icmp_unsigned("==", flag, WORD(0)), w.Fault.STOPPED)
+
+    return types.none, write
 
 
 @operation

@@ -48,6 +48,14 @@ class Function(Expressions):
         yield
         self.assigned, self.depth = before, self.depth - 1
 
+    @contextmanager
+    def loop(self, head: str) -> Iterator[None]:
+        """A block that Ctrl-C can end. The prelude's loops are short, and need no test for that."""
+        with self.block(head):
+            if self.function.__module__ != prelude.__name__:
+                self.write("unless_stopped()")
+            yield
+
     def call_of(self, function: FunctionType, arguments: Sequence[str]) -> str:
         if function in self.callers:
             raise Obstacle(f"{function.__name__} calls itself. Use a loop, or yield a nested call")
@@ -64,7 +72,7 @@ class Function(Expressions):
         arguments = ", ".join(["work", *map(self.variable, given)])
 
         def loop(first: ast.comprehension, *rest: ast.comprehension) -> None:
-            with inner.block(f"for {(each := inner.temporary())} in {inner.iterable(first.iter)}"):
+            with inner.loop(f"for {(each := inner.temporary())} in {inner.iterable(first.iter)}"):
                 inner.locals.update(names_in(first.target))
                 inner.assign(first.target, each)
                 for test in first.ifs:
@@ -114,13 +122,13 @@ class Function(Expressions):
                     raise Obstacle(
                         "this loop changes what it has yet to read. Use a list, or an index"
                     )
-                with self.block(f"for {(each := self.temporary())} in {self.iterable(items)}"):
+                with self.loop(f"for {(each := self.temporary())} in {self.iterable(items)}"):
                     self.assign(target, each)
                     self.statements(body)
                 with self.block("else"):
                     self.statements(otherwise)
             case ast.While(test, body, otherwise):
-                with self.block(f"while {'True' if self.known(test) is True else self.test(test)}"):
+                with self.loop(f"while {'True' if self.known(test) is True else self.test(test)}"):
                     self.statements(body)
                 with self.block("else"):
                     self.statements(otherwise)

@@ -2,15 +2,22 @@
 
 import inspect
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from ludochain.compiler.obstacle import Obstacle
 from ludochain.compiler.scope import Unit, own_function
 from ludochain.compiler.statements import translated
 from ludochain.model.rules import Policy, Rules
 
-#: Each argument's translation. None stands for the argument of that name in the call that chooses.
-Arguments = dict[str, str | None]
+
+class Translated(NamedTuple):
+    """The translation of `step` or of a policy."""
+
+    name: str
+    #: That of each parameter's value.
+    settings: dict[str, str]
+    #: The parameters that the call which offers a choice overrides, if it has such an argument.
+    looks_at: list[str]
 
 
 class Translation(Unit):
@@ -35,18 +42,18 @@ class Translation(Unit):
         }
 
     def _function(
-        self, given: Any, skipped: int, values: Mapping[str, Any], looks_at: Any = None
-    ) -> tuple[str, Arguments]:
+        self, given: Any, skipped: int, values: Mapping[str, Any], looks_at: list[str] | None = None
+    ) -> Translated:
         if not (function := own_function(given)):
             raise Obstacle(f"{given.__name__} is not compiled. Define it with def")
         asked = list(inspect.signature(function, follow_wrapped=False).parameters)
         carried = self.unassigned(function, asked[:1] if looks_at is None else [])
         name = translated(self, function, is_policy=looks_at is not None, carried=carried)
-        arguments: Arguments = {}
+        settings = {}
         for key in asked[skipped:]:
             try:
-                arguments[key] = None if key in (looks_at or ()) else self.datum(values[key])
+                settings[key] = self.datum(values[key])
             except Obstacle as obstacle:
                 line = function.__code__.co_filename, function.__code__.co_firstlineno
                 raise Obstacle(f"in the parameter {key}, {obstacle.what}", line) from None
-        return name, arguments
+        return Translated(name, settings, looks_at or [])

@@ -15,6 +15,8 @@ CHOICES, ZEROS = 4, 5
 NEXT_OUTCOME, NEXT_ROW, NEXT_MARK, NEXT_SCRATCH = range(6, 10)
 #: The number of the whole move that the workspace holds, if it holds one.
 OPENED = 10
+#: The address of a word that another thread sets to stop the rules.
+STOPPED = 11
 
 # An outcome. WEIGHT is a float, AFTER and LABEL are rows, and TARGET is for the engine's use.
 WEIGHT, AFTER, ENDS_TURN, LABEL, FIRST_MARK, LAST_MARK, TARGET, OUTCOME_SIZE = range(8)
@@ -45,6 +47,7 @@ class Fault(IntEnum):
     POWER = 3
     LENGTH = 4
     FULL = 5
+    STOPPED = 6
 
 
 FAULTS = 8
@@ -52,7 +55,7 @@ FAULTS = 8
 EXPLANATIONS = {
     Fault.ERROR: "the compiled rules met an error that Python does not",
     Fault.OVERFLOW: "a number is too large. Keep whole numbers under 2**63, and under 2**53 "
-    "where they are weights or meet a float",
+    "where they are weights or meet a float. Keep any other weight under 1e300",
     Fault.POWER: "a whole number has a negative power. Write it as a float",
     Fault.LENGTH: "the state's tuples change in length. Pad them to a fixed length",
     Fault.FULL: "one move makes too many outcomes or lists. Break it up with Again",

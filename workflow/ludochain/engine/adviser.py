@@ -15,7 +15,7 @@ from ludochain.engine import moves
 from ludochain.engine.best import Best, is_tied, outcome_value, value_move
 from ludochain.engine.moves import NO_EVENT, Move
 from ludochain.engine.program import Program
-from ludochain.engine.states import number_of
+from ludochain.engine.states import numbers_of
 from ludochain.engine.threads import Threads
 from ludochain.errors import InputError
 from ludochain.model.names import name_of, shown
@@ -65,8 +65,8 @@ class Adviser(Rules[Any]):
     def _row(self, state: Hashable) -> Ints:
         program = self.program
         try:
-            [row] = program.state_rows([state])
-            if program.state(row.tolist()) == state and number_of(self.best.table, row) >= 0:
+            [row] = rows = program.state_rows([state])
+            if program.state(row.tolist()) == state and numbers_of(self.best.table, rows)[0] >= 0:
                 return row  # type: ignore[no-any-return]
         except (TypeError, ValueError, LookupError, OverflowError):
             pass

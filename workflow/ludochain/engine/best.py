@@ -8,8 +8,8 @@ from ludochain.arrays import Array, Floats, Ints
 from ludochain.compiled import inner
 from ludochain.compiler import workspace as w
 from ludochain.engine import moves
-from ludochain.engine.moves import Move, amount, look_up, open_move
-from ludochain.engine.nodes import real, total_weight
+from ludochain.engine.moves import Move, amount, finds_all, open_move
+from ludochain.engine.nodes import UNLISTED, real, total_weight
 from ludochain.engine.states import States, Table
 
 
@@ -50,7 +50,8 @@ def value_move(work: Ints, entries: Ints, move: Move, best: Best, node_values: F
     status = open_move(work, entries, move)
     if status:
         return status
-    look_up(work, best.table, move)
+    if not finds_all(work, best.table, move):
+        return UNLISTED
     for node in range(move.counts[moves.NODES]):
         at, most, mean = node * moves.NODE_SIZE, -np.inf, 0.0
         begin, end = move.nodes[at + moves.FIRST], move.nodes[at + moves.END]

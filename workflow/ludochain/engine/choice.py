@@ -44,7 +44,12 @@ class Engine:
             from ludochain.engine.program import Program
 
             self.compiled = True
-            return use(Program(unit))
+            program = Program(unit)
+            try:
+                return use(program)
+            except BaseException:
+                program.stop()
+                raise
         except Obstacle as obstacle:
             self._blame(obstacle)
         return None

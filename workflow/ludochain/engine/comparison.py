@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from math import inf, isclose
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,12 +14,20 @@ from ludochain.compiler.obstacle import Obstacle
 from ludochain.engine import nodes
 from ludochain.engine.program import Program
 from ludochain.engine.states import States
+from ludochain.errors import CheckError
 from ludochain.model.explore import too_nested
 from ludochain.model.names import name_of
 from ludochain.model.rules import Call, Draw, Offer, Outcome, Win
 
 SAMPLED_STATES = 32
 NODES_A_STATE = 8
+
+
+class Node(NamedTuple):
+    """A node of a move as Python runs it. A nested call is replaced by that call's own `Node`."""
+
+    outcomes: list[Outcome[Any]]
+    is_choice: bool
 
 
 def compare(program: Program, states: Iterable[Sequence[int]], whole: bool = False) -> None:
@@ -41,11 +49,24 @@ def compare_along_a_game(program: Program) -> None:
         row = random.choice(_Move(program, row).compare(NODES_A_STATE) or [start])
 
 
+def opened_in_python(program: Program, row: Sequence[int]) -> list[Node]:
+    """The whole move from this row. Each node comes after all that it calls.
+
+    The compiled rules only say which calls are equal, so that each of those is run once.
+    """
+    return _Move(program, row).opened()
+
+
 def explained(program: Program, status: int) -> Exception:
     """Why this thread's kernel stopped in the move that it was making. Raises Python's error."""
     move = _Move(program, program.row(w.ROWS))
     if status == nodes.TOO_NESTED:
         return too_nested(program.rules, move.state)
+    name = program.rules.name(move.state)
+    if status == nodes.UNLISTED:
+        return CheckError(f"the move from {name} leads to a state that was not listed")
+    if status == nodes.WRONG_SUM:
+        return CheckError(f"the chances in the move from {name} do not sum to 1")
     move.compare(inf)
     return Obstacle(w.EXPLANATIONS[w.Fault.ERROR], state=(move.state,))
 
@@ -83,6 +104,22 @@ class _Move:
                     calls.append((offset, after.outcomes))
             waiting += random.sample(calls, len(calls))
         return onward
+
+    def opened(self) -> list[Node]:
+        program, calls = self.program, dict[tuple[int, ...], Node]()
+
+        def node_at(row: int, given: Iterable[Outcome[Any]]) -> Node:
+            outcomes, offsets = list(given), self._outcomes(row, 0)[:, w.AFTER].tolist()
+            self._require(len(offsets) == len(outcomes))
+            for index, (weight, after, marks, ends_turn) in enumerate(outcomes):
+                if type(after) is Call:
+                    if (key := tuple(program.row(offsets[index]))) not in calls:
+                        calls[key] = node_at(offsets[index], after.outcomes())
+                    outcomes[index] = weight, calls[key], marks, ends_turn
+            return Node(outcomes, type(given) is Offer)
+
+        first = node_at(w.ROWS, program.rules.step(self.state))
+        return [*calls.values(), first]
 
     def _node(self, row: int, given: Iterable[Outcome[Any]]) -> list[tuple[Outcome[Any], int]]:
         """Python's outcomes, each with the row that the compiled one leads to."""

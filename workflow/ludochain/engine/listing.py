@@ -87,9 +87,7 @@ class Listing:
         done = calls = transitions = 0
         while done < len(self.states):
             tally, arrays = np.zeros((4, 4), np.int64), (self.states.table, self.labels, self.calls)
-            status = _list(
-                program.work, program.entries, *arrays, state_at, queues, room, tally, done, calls
-            )
+            status = program.run(_list, *arrays, state_at, queues, room, tally, done, calls, BATCH)
             for side in range(2):
                 sizes = zip(room, tally[side].repeat([2, 3, 3, 3]), strict=True)
                 yield side, Part._make(column[side * ROOM :][:size] for column, size in sizes)
@@ -123,6 +121,7 @@ def _list(
     tally: Ints,
     first: int,
     earlier_calls: int,
+    batch: int,
 ) -> int:
     """A move is counted in the tally's last two rows, and copied to the first two once it is whole.
     So a move that asks for more room can simply be made again."""
@@ -138,7 +137,7 @@ def _list(
                 tally[0, column], tally[1, column] = tally[2, column], tally[3, column]
             state, waiting = state + 1, more
         transitions = tally[0, TRANSITIONS] + tally[1, TRANSITIONS]
-        full = max(transitions, tally[0, NODES], tally[0, MARKS] + tally[1, MARKS]) >= BATCH
+        full = max(transitions, tally[0, NODES], tally[0, MARKS] + tally[1, MARKS]) >= batch
         if status or full or waiting >= LOOKUPS or state == table.size[0]:
             _number(table, queues.unnumbered, waiting, part.target)
             waiting = 0

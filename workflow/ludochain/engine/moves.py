@@ -227,6 +227,17 @@ def look_up(work: Ints, table: Table, move: Move) -> bool:
 
 
 @inner
+def finds_all(work: Ints, table: Table, move: Move) -> bool:
+    """The same in a table of all the game's states. Whether each was there, as it must be."""
+    if not look_up(work, table, move):
+        return False
+    least = 0
+    for index in range(move.counts[STATES]):
+        least = min(least, move.states[index])
+    return least == 0
+
+
+@inner
 def amount(work: Ints, outcome: int, event: int, ends_turn: bool) -> float:
     if event < 0:
         return 1.0 if event == TURNS and ends_turn else 0.0

@@ -36,6 +36,8 @@ from ludochain.compiler.workspace import (
 
 # A kernel gives 0, a fault from the rules, or one of these. The first three ask for more room.
 MORE_STATES, WIDER_STATES, MORE_ROWS, TOO_NESTED = -1, -2, -3, -4
+# These are failed checks: a move leads to a state that was not listed, or its chances are wrong.
+UNLISTED, WRONG_SUM = -5, -6
 ERROR = int(Fault.ERROR)
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)

@@ -2,8 +2,10 @@
 
 import inspect
 import threading
-from collections.abc import Hashable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +26,8 @@ class Program:
         self.rows, self.entries, _ = machine_code(unit)
         self._data = [self.codec.encoded(shape, [value]) for shape, value in unit.data]
         self._addresses = np.array([each.ctypes.data for each in self._data], np.int64)
-        self._threads = threading.local()
+        self._threads, self._aside = threading.local(), ThreadPoolExecutor(1)
+        self._stopped = np.zeros(1, np.int64)
         self.start = self.state_rows([self.source.start])[0]
 
     @property
@@ -33,17 +36,41 @@ class Program:
         if not hasattr(self._threads, "work"):
             self._threads.work = np.empty(w.SIZE, np.int64)
             self._threads.work[w.CONSTANTS] = self._addresses.ctypes.data
+            self._threads.work[w.STOPPED] = self._stopped.ctypes.data
         return self._threads.work  # type: ignore[no-any-return]
+
+    def run(self, kernel: Callable[..., int], *arguments: Any) -> int:
+        """Call a kernel with this thread's workspace and the entries first, and give its status.
+
+        Python acts on Ctrl-C only while the main thread is not in machine code. So that thread
+        waits for another to make the call.
+        """
+        call = partial(self._call, kernel, self.work, self.entries, *arguments)
+        if threading.current_thread() is threading.main_thread():
+            return self._aside.submit(call).result()
+        return call()
+
+    def _call(self, kernel: Callable[..., int], *arguments: Any) -> int:
+        status = kernel(*arguments)
+        if self._stopped[0]:
+            raise CancelledError
+        return status
+
+    def stop(self) -> None:
+        """End the kernels that are running these rules on any thread, even in an endless loop."""
+        self._stopped[0] = 1
 
     def row(self, offset: int) -> list[int]:
         """From this thread's workspace."""
         return self.work[offset : offset + 1 + (self.work[offset] & w.LENGTH_MASK)].tolist()  # type: ignore[no-any-return]
 
     def state_rows(self, states: Sequence[Hashable]) -> Ints:
-        wins = {index: each.after for index, each in enumerate(states) if type(each) is Win}
-        playing = [self.source.start if type(each) is Win else each for each in states]
+        playing = [self.source.start if type(each) in (Win, Draw) else each for each in states]
         rows = _rows(self.codec.encoded(self.unit.state, playing))
-        rows[list(wins), 0] = [w.WON + after << w.KIND_SHIFT for after in wins.values()]
+        for index, each in enumerate(states):
+            if type(each) in (Win, Draw):
+                kind = w.WON + each.after if isinstance(each, Win) else w.DRAWN
+                rows[index, 0] = kind << w.KIND_SHIFT
         return rows
 
     def roots(self) -> Ints:
@@ -76,8 +103,11 @@ class Program:
 
     @cached_property
     def reads_state(self) -> Flags:
-        """For each kind of node. One that does not has the same outcomes in every move."""
-        found, unit = np.ones(len(self.entries), np.bool_), self.unit
+        """For each kind of node, wins and draws included, whether its outcomes depend on the state.
+
+        A node that does not read the state has the same outcomes in every move.
+        """
+        found, unit = np.ones(w.FIRST_CALL + len(self.rows.calls), np.bool_), self.unit
         for kind, (name, _) in enumerate(self.rows.calls, w.FIRST_CALL):
             found[kind] = bool(unit.delegated(name) & unit.readers)
         return found

@@ -18,7 +18,9 @@ LOW, MASK, WORD, SHIFT = range(4)
 # A slot holds part of a key's hash, which saves reading most keys, and its number plus one.
 NUMBER_MASK = 2**31 - 1
 FULLEST = 0.6
-CACHED_SLOTS = 2**16
+FEWEST_SLOTS, CACHED_SLOTS = 2**12, 2**16
+#: A field gets at most so many bits more than it needs.
+MOST_SPARE_BITS = 64
 
 
 class Table(NamedTuple):
@@ -118,14 +120,17 @@ def add_key(table: Table, keys: Ints, first: int) -> int:
 
 
 @hot
-def number_of(table: Table, row: Ints) -> int:
-    """That of the state in this row, or -1."""
-    spare = table.size[0] * table.width
-    return (
-        find(table, table.keys, spare)
-        if pack(table.fields, row, 0, table.keys, spare, table.width)
-        else -1
-    )
+def _find_rows(table: Table, rows: Ints, key: Ints, numbers: Ints) -> None:
+    for index in range(len(numbers)):
+        fits = pack(table.fields, rows, index * len(table.fields), key, 0, table.width)
+        numbers[index] = find(table, key, 0) if fits else -1
+
+
+def numbers_of(table: Table, rows: Ints) -> Ints:
+    """The number of the state in each row, or -1 if it is not in the table."""
+    numbers = np.empty(len(rows), np.int64)
+    _find_rows(table, rows.ravel(), np.empty(table.width, np.int64), numbers)
+    return numbers
 
 
 @hot
@@ -158,6 +163,8 @@ class States:
 
     def __init__(self, fields: Ints, keys: Ints) -> None:
         """`keys` has a row for each state."""
+        #: The rows for which the fields were widened. They may not have been added yet.
+        self._misfits: list[list[int]] = []
         self._hold(fields, keys, 2 * len(keys) if len(keys) < self.BATCH else len(keys))
 
     @classmethod
@@ -169,7 +176,7 @@ class States:
         return cls(fields, _packed(fields, rows))
 
     def _hold(self, fields: Ints, keys: Ints, room: int) -> None:
-        slots = 1 << max(12, int((room + 2) / FULLEST).bit_length())
+        slots = max(FEWEST_SLOTS, 1 << int((room + 2) / FULLEST).bit_length())
         held = np.empty(int(slots * FULLEST) * keys.shape[1], np.int64)
         held[: keys.size] = keys.ravel()
         self.table = Table(
@@ -216,11 +223,14 @@ class States:
         return np.min(ends, axis=0), np.max(ends, axis=0), kind
 
     def widen(self, row: list[int]) -> None:
-        """So that this state fits too."""
+        """Make this state fit too, along with every one for which room was made before."""
+        self._misfits.append(row)
         low, high, kind = self.extent()
-        if row[0] >> KIND_SHIFT == PLAYING:
-            low, high = np.minimum(low, row[1:]), np.maximum(high, row[1:])
-        fields = _fields(low, high, max(kind, row[0] >> KIND_SHIFT))
+        for head, *words in self._misfits:
+            kind = max(kind, head >> KIND_SHIFT)
+            if head >> KIND_SHIFT == PLAYING:
+                low, high = np.minimum(low, words), np.maximum(high, words)
+        fields = _fields(low, high, kind)
         keys = np.vstack([_packed(fields, self.rows(batch)) for batch in self.batches()])
         self._hold(fields, keys, len(self) + 1)
 
@@ -243,10 +253,12 @@ def _fields(low: Ints, high: Ints, kind: int) -> Ints:
     fields: list[tuple[int, ...]] = []
     for word, widths in enumerate(words):
         growing = len(widths) - (word == 0)
-        shift, extra = 0, (64 - sum(widths)) // max(1, growing)
+        shift, extra = 0, min(MOST_SPARE_BITS, (64 - sum(widths)) // max(1, growing))
         for needed in widths:
             (least, most), bits = ends[len(fields)], needed + extra * bool(fields)
-            below = (2**bits - 1 - most + least) // 2 if least < 0 else least * (most < 2**bits)
+            # A field starts at zero if it can. Otherwise it has room to go either way.
+            from_zero = least >= 0 and most < 2**bits
+            below = least if from_zero else (2**bits - 1 - most + least) // 2
             fields.append(((least - below) % 2**64, 2**bits - 1, word, shift))
             shift += bits
     return np.array(fields, np.uint64).view(np.int64)

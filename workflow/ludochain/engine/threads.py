@@ -21,7 +21,9 @@ class Threads:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: type | None, *_: object) -> None:
+        if failure:
+            self.program.stop()
         self._executor.shutdown(cancel_futures=True)
 
     def map(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
@@ -40,7 +42,7 @@ class Threads:
     def run(self, kernel: Callable[..., int], *arguments: Any, handled: int = 0) -> int:
         """Call it with the workspace, the entries and a `Move` first, until the move has room."""
         while True:
-            status = kernel(self.program.work, self.program.entries, self.move, *arguments)
+            status = self.program.run(kernel, self.move, *arguments)
             if status in (0, handled):
                 return status
             self._own.move = self.move.after(status, self.program)

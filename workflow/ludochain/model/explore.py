@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 
 from ludochain.model.capacity import Memory, Progress
+from ludochain.model.checks import check_transitions
 from ludochain.model.model import WEIGHT_BITS, Built, Marks, Model, Offers, TooLarge
 from ludochain.model.moves import copied, flattened
 from ludochain.model.rules import NOBODY, Call, Draw, Offer, Outcome, Rules, Win, winner_of
+from ludochain.model.underflow import keep_positive
 
 TRANSITIONS_A_STATE = 10
 TRANSITIONS_ALWAYS_ALLOWED = 20_000_000
@@ -158,6 +160,8 @@ def completed(model: Model, rules: Rules[Any]) -> Model:
             for name, (at, index, _) in labels.items()
         },
     )
+    check_transitions(model)
+    keep_positive(model.probability)
     # The end of the game is the end of its turn, even after Again.
     if not model.ends_turn.all():
         model.ends_turn[model.terminal[model.target]] = True

@@ -11,6 +11,7 @@ import numpy as np
 
 from ludochain.arrays import Array, Floats, Ints
 from ludochain.model.model import WEIGHT_BITS, Marks, Model
+from ludochain.model.underflow import keep_positive
 
 
 def copied(model: Model, nodes: Ints) -> tuple[Model, Ints]:
@@ -147,6 +148,7 @@ def _opened(chain: Model, model: Model) -> Model:
         }
 
     probability = chain.probability[outer] * innermost(model.probability, 1)
+    keep_positive(probability)
     weights = chain.weight[outer], innermost(model.weight, 1)
     totals = innermost(_by_row(np.add, model.weight, model.indptr), 1)
     weight, rounded = _products(*weights, totals, probability, indptr)

@@ -44,10 +44,14 @@ class Replicate:
 
 def _ahead(play: Callable[[Part], Tally], parts: Iterable[Part], threads: int) -> Iterator[Tally]:
     """`Executor.map`, but only a few parts ahead, so that memory stays flat."""
-    with ThreadPoolExecutor(threads) as executor:
+    executor = ThreadPoolExecutor(threads)
+    try:
         pending: deque[Future[Tally]] = deque()
         for part in parts:
             pending.append(executor.submit(play, part))
             if len(pending) > 2 * threads:
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
+    finally:
+        # After Ctrl-C a part may never end, unless the caller stops it.
+        executor.shutdown(wait=False, cancel_futures=True)

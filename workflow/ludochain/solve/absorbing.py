@@ -10,7 +10,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ludochain.arrays import Array, Floats
+from ludochain.model.checks import check_endings
 from ludochain.model.model import Model
+from ludochain.model.underflow import LEAST_TRUSTED
 from ludochain.solve.linear import Solver
 from ludochain.solve.seated import Seated
 from ludochain.solve.system import without_loops
@@ -94,6 +96,7 @@ class Absorbing:
         entered = np.bincount(self.model.target, self.taken, self.model.size).astype(np.float64)
         entered[self.model.start] += 1
         entered *= self.classes.closed
+        check_endings(entered.sum())
         return np.asarray(entered / entered.sum())
 
     @cached_property
@@ -178,7 +181,7 @@ class Absorbing:
         model = self.model
         finishes = self.values(model.terminal[model.target]) + model.terminal
         # Iteration bounds an error against the largest entry, which says nothing of a tiny one.
-        least = 0 if self.solver.method.direct else self.error_bound * 1e4
+        least = LEAST_TRUSTED if self.solver.method.direct else self.error_bound * 1e4
         if finishes[model.start] <= least:
             return np.nan
         rounds = self.taken_by(0) * model.ends_turn

@@ -13,9 +13,10 @@ from ludochain.arrays import Array, Floats, Ints
 from ludochain.compiled import hot, inner, prefetch, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.engine import moves
-from ludochain.engine.moves import NO_EVENT, Move, amount, look_up, open_move
-from ludochain.engine.nodes import real, total_weight
+from ludochain.engine.moves import NO_EVENT, Move, amount, finds_all, open_move
+from ludochain.engine.nodes import UNLISTED, WRONG_SUM, real, total_weight
 from ludochain.engine.states import Table, unpack
+from ludochain.model.checks import SUM_TOLERANCE
 from ludochain.solve.large.convergence import FAILED, ITERATING, SETTLED, SWEEPS, verdict_of
 from ludochain.solve.system import EPSILON
 
@@ -93,12 +94,14 @@ def fill(
         node, edge, chance = filled[NODES], filled[EDGES], filled[CHANCES]
         if edge + move.counts[moves.EDGES] > len(block.targets):
             break
-        look_up(work, table, move)
+        if not finds_all(work, table, move):
+            return UNLISTED
         for at in range(0, move.counts[moves.NODES] * moves.NODE_SIZE, moves.NODE_SIZE):
             begin = nodes[at + moves.FIRST]
             stop = nodes[at + moves.END]
             is_choice = nodes[at + moves.CHOICE]
             total, before = 1.0 if is_choice else total_weight(work, begin, stop), edge
+            sum_of_chances = 1.0 if is_choice else 0.0
             for outcome in range(begin, stop, w.OUTCOME_SIZE):
                 row, passes = work[outcome + w.TARGET], work[outcome + w.ENDS_TURN]
                 if row < 0:
@@ -114,8 +117,11 @@ def fill(
                     )
                 if not is_choice:
                     chances[chance] = real(work[outcome + w.WEIGHT]) / total
+                    sum_of_chances += chances[chance]
                     chance += 1
                 edge += 1
+            if not abs(sum_of_chances - 1) <= SUM_TOLERANCE:
+                return WRONG_SUM
             block.nodes[node] = edge - before << FLAG_BITS | is_choice * IS_CHOICE
             node += 1
         block.nodes[node - 1] |= IS_STATE

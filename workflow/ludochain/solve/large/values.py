@@ -8,12 +8,14 @@ from ludochain.arrays import Array, Floats, Ints
 from ludochain.compiler import workspace as w
 from ludochain.engine.moves import NO_EVENT, TURNS
 from ludochain.engine.program import Program
-from ludochain.engine.states import number_of
+from ludochain.engine.states import numbers_of
 from ludochain.engine.threads import Threads
 from ludochain.errors import PrecisionError
 from ludochain.model.capacity import cores
+from ludochain.model.checks import check_endings
 from ludochain.model.rules import LENGTH, Objective, objective_value
 from ludochain.solve.large.bounds import bounds
+from ludochain.solve.large.checks import check_answer
 from ludochain.solve.large.graph import Order, ordered
 from ludochain.solve.large.sweeps import Summed
 from ludochain.solve.linear import TOLERANCE
@@ -47,6 +49,7 @@ def best_play(
             np.array([seats - 1, 2 - seats]), event, float(objective.sign), order.terminals
         )
         found = bounds(threads, order, summed, np.column_stack([payoff, -payoff]))
+    check_answer(program, order, summed, found)
     [total], [error] = _at_start(program, order, found)
     halved = seats == 2 and objective.event is None
     value = objective_value(total, objective.sign, halved)
@@ -78,7 +81,10 @@ def length_and_winners(program: Program, most_states: int) -> Solved:
         ]
         summed = Summed(2 * np.repeat([*passed, len(passed)], 2), TURNS, 1.0, order.terminals)
         endings = np.stack([ends, -ends], axis=2).reshape(len(ends), 2 * ends.shape[1])
-        value, error = _at_start(program, order, bounds(threads, order, summed, endings))
+        found = bounds(threads, order, summed, endings)
+    check_answer(program, order, summed, found)
+    value, error = _at_start(program, order, found)
+    check_endings(value[-seats - 1 : -1].sum())
     # The last round lacks the turns of those who sit after the last mover.
     weights = np.append(np.arange(seats)[::-1], 1) / seats
     length, slack = weights @ value[-seats - 1 :], weights @ error[-seats - 1 :]
@@ -96,7 +102,8 @@ def _winners(order: Order, seats: int) -> Ints:
 
 def _at_start(program: Program, order: Order, found: Floats) -> tuple[Floats, Floats]:
     """Each quantity, and the most by which that can be out."""
-    low, negated = found[number_of(order.states.table, program.start)].reshape(-1, 2).T
+    [start] = numbers_of(order.states.table, program.start[None])
+    low, negated = found[start].reshape(-1, 2).T
     return (low - negated) / 2, -(low + negated) / 2
 
 

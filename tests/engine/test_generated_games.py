@@ -1,0 +1,115 @@
+"""Generated games give the same states and values in Python, compiled, and as a large game.
+
+For other games than the usual few, name their seeds: `GAME_SEEDS=100-200 pytest` and this file.
+"""
+
+import os
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import ludochain
+from generated_games import Generated
+from ludochain import InputError
+from ludochain.engine import listing
+from ludochain.engine import states as packing
+from ludochain.games.loading import load
+from ludochain.model import explore
+from ludochain.model.model import as_arrays
+from ludochain.sampling import direct
+from ludochain.solve.large import bounds, checks, graph, values
+
+FIRST, LAST = map(int, os.environ.get("GAME_SEEDS", "0-5").split("-"))
+SETTINGS = 4
+
+
+def turn_down(patch, random):
+    """Make small games take the branches of large ones."""
+    threads, task = random.randint(1, 3), random.choice([8, 64, 2**10, 2**19])
+    patch.setattr(values, "cores", lambda: threads)
+    patch.setattr(graph, "TASK", task)
+    patch.setattr(bounds, "TASK", task)
+    patch.setattr(graph, "LARGE_COMPONENT", random.choice([3, 10**5]))
+    patch.setattr(bounds, "FEW_BLOCKS", random.choice([1, 4]))
+    patch.setattr(bounds, "KEPT_SHARE", random.choice([0, 0.8]))
+    patch.setattr(listing, "BATCH", random.choice([1, 50, 2**18]))
+    patch.setattr(packing, "MOST_SPARE_BITS", random.choice([0, 1, 64]))
+    patch.setattr(packing, "FEWEST_SLOTS", random.choice([4, 2**12]))
+    patch.setattr(packing.States, "BATCH", random.choice([7, 2**18]))
+    patch.setattr(direct, "PART_GAMES", 16)
+    patch.setattr(checks, "LEAST_WORK", 2_000)
+    return threads
+
+
+@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+def test_every_way_gives_the_same_states_and_values(seed):
+    generated = Generated(seed)
+    for _ in range(SETTINGS):
+        game = generated.game()
+        with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings():
+            warnings.simplefilter("ignore", UserWarning)
+            threads = turn_down(patch, generated.random)
+            size = assert_the_same_model(game)
+            assert_the_same_games(game, threads)
+            if not generated.chooses:
+                assert_the_same_length_and_winners(game, patch)
+            elif game["players"] <= 2:
+                early = [generated.state(game, place) for place in range(4)]
+                assert_the_same_best_play(game | {"policy": "optimal"}, size, early)
+
+
+def assert_the_same_model(game):
+    def arrays(engine):
+        found = as_arrays(load(game, {"engine": engine}).build())
+        del found["engine"]
+        texts = found.pop("offers/texts", None)
+        return found | {k: texts[found[k]] for k in ("offers/label", "offers/call") if k in found}
+
+    expected = arrays("python")
+    np.testing.assert_equal(arrays("compiled"), expected)
+    return len(expected["states"])
+
+
+def assert_the_same_games(game, threads):
+    ours, pythons = (
+        ludochain.simulate(game, games=100, max_states=1, engine=engine, threads=threads)
+        for engine in ("compiled", "python")
+    )
+    for table in "summary", "by_seat", "by_event":
+        pd.testing.assert_frame_equal(getattr(ours, table), getattr(pythons, table))
+
+
+def assert_the_same_length_and_winners(game, patch):
+    expected = ludochain.analyse(game, engine="python")
+    patch.setattr(explore, "MOST_TRANSITIONS", 0)
+    found = ludochain.analyse(game, engine="compiled")
+    assert "simulated_only" in set(found.notes.topic)
+    assert found["states"] == expected["states"]
+    bound = found["error_bound"] + expected["error_bound"]
+    assert found["mean_length"] == pytest.approx(expected["mean_length"], rel=bound, abs=bound)
+    assert list(found.by_seat.exact) == pytest.approx(list(expected.by_seat.exact), abs=bound)
+
+
+def assert_the_same_best_play(game, size, states):
+    try:
+        expected = ludochain.analyse(game, engine="python")
+    except InputError:  # It is never won, or has no points.
+        with pytest.raises(InputError, match=r"objective"):
+            ludochain.analyse(game, value_only=True)
+        return
+    found = ludochain.analyse(game, value_only=True)
+    assert "Best play is solved" in " ".join(found.notes.note)
+    assert found["states"] == size
+    bound = found["error_bound"] + expected["error_bound"]
+    assert found["value"] == pytest.approx(expected["value"], rel=bound, abs=bound)
+    for state in states:
+        assert advice(found, state) == pytest.approx(advice(expected, state), rel=1e-7, abs=1e-7)
+
+
+def advice(results, state):
+    try:
+        return results.advise(state).set_index(["call", "choice"]).value.to_dict()
+    except InputError:  # The state is out of reach, or has no choices.
+        return {}
