@@ -62,3 +62,42 @@ def test_the_command_refuses_to_vary_the_seed(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["tune", "pig", "--target", "mean_length=5", "--vary", "seed=1..3"])
     assert "Set it with --seed" in capsys.readouterr().err
+
+
+def hop(square, faces=(1, 2), goal=4):
+    if square < goal:
+        for face in faces:
+            yield 1, square + face
+
+
+def test_a_flat_tuple_is_one_value_of_a_parameter_whose_default_is_one():
+    # From 0 to 2 or more takes a second hop only after a 1.
+    found = ludochain.sweep(hop, start=0, faces=(1, 2, 3), goal=[1, 2])["mean_length"]
+    assert found.to_dict() == pytest.approx({1: 1, 2: 4 / 3})
+    tuned = ludochain.tune(hop, {"mean_length": 1.3}, start=0, faces=(1, 2, 3), goal=(1, 2, 3))
+    assert (tuned.best, tuned.value) == ({"goal": 2}, pytest.approx(4 / 3))
+
+
+@pytest.mark.parametrize("several", [list, tuple])
+def test_several_tuples_are_tried_in_turn(several):
+    faces = several([(1,), (1, 2, 3)])
+    assert list(ludochain.sweep(hop, start=0, faces=faces, goal=2)["mean_length"]) == [2, 4 / 3]
+
+
+def test_a_policy_for_each_seat_is_one_lineup():
+    keys = {"goal": 8, "policy": ["hold_at", "random"]}
+    tuned = ludochain.tune("pig", {"value": "greatest"}, total=[2, 8], **keys)
+    assert list(tuned.tried) == ["total", "value", "stderr"]
+    assert tuned.value == pytest.approx(ludochain.analyse("pig", **tuned.best, **keys)["value"])
+    with pytest.raises(InputError, match="To try several, give a list of lists"):
+        ludochain.tune("pig", {"value": "greatest"}, **keys)
+
+
+def test_a_list_of_lineups_and_the_commands_policies_are_tried_in_turn(tmp_path, monkeypatch):
+    lineups = [["random", "optimal"], ["optimal", "random"]]
+    tuned = ludochain.tune("pig", {"value": "greatest"}, goal=8, policy=lineups)
+    assert tuned.best == {"policy": ["optimal", "random"]}
+    monkeypatch.chdir(tmp_path)
+    varied = ["--vary", "policy=random,optimal", "--vary", "goal=8"]
+    main(["tune", "pig", "--target", "mean_length=greatest", *varied])
+    assert "policy: random" in (tmp_path / "pig-tuned.yaml").read_text()

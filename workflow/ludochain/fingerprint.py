@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from ludochain.home import PACKAGE
+from ludochain.home import GAMES, PACKAGE
 
 # Lines are matched rather than parsed: every run does this for the whole package.
 IMPORT = re.compile(r"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
@@ -130,6 +130,13 @@ def code_behind(*roots: Callable[..., object]) -> dict[str, str]:
         elif library := LIBRARIES.get(module.partition(".")[0]):
             found[library] = library_version(library)
     return found
+
+
+@cache
+def package_digest() -> str:
+    """A digest of all our code and of the bundled games, for what may use any of it."""
+    files = sorted([*PACKAGE.glob("**/*.py"), *GAMES.glob("*.*")])
+    return digest([path.read_text(encoding="utf-8") for path in files])
 
 
 def code_is_as_planned() -> bool:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from pydantic import Field
@@ -89,7 +89,7 @@ def sweep(
     The options are those of a study's experiment, and so are the results.
     """
     name, (game, given) = default_name(game), as_keys(game, keys)
-    swept = {key: list(values) for key, values in given.items() if is_several(values)}
+    swept = {key: list(given[key]) for key in keys_to_vary(game, given)}
     if not swept:
         raise InputError("sweep: give a key several values, as in goal=range(10, 101, 10).")
     source = Source(name)
@@ -122,8 +122,18 @@ def sweep(
     return Results(Swept([each.game for each in experiment.variants], frames))
 
 
-def is_several(values: object) -> bool:
-    return isinstance(values, Iterable) and not isinstance(values, str | Mapping)
+def keys_to_vary(game: GameLike, given: Mapping[str, Any]) -> list[str]:
+    """The keys that are given several values, and not one value that is itself a collection."""
+    keys = [
+        key
+        for key, values in given.items()
+        if isinstance(values, Iterable) and not isinstance(values, str | Mapping)
+    ]
+    # A game that needs one of those keys has no default to judge by. Any fault is told later.
+    with suppress(InputError):
+        without = load(game, {key: given[key] for key in given if key not in keys})
+        keys = [key for key in keys if not without.is_one_value(key, given[key])]
+    return keys
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -84,16 +83,13 @@ class Found(Tables):
         self.labels = {"experiment": name, "variant": BASE}
         self.game, self.findings = game, findings
         #: A large game has no table of choices, and is asked about each state.
-        self.large = model if isinstance(model, TooLarge) and "values" in model.solved else None
-
-    @cached_property
-    def _adviser(self) -> "Adviser":
-        assert self.large
-        return adviser_of(self.game, self.large)
+        self.adviser: Adviser | None = None
+        if isinstance(model, TooLarge) and "values" in model.solved:
+            self.adviser = adviser_of(game, model)
 
     def choices(self, state: Hashable) -> pd.DataFrame:
-        if self.large:
-            return self._frame("by_choice", choices_at(self._adviser, state))
+        if self.adviser:
+            return self._frame("by_choice", choices_at(self.adviser, state))
         return super().choices(state)
 
     def _read(self, table: str, quantity: str | None) -> pd.DataFrame:

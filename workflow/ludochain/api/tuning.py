@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ludochain.api.calls import analyse, blamed, is_several, refuse_ambiguous, simulate
+from ludochain.api.calls import analyse, blamed, keys_to_vary, refuse_ambiguous, simulate
 from ludochain.api.results import Results
 from ludochain.claims.evaluate import NotComputed, Tables
 from ludochain.claims.formulas import require_comparable
@@ -19,7 +19,9 @@ from ludochain.config import limits
 from ludochain.config.source import Source, shown
 from ludochain.config.study_keys import Compare
 from ludochain.config.sweeps import label, plotted
+from ludochain.config.values import whole
 from ludochain.errors import InputError
+from ludochain.games.choosing import Choosing
 from ludochain.games.loading import GameLike, as_keys, load
 
 #: Up to `FEW` combinations are all tried. With more, the search starts at `GRID` values a key.
@@ -42,12 +44,16 @@ def tune(game: GameLike, target: Mapping[str, Any], /, *, seed: int = 1, **keys:
     """The values of the keys that bring a quantity or a formula nearest to a target.
 
     `tune("pig", {"mean_length": 4}, goal=range(10, 51))`. The target may also be `"least"` or
-    `"greatest"`. Keys with one value are overrides.
+    `"greatest"`. Keys with one value are overrides, and so is a `policy` with one for each seat.
     """
     game, given = as_keys(game, keys)
-    varied = {key: _in_order(key, values) for key, values in given.items() if is_several(values)}
+    varied = {key: _in_order(key, given[key]) for key in keys_to_vary(game, given)}
+    hint = ""
+    if _is_a_lineup(game, given, varied):
+        del varied["policy"]
+        hint = " A policy for each seat is one lineup. To try several, give a list of lists."
     if not varied:
-        raise InputError("tune: give a key several values, as in goal=range(10, 101).")
+        raise InputError(f"tune: give a key several values, as in goal=range(10, 101).{hint}")
     fixed = {key: given[key] for key in given if key not in varied}
 
     def keys_at(point: Point) -> dict[str, Any]:
@@ -91,6 +97,20 @@ def search(sizes: Sequence[int], ordered: Sequence[bool], miss: Callable[[Point]
         before, best = best, min(product(*around), key=lambda point: (miss(point), point))
         if best == before and max(steps) == 1:
             return best
+
+
+def _is_a_lineup(
+    game: GameLike, given: Mapping[str, Any], varied: Mapping[str, Sequence[Any]]
+) -> bool:
+    """Whether `policy` has one policy for each seat, rather than several to try in turn."""
+    if "policy" not in varied or not isinstance(policies := given["policy"], list | tuple):
+        return False
+    if any(isinstance(each, list | tuple) for each in policies):
+        return False
+    first = load(game, {**given, **{key: values[0] for key, values in varied.items()}})
+    if not isinstance(first, Choosing) or first.policy is None:  # The rules have such a parameter.
+        return False
+    return len(policies) in map(whole, varied.get("players", [first.seats]))
 
 
 def _in_order(key: str, values: Any) -> Sequence[Any]:

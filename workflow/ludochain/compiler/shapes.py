@@ -14,6 +14,7 @@ import numpy as np
 from ludochain.arrays import Ints
 from ludochain.compiler.obstacle import Obstacle
 from ludochain.model.names import in_fixed_order
+from ludochain.model.sets import PLAIN
 
 Shape: TypeAlias = "Literal['int', 'bool', 'float', 'str', 'None'] | Fixed | Items"
 
@@ -94,7 +95,7 @@ class Codec:
 
     def shape_of(self, values: Sequence[Any], fixed: bool = False) -> Shape:
         """The one shape of all these values. If it must be `fixed`, it has no `Items`."""
-        kinds = set(map(type, values))
+        kinds = {PLAIN.get(kind, kind) for kind in set(map(type, values))}
         if kinds == {bool} or kinds == {str}:
             return "bool" if bool in kinds else "str"
         if kinds <= {int, bool, float}:

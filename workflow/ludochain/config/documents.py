@@ -28,6 +28,12 @@ class Entries(dict[str, Any]):
         self.repeats: list[tuple[str, Any]] = []
 
 
+class Unquoted(str):
+    """Text that was written without quotes, and so may be meant as a number."""
+
+    __slots__ = ()
+
+
 def read_document(path: Path) -> Any:
     return parse(read_text(path))
 
@@ -108,7 +114,9 @@ class _Builder:
         before = self.size
         self.grow(1)
         if isinstance(event, yaml.ScalarEvent):
-            value = None if not event.style and event.value in NULLS else event.value
+            value = event.value
+            if not event.style:
+                value = None if value in NULLS else Unquoted(value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self.value(item, depth + 1) for item in self.until(yaml.SequenceEndEvent)]
         else:

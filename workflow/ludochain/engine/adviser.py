@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,8 +41,13 @@ class Adviser(Rules[Any]):
 
     def __init__(self, rules: Rules[Any], solved: dict[str, Array]) -> None:
         self.rules, self.players, self.lineup = rules, rules.players, rules.lineup
-        self.program, self.best = Program(Translation(rules, {})), Best.of(solved, rules.players)
+        # The program takes its copy of the rules' tables now, so later edits change no advice.
+        self.program, self.solved = Program(Translation(rules, {})), solved
         self.threads = Threads(self.program, 1)
+
+    @cached_property
+    def best(self) -> Best:
+        return Best.of(self.solved, self.players)
 
     def decisions(self, state: Hashable) -> dict[str, Decision]:
         """By the nested call that offers them, in the order of the move."""

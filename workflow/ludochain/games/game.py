@@ -251,6 +251,14 @@ class Game(Keys):
         """The rules as JSON data: the same however they were written, and a valid game file."""
         return self.model_dump(mode="json")
 
+    def inputs(self) -> str:
+        """A digest of whatever besides `canonical` the results depend on. Raises `InputError`."""
+        return ""
+
+    def is_one_value(self, key: str, value: object) -> bool:
+        """Whether `sweep` and `tune` take this collection as one value of a key."""
+        return False
+
     def as_file(self) -> str:
         """The text of a game file that needs no other file."""
         changed = self.model_dump(exclude_defaults=True)

@@ -79,6 +79,10 @@ def read_study(name: str, overrides: Mapping[str, Any] | None = None) -> Study:
         written = {"experiments": [{"game": name, "name": path.stem.lstrip(".")[:100]}]}
     keys = StudyKeys.read(written | StudyKeys.known_keys(overrides, source.at("--config")), source)
     experiments = list(_experiments(written.get("experiments"), keys.scale if keys else 1, source))
+    for experiment in experiments:
+        with source.reading(experiment.name):
+            for variant in experiment.variants:
+                variant.game.inputs()  # A game whose inputs cannot be known must not be cached.
     claims = [each.model_dump(mode="json") for each in read_articles(written.get("claims"), source)]
     source.refuse_if_faulty()
     assert keys

@@ -11,6 +11,7 @@ from ludochain.config.values import numerators
 from ludochain.errors import InputError
 from ludochain.games.python.parameters import converted
 from ludochain.games.python.script import Mistake, Script, arguments_of
+from ludochain.games.python.snapshots import Snapshots
 from ludochain.games.python.spec import PythonGame
 from ludochain.games.python.values import exactly, is_rounded
 from ludochain.model.names import exact_name_of, name_of, renamed, shown, written
@@ -31,9 +32,11 @@ class Place(NamedTuple):
 
 
 class Chooser:
-    def __init__(self, game: PythonGame, script: Script, step_asks: dict[str, Any]) -> None:
+    def __init__(
+        self, game: PythonGame, script: Script, step_asks: dict[str, Any], snapshots: Snapshots
+    ) -> None:
         self.script, self.parameters, defaults = script, game.arguments(), game.defaults()
-        self.step_asks = step_asks
+        self.step_asks, self.snapshots = step_asks, snapshots
         self.state_name = next(iter(inspect.signature(script.step).parameters))
         #: Whether a policy that is in use gave a float as a weight.
         self.rounded = False
@@ -115,7 +118,11 @@ class Chooser:
         given = self.script.step(place.state, **self.step_asks)
         for taken in place.path:
             given = next(islice(given, taken, None))[1]
-        return {outcome[0].label: outcome[1] for outcome in given}
+        return {
+            choice.label: self.snapshots.of(after, place.state)
+            for choice, after, *_ in given
+            if type(after) is GeneratorType
+        }
 
 
 def _weights(answer: Any, choices: dict[Hashable, Any]) -> tuple[list[int], bool]:

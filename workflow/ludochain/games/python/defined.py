@@ -1,17 +1,28 @@
-"""Rules that are functions of the running program, as in a notebook, in place of a file's text."""
+"""Rules that are functions of the running program, as in a notebook, in place of a file's text.
 
+They run as they are, with the program's own names and classes, so that they mean what they would
+if the program called them. Whatever they change is put back afterwards. Each run then starts from
+the same values, as that of a file does.
+"""
+
+import ast
 import inspect
 import linecache
-import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
-from functools import cache
-from types import CodeType, FunctionType, ModuleType
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-from ludochain.games.python.rewriting import rewritten
+from ludochain.games.python.holders import COLLECTIONS, Contents, Names, contents_of, put
+from ludochain.games.python.reach import CACHED, Reach, codes_in, is_users
+from ludochain.games.python.rewriting import hooks, rewritten
 from ludochain.games.python.script import Code, Script, is_policy
-from ludochain.model.rules import Choice
+from ludochain.model.rules import Choice, Line
+from ludochain.model.sets import ORDERED, with_ordered_sets
+
+#: Two threads must not run with the same names at once.
+_RUNNING = threading.RLock()
 
 
 def keys_of(given: object, keys: Mapping[str, Any]) -> dict[str, Any] | None:
@@ -47,100 +58,97 @@ def _named(policy: Any, names: dict[str, Any]) -> Any:
 
 
 class Defined(Code):
-    """It keeps the names as they were at the call, so later edits in a notebook change nothing."""
-
     def __init__(self, names: dict[str, Any]) -> None:
-        self.names = names
-        roots = [v for k, v in names.items() if k in ("start", "step") or is_policy(k, v)]
-        self.functions = list(_reached(roots, {}))
+        # It keeps no other name, which might be that of the program's last results.
+        self.names = {k: v for k, v in names.items() if k in ("start", "step") or is_policy(k, v)}
+        self.reach = Reach(self.names.values())
+        self.functions = list(filter(is_users, self.reach.of_type(FunctionType)))
         self.file = "the module"
         self.sources = {
             (file := each.__code__.co_filename): "".join(linecache.getlines(file, each.__globals__))
             for each in self.functions
         }
-        played = _reached([names.get("step")], {})
-        self.chooses = any(
-            "Choice" in _names(each.__code__) or any(value is Choice for value in _used(each))
-            for each in played
-        )
-        self._globals = {id(each.__globals__): dict(each.__globals__) for each in self.functions}
-        self._generators = {f.__name__ for f in self.functions if inspect.isgeneratorfunction(f)}
-        self._rewritten = cache(self._rewritten_code)
+        played = Reach([self.names.get("step")])
+        self.chooses = "Choice" in played.names or id(Choice) in played.values
+        #: Each rewritten code object by its original. One whose text was edited since is absent.
+        self._rewritten: dict[CodeType, CodeType] = {}
+        for file in self.sources:
+            with suppress(SyntaxError, ValueError):
+                self._rewritten |= self._rewritten_in(file)
+        self._dropped: list[tuple[Any, Line]] = []
+        #: While the rules run: each thing that they could change, and what it held at first.
+        self._at_first: list[tuple[Any, Contents]] = []
 
     def run(self, script: Script) -> dict[str, Any]:
-        """Copies of the functions, rewritten as a file would be, with names of their own."""
-        spaces = {key: names | script.hooks for key, names in self._globals.items()}
-        copies = {
-            id(each): self._copy(each, spaces[id(each.__globals__)]) for each in self.functions
-        }
-        for space in spaces.values():
-            space |= {name: copies[id(v)] for name, v in space.items() if id(v) in copies}
-        script.defined += [value for each in self.functions for value in _used(each)]
-        return {name: copies.get(id(value), value) for name, value in self.names.items()}
+        script.defined, script.dropped = self.reach.of_type(type), self._dropped
+        return self.names
 
     def text_of(self, code: CodeType) -> str:
-        known = self._rewritten(code.co_filename) if code.co_filename in self.sources else {}
-        return super().text_of(code) if code in known or code in known.values() else ""
+        known = code in self._rewritten or code in self._rewritten.values()
+        return super().text_of(code) if known else ""
 
-    def _copy(self, function: FunctionType, names: dict[str, Any]) -> Callable[..., Any]:
-        code = self._rewritten(function.__code__.co_filename).get(function.__code__)
-        details = function.__name__, function.__defaults__, function.__closure__
-        copy = FunctionType(code or function.__code__, names, *details)
-        copy.__kwdefaults__, copy.__dict__ = function.__kwdefaults__, function.__dict__
-        return copy
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Within this the functions are rewritten as those of a file are."""
+        with _RUNNING:
+            holders, outer = self._holders(), self._at_first
+            before = [(holder, contents_of(holder)) for holder in holders]
+            try:
+                self._prepare(holders)
+                self._at_first = [(holder, contents_of(holder)) for holder in holders]
+                yield
+            finally:
+                self.clear_stale_caches()
+                self._at_first = outer
+                for holder, contents in before:
+                    put(holder, contents)
 
-    def _rewritten_code(self, file: str) -> dict[CodeType, CodeType]:
-        """Each rewritten code object by its original. One whose text was edited since is absent."""
-        with suppress(SyntaxError, ValueError):
-            sources = {file: self.sources[file]}
-            before = compile(sources[file], file, "exec", dont_inherit=True)
-            after = compile(rewritten(file, sources, self._generators), file, "exec", 0, True)
-            return dict(zip(_codes(before), _codes(after), strict=True))
-        return {}
+    def clear_stale_caches(self) -> bool:
+        caches = [each for each in self.reach.of_type(CACHED) if each.cache_info().currsize]
+        if not caches or all(contents_of(each).is_same(held) for each, held in self._at_first):
+            return False
+        for each in caches:
+            each.cache_clear()
+        return True
+
+    def _holders(self) -> list[Any]:
+        reach, names = self.reach, [*self.reach.names, *hooks([])]
+        modules = [each.__dict__ for each in reach.of_type(ModuleType) if is_users(each)]
+        spaces = {id(each): each for each in (*modules, *(f.__globals__ for f in self.functions))}
+        return [
+            *(Names(space, names) for space in spaces.values()),
+            *self.functions,
+            *filter(is_users, reach.of_type(type)),
+            *(each for kind in (CellType, *COLLECTIONS) for each in reach.of_type(kind)),
+        ]
+
+    def _prepare(self, holders: list[Any]) -> None:
+        self._dropped.clear()
+        for function in self.functions:
+            function.__globals__.update(hooks(self._dropped))
+            function.__code__ = self._rewritten.get(function.__code__, function.__code__)
+        if any(type(value) in ORDERED for value in self.reach.values.values()):
+            made: dict[int, Any] = {}
+            for holder in holders:
+                keys, values = with_ordered_sets(tuple(map(tuple, contents_of(holder))), made)
+                put(holder, Contents(list(keys), list(values)))
+
+    def _rewritten_in(self, file: str) -> dict[CodeType, CodeType]:
+        text, own = self.sources[file], {each.__code__ for each in self.functions}
+        generators = {f.__name__ for f in self.functions if inspect.isgeneratorfunction(f)}
+        before, after = ast.parse(text, file).body, rewritten(file, {file: text}, generators).body
+        found = dict(zip(_compiled(before, file), _compiled(after, file), strict=True))
+        if any(code.co_filename == file and code not in found for code in own):
+            # A notebook compiles each statement of a cell alone, which can give other code.
+            for old, new in zip(before, after, strict=True):
+                found |= zip(_compiled([old], file), _compiled([new], file), strict=True)
+        return {old: new for old, new in found.items() if old in own}
 
 
-def _reached(values: list[Any], seen: dict[int, Any]) -> Iterator[FunctionType]:
-    """The user's own functions among these, and those that they name."""
-    for value in values:
-        if id(value) in seen or not _is_users(value):
-            continue
-        seen[id(value)] = value
-        if isinstance(value, FunctionType):
-            yield value
-            yield from _reached(_used(value), seen)
-        else:
-            yield from _reached(list(getattr(value, "__dict__", {}).values()), seen)
-
-
-def _is_users(value: Any) -> bool:
-    if not (callable(value) or isinstance(value, ModuleType)):
-        return False
-    module = value if isinstance(value, ModuleType) else inspect.getmodule(value)
-    package = getattr(module, "__name__", "").partition(".")[0]
-    installed = "-packages" in (getattr(module, "__file__", None) or "") and package != "__main__"
-    return not (installed or package in sys.stdlib_module_names or package == "ludochain")
-
-
-def _used(function: FunctionType) -> list[Any]:
-    named = [function.__globals__.get(name) for name in _names(function.__code__)]
-    return [*named, *_enclosed(function).values()]
+def _compiled(statements: list[ast.stmt], file: str) -> Iterator[CodeType]:
+    return codes_in(compile(ast.Module(statements, []), file, "exec", dont_inherit=True))
 
 
 def _enclosed(function: FunctionType) -> dict[str, Any]:
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    found = {}
-    for name, cell in cells:
-        with suppress(ValueError):  # not yet assigned
-            found[name] = cell.cell_contents
-    return found
-
-
-def _names(code: CodeType) -> list[str]:
-    return [name for each in _codes(code) for name in each.co_names]
-
-
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _codes(constant)
+    return {name: value for name, cell in cells for value in contents_of(cell).values}

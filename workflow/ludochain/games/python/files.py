@@ -1,26 +1,13 @@
-"""The files that rules may read: copies of those that the game holds, and no others."""
+"""The files that rules may read: copies of those that the game lists."""
 
-import os
-import sys
-import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, chdir, contextmanager
-from contextvars import ContextVar
-from functools import cache
+from contextlib import chdir, contextmanager
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from ludochain.config.source import read_text, shown
 from ludochain.config.values import listed, text
-from ludochain.home import PACKAGE
-
-#: What the names of the rules' modules begin with.
-MODULE_PREFIX = "ludochain_rules_"
-
-#: The folders in which rules that are running may read, or None to allow any.
-_readable: ContextVar[tuple[str, ...] | None] = ContextVar("readable", default=None)
-_INSTALLED = "site-packages", "dist-packages", str(Path(os.__file__).parent), str(PACKAGE)
 
 
 class Unread(NamedTuple):
@@ -28,10 +15,6 @@ class Unread(NamedTuple):
 
     written: Any
     folder: Path
-
-
-class UntrackedFile(Exception):
-    """Not an OSError, which rules might catch and take for a missing file."""
 
 
 def data_of(given: Any) -> dict[str, str]:
@@ -51,47 +34,12 @@ def _within(written: Any) -> str:
 
 @contextmanager
 def among(data: Mapping[str, str]) -> Iterator[None]:
-    """Run rules in a folder with only these files. Reading another would make caching unsafe."""
-    _listen()
-    with ExitStack() as stack:
-        folders: tuple[str, ...] = _INSTALLED
-        if data:
-            stack.enter_context(chdir(stack.enter_context(TemporaryDirectory())))
-            folders += (str(Path.cwd()),)
-            for name, content in data.items():
-                Path(name).parent.mkdir(parents=True, exist_ok=True)
-                Path(name).write_text(content, encoding="utf-8")
-        stack.callback(_readable.reset, _readable.set(folders))
+    """Work in a folder that has these files, if there are any."""
+    if not data:
         yield
-
-
-@contextmanager
-def unwatched() -> Iterator[None]:
-    token = _readable.set(None)
-    try:
+        return
+    with TemporaryDirectory() as folder, chdir(folder):
+        for name, content in data.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_text(content, encoding="utf-8")
         yield
-    finally:
-        _readable.reset(token)
-
-
-def _called_by_rules() -> bool:
-    """The compiler reads files of its own while the rules are in use."""
-    modules = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(None))
-    return any(module.startswith(MODULE_PREFIX) for module in modules)
-
-
-@cache
-def _listen() -> None:
-    def hear(event: str, details: tuple[Any, ...]) -> None:
-        if event != "open" or not (folders := _readable.get()) or isinstance(details[0], int):
-            return
-        path, flags = Path(os.fsdecode(details[0])).absolute(), details[2]
-        allowed = any(folder in str(path) for folder in folders)
-        quoting = sys._getframe(1).f_globals.get("__name__") == "tokenize"  # a line, for a warning
-        if not (allowed or quoting or flags & os.O_WRONLY) and _called_by_rules():
-            raise UntrackedFile(
-                f"an edit to {path.name} would go unnoticed, and leave stale results. Put it "
-                f'beside the rules, and list it in the game file: "data_files: [{path.name}]".'
-            )
-
-    sys.addaudithook(hear)

@@ -5,7 +5,7 @@ A file beside the rules becomes part of them, and an installed library is known 
 
 import ast
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib.metadata import packages_distributions, version
 from importlib.util import find_spec
@@ -14,6 +14,7 @@ from pathlib import Path
 from ludochain.config.source import read_text
 
 RANDOMNESS = {"random", "secrets"}
+OUTCOMES = {f"ludochain.{name}" for name in ("Again", "Choice", "Draw", "Win")}
 
 
 @cache
@@ -67,6 +68,17 @@ def libraries(file: str, source: str, beside: Mapping[str, str]) -> dict[str, st
             raise ValueError(_untracked(where, line, name))
         found[name] = installed
     return dict(sorted(found.items()))
+
+
+def uses_our_code(sources: Iterable[str]) -> bool:
+    """Whether rules may use more of ludochain than the four classes that they yield."""
+    for node in (node for source in sources for node in ast.walk(ast.parse(source))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            within = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            names = {within + alias.name for alias in node.names} - OUTCOMES
+            if any(name.partition(".")[0] == "ludochain" for name in names):
+                return True
+    return False
 
 
 def _foreign(file: str, source: str, beside: Mapping[str, str]) -> Iterator[tuple[str, int, str]]:

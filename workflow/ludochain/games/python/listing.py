@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -17,12 +18,16 @@ from ludochain.model.rules import Call, Offer, Outcome
 # One state in so many is looked at more closely.
 SAMPLED = 64
 CALLS_COMPARED = 100
+#: In such a move, so many calls at each of so many depths are run as soon as they are yielded.
+CALLS_AT_ONCE, DEPTHS_AT_ONCE = 25, 4
 STATE_BYTES = 5_000
 BYTES_ALWAYS_ALLOWED = 500_000_000
 
 
 class Listing(Rulebook):
     seen = held = 0
+    #: While a move is run early: how many calls at each depth have been run at once.
+    early: Counter[int] | None = None
 
     def step(self, state: Hashable) -> Iterable[Outcome[Hashable]]:
         if self.seen < SAMPLED or not self.seen % SAMPLED:
@@ -31,9 +36,31 @@ class Listing(Rulebook):
         self.seen += 1
         return super().step(state)
 
+    def _call(self, state: Hashable, path: tuple[int, ...], call: Any) -> Call:
+        depth = len(path)
+        if self.early is None or depth > DEPTHS_AT_ONCE or self.early[depth] == CALLS_AT_ONCE:
+            return super()._call(state, path, call)
+        self.early[depth] += 1
+        outcomes = self._outcomes(state, path, call)
+        return Call(lambda: outcomes)
+
     def _check_repeatable(self, state: Hashable) -> None:
-        """Rules that use randomness or keep state between calls would give a meaningless model."""
-        once, twice = _opened(super().step(state)), _opened(super().step(state))
+        """Rules that use randomness or keep state between calls would give a meaningless model.
+
+        So would a nested call that reads a global which its caller goes on to change, since globals
+        are in no snapshot. Such a call gives other outcomes if it is run as soon as it is yielded.
+        """
+        self.early = Counter()
+        once = _opened(super().step(state))
+        self.early = None
+        twice = _opened(super().step(state))
+        if once[0] != twice[0] and twice[0] == _opened(super().step(state))[0]:
+            raise self.script.fault(
+                self.script.step,
+                "a nested call reads a global or a parameter that changes after the call is "
+                "yielded. Pass it the values that it needs, in a tuple or a new list.",
+                bare(state),
+            )
         if once[0] != twice[0]:
             raise self.script.fault(
                 self.script.step,

@@ -4,39 +4,90 @@ They are kept as JSON data, and converted again for each use, so that rules cann
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
+from ludochain.config.documents import Unquoted
 from ludochain.config.source import shown
 from ludochain.config.values import keyed, listed, number, truth, whole
+from ludochain.model.sets import ORDERED, PLAIN
 
 COLLECTIONS = (tuple, list, set, frozenset)
 
 
 def converted(written: Any, default: Any) -> Any:
     """The value as the type of the default. If the default is None, the type is guessed."""
-    if isinstance(default, bool):
+    return _like(written, [default])
+
+
+def _like(written: Any, examples: Sequence[Any]) -> Any:
+    """The value as the type of the examples, which are what the default has in its place."""
+    kinds = {PLAIN.get(type(each), type(each)) for each in examples}
+    if len(kinds) != 1:
+        return _part_like(written, examples)
+    [kind] = kinds
+    if issubclass(kind, bool):
         return truth(written)
-    if isinstance(default, int):
+    if issubclass(kind, int):
         return whole(written)
-    if isinstance(default, float):
+    if issubclass(kind, float):
         return float(written) if str(written) in ("inf", "-inf") else _float(written)
-    if isinstance(default, Fraction):
+    if issubclass(kind, Fraction):
         return number(written)
-    if isinstance(default, str):
+    if issubclass(kind, str):
         if written is None or isinstance(written, (Mapping, *COLLECTIONS)):
             raise ValueError(f"expected text, not {shown(written)}.")
         return str(written)
-    if isinstance(default, Mapping):
-        key, value = _typical(default), _typical(default.values())
-        entries = keyed(written, lambda each: converted(each, key))
-        return {each: converted(item, value) for each, item in entries.items()}
-    if type(default) in COLLECTIONS:
-        item = _typical(default)
-        return type(default)(converted(each, item) for each in listed(written))
+    if issubclass(kind, Mapping):
+        return _mapping_like(written, examples)
+    if kind in COLLECTIONS:
+        return ORDERED.get(kind, kind)(_items_like(written, examples))
     return _guessed(written)
+
+
+def _mapping_like(written: Any, examples: Sequence[Mapping[Any, Any]]) -> dict[Any, Any]:
+    keys = [key for each in examples for key in each]
+    values = [value for each in examples for value in each.values()]
+    # JSON writes every key as text, so among keys of several types only a guess can tell.
+    entries = keyed(written, lambda key: _like(key, keys) if _one_type(keys) else _guessed(key))
+    if _one_type(values):
+        return {key: _like(item, values) for key, item in entries.items()}
+    return {
+        key: _part_like(item, [each[key] for each in examples if key in each] or values)
+        for key, item in entries.items()
+    }
+
+
+def _items_like(written: Any, examples: Sequence[Any]) -> list[Any]:
+    given, items = listed(written), [item for each in examples for item in each]
+    if isinstance(written, str):
+        given = [*map(Unquoted, given)]
+    if _one_type(items):
+        return [_like(each, items) for each in given]
+    # Records such as ("ace", 4) and ("king", 4) show what belongs in each place.
+    is_record = isinstance(examples[0], tuple | list) and len(examples) > 1
+    if is_record and {*map(len, examples)} == {len(given)}:
+        return [*map(_part_like, given, zip(*examples, strict=True))]
+    return [_part_like(each, items) for each in given]
+
+
+def _part_like(written: Any, examples: Sequence[Any]) -> Any:
+    """A part of a value whose parts differ in type. A number stays one, and text stays text."""
+    is_text = [isinstance(each, str) for each in examples]
+    if isinstance(written, str):
+        meant = any(is_text) and (all(is_text) or not isinstance(written, Unquoted))
+        return str(written) if meant else _guessed(written)
+    for kind in Mapping, COLLECTIONS:
+        alike = [each for each in examples if isinstance(each, kind)]
+        if isinstance(written, kind) and _one_type(alike):
+            return _like(written, alike)
+    return _guessed(written)
+
+
+def _one_type(values: Sequence[Any]) -> bool:
+    return len(set(map(type, values))) == 1
 
 
 def _float(written: Any) -> float:
@@ -44,12 +95,6 @@ def _float(written: Any) -> float:
         return float(number(written))
     except OverflowError:
         raise ValueError(f"{shown(written)} is too large.") from None
-
-
-def _typical(items: Iterable[Any]) -> Any:
-    """The first item if all have the same type, and otherwise None."""
-    every = list(items)
-    return every[0] if len(set(map(type, every))) == 1 else None
 
 
 def _guessed(written: Any) -> Any:
@@ -80,3 +125,19 @@ def can_be_written(default: Any) -> bool:
         return bool(converted(plain(default), default) == default)
     except (ValueError, TypeError):
         return False
+
+
+def is_like(value: Any, default: Any) -> bool:
+    """Whether a collection is one value for this default, since it is nested no deeper.
+
+    A list is the usual way to give several values, so it is one only if the default is a list too.
+    """
+    if not isinstance(value, COLLECTIONS) or not isinstance(default, COLLECTIONS):
+        return False
+    if isinstance(value, list) and not isinstance(default, list):
+        return False
+    return _depth(value) <= _depth(default)
+
+
+def _depth(value: Any) -> int:
+    return 1 + max(map(_depth, value), default=0) if isinstance(value, COLLECTIONS) else 0

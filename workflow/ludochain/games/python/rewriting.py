@@ -1,26 +1,33 @@
-"""Two changes to a user's Python before it runs, each against a mistake that Python keeps quiet.
+"""Two changes to a user's Python before it runs. Neither changes what the Python means.
 
 A value that a generator returns is thrown away, and so is a generator that is called as a
-statement. Such values are passed to the function named `DROPPED`, with their place.
+statement. That is usually a slip, so such values are noted with their place.
 
-A set is iterated in an order that differs between processes. So whatever is iterated first goes
-through the function named `IN_ORDER`.
+A set is iterated in an order that differs between processes. So every expression that can make a
+set, whatever it is called, gives one of those in `model/sets.py`.
 """
 
 import ast
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
-DROPPED, IN_ORDER = "__dropped__", "__in_order__"
+from ludochain.model.rules import Line
+from ludochain.model.sets import ordered_class, ordered_items, ordered_result
 
-#: Functions whose results follow the order of their arguments' items.
-ITERATING = {
-    *("list", "tuple", "iter", "enumerate", "zip", "map", "filter", "join", "fromkeys"),
-    *("product", "permutations", "combinations", "combinations_with_replacement", "chain"),
-    *("accumulate", "islice", "Counter", "deque"),
-}
-#: These break ties by that order, when they are given a key.
-RANKING = {"sorted", "min", "max"}
+DROPPED = "__dropped__"
+CLASS, RESULT, ITEMS = "__ordered_class__", "__ordered_result__", "__ordered_items__"
+#: These also make a set of a dict's keys or items.
+SET_OPERATORS = ast.BitAnd, ast.BitOr, ast.BitXor, ast.Sub
+
+
+def hooks(dropped: list[tuple[Any, Line]]) -> dict[str, Callable[..., Any]]:
+    """The functions that rewritten code calls. It adds what it throws away to `dropped`."""
+
+    def drop(value: Any, file: str, line: int) -> Any:
+        dropped.append((value, (file, line)))
+        return value
+
+    return {DROPPED: drop, CLASS: ordered_class, RESULT: ordered_result, ITEMS: ordered_items}
 
 
 def generators_in(sources: Iterable[str]) -> set[str]:
@@ -40,17 +47,13 @@ def rewritten(file: str, sources: dict[str, str], generators: Collection[str]) -
     }
     # What `x = yield from helper()` takes is not dropped, and an unknown callee could be any.
     unheeded = set(generators) - heeded if heeded <= set(generators) else {"step"}
-    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-    rewriter = _Rewriter(file, generators, unheeded, own)
-    tree: ast.Module = ast.fix_missing_locations(rewriter.visit(trees[file]))
-    return tree
+    tree = _OrderingSets().visit(_NotingDrops(file, generators, unheeded).visit(trees[file]))
+    return ast.fix_missing_locations(tree)  # type: ignore[no-any-return]
 
 
-class _Rewriter(ast.NodeTransformer):
-    def __init__(
-        self, file: str, generators: Collection[str], unheeded: set[str], own: set[str]
-    ) -> None:
-        self.file, self.generators, self.unheeded, self.own = file, generators, unheeded, own
+class _NotingDrops(ast.NodeTransformer):
+    def __init__(self, file: str, generators: Collection[str], unheeded: set[str]) -> None:
+        self.file, self.generators, self.unheeded = file, generators, unheeded
 
     def visit(self, node: Any) -> Any:
         self.generic_visit(node)
@@ -61,22 +64,42 @@ class _Rewriter(ast.NodeTransformer):
                         each.value = self._dropped(each.value)
             case ast.Expr(call) if _callee(call) in self.generators:
                 node.value = self._dropped(call)
-            case ast.For() | ast.comprehension():
-                node.iter = _call(IN_ORDER, node.iter)
-            case ast.YieldFrom() | ast.Starred(ctx=ast.Load()):
-                node.value = _call(IN_ORDER, node.value)
-            case ast.Assign([ast.Tuple() | ast.List()]):
-                node.value = _call(IN_ORDER, node.value)
-            case ast.Call(_, arguments, keywords) if (name := _callee(node)) not in self.own:
-                if name in ITERATING or (name in RANKING and keywords and len(arguments) == 1):
-                    node.args = [
-                        each if isinstance(each, ast.Starred) else _call(IN_ORDER, each)
-                        for each in arguments
-                    ]
         return node
 
     def _dropped(self, value: ast.expr) -> ast.expr:
         return _call(DROPPED, value, ast.Constant(self.file), ast.Constant(value.lineno))
+
+
+class _OrderingSets(ast.NodeTransformer):
+    def visit(self, node: Any) -> Any:
+        match node:
+            case ast.pattern():  # It can hold no call, and makes no set.
+                return node
+            case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Set(members)]):
+                # Python builds such a set only once, and no order can show.
+                node.left, members[:] = self.visit(node.left), map(self.visit, members)
+                return node
+        bases = list(getattr(node, "bases", ()))
+        self.generic_visit(node)
+        match node:
+            case ast.Name("set" | "frozenset", ast.Load()):
+                return _call(CLASS, node)
+            case ast.Set() | ast.SetComp() | ast.Call():
+                return _call(RESULT, node)
+            case ast.BinOp(_, operator, other) if _may_make_a_set(operator, other):
+                return _call(RESULT, node)
+            case ast.For() | ast.comprehension():
+                node.iter = _call(ITEMS, node.iter)
+            case ast.YieldFrom() | ast.Starred(ctx=ast.Load()):
+                node.value = _call(ITEMS, node.value)
+            case ast.ClassDef() if len(bases) > 1:  # Another base may have a metaclass of its own.
+                node.bases = bases
+        return node
+
+
+def _may_make_a_set(operator: ast.operator, other: ast.expr) -> bool:
+    is_number = isinstance(other, ast.Constant) and not isinstance(other.value, str)
+    return isinstance(operator, SET_OPERATORS) and not is_number
 
 
 def _call(function: str, first: ast.expr, *more: ast.expr) -> ast.expr:

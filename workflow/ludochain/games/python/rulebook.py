@@ -13,6 +13,7 @@ from ludochain.config import limits
 from ludochain.errors import InputError
 from ludochain.games.python.choices import Chooser, Place
 from ludochain.games.python.script import Mistake, Script, Where, first_line
+from ludochain.games.python.snapshots import Snapshots
 from ludochain.games.python.source import UserSource
 from ludochain.games.python.spec import PythonGame
 from ludochain.games.python.values import (
@@ -39,6 +40,7 @@ from ludochain.model.rules import (
     Source,
     Win,
 )
+from ludochain.model.sets import with_ordered_sets
 
 if TYPE_CHECKING:
     from ludochain.arrays import Array
@@ -66,7 +68,10 @@ class Rulebook(Rules[Hashable]):
         #: Whether any weight was a float, so that no answer is an exact fraction.
         self.rounded = False
         self.events: dict[str, tuple[Mark]] = {}
-        self.chooser = Chooser(game, script, self.asks[script.step]) if game.chooses else None
+        self.snapshots = Snapshots([*script.roots, *given.values()], MOST_OUTCOMES)
+        self.chooser = None
+        if game.chooses:
+            self.chooser = Chooser(game, script, self.asks[script.step], self.snapshots)
         self.lineup = game.lineup if game.chooses else ()
         self.game = game
         self.unsure = game.defined is not None
@@ -80,6 +85,8 @@ class Rulebook(Rules[Hashable]):
         script = self.script
         try:
             state: Hashable = script.start(**self.asks[script.start])
+            if self.game.code.clear_stale_caches():
+                state = script.start(**self.asks[script.start])
             if isinstance(state, Again | Win | Draw):
                 raise Mistake(f"start must return a state, not {state}.")
             check_state(state)
@@ -87,6 +94,7 @@ class Rulebook(Rules[Hashable]):
             raise script.fault(script.start, str(mistake)) from None
         except (Exception, SystemExit) as error:
             raise script.failure(error) from error
+        state = with_ordered_sets(state, {})
         return Typed(state) if self.typed else state
 
     def step(self, state: Hashable) -> Iterable[Outcome[Hashable]]:
@@ -181,6 +189,8 @@ class Rulebook(Rules[Hashable]):
         whole, count = True, 0
         each = self._to_its_return(given) if self.unsure and type(given) is GeneratorType else given
         for count, outcome in enumerate(islice(each, MOST_OUTCOMES + 1), 1):
+            if count > MOST_OUTCOMES:
+                raise Mistake(f"a state may have up to {MOST_OUTCOMES:,} outcomes.")
             if not isinstance(outcome, tuple) or not 2 <= len(outcome) <= 3:
                 if type(outcome) is GeneratorType:
                     raise Mistake(f'write "yield from" before {outcome.__name__}, or a weight.')
@@ -193,8 +203,10 @@ class Rulebook(Rules[Hashable]):
                     weight, whole = self._weight(weight, state, given), False
             if type(after) not in (tuple, int):
                 if type(after) is GeneratorType:
-                    nested = partial(self._outcomes, state, (*path, count - 1), after)
-                    after, ends_turn = Call(nested), False
+                    if not weight:
+                        continue
+                    call = self.snapshots.of(after, state)
+                    after, ends_turn = self._call(state, (*path, count - 1), call), False
                 else:
                     after, ends_turn = self._unwrapped(after)
             try:
@@ -206,14 +218,15 @@ class Rulebook(Rules[Hashable]):
             events = self._events(outcome[2]) if len(outcome) == 3 and outcome[2] != () else ()
             if weight:
                 found.append((weight, after, events, ends_turn))
-            if count > MOST_OUTCOMES:
-                raise Mistake(f"a state may have up to {MOST_OUTCOMES:,} outcomes.")
         if count and not found:
             raise Mistake("every outcome has the weight 0. To end the game here, yield none.")
         if whole:
             return found, choices
         scale = math.lcm(*(each[0].denominator for each in found))
         return [(w.numerator * (scale // w.denominator), *rest) for w, *rest in found], choices
+
+    def _call(self, state: Hashable, path: tuple[int, ...], call: Any) -> Call:
+        return Call(partial(self._outcomes, state, path, call))
 
     def _label(self, choice: Any, earlier: dict[Hashable, Any], count: int) -> Hashable:
         if type(choice) is not Choice or len(earlier) < count - 1:

@@ -13,10 +13,10 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from ludochain.errors import InputError
-from ludochain.games.python.files import MODULE_PREFIX, unwatched
 from ludochain.games.python.parameters import can_be_written
-from ludochain.games.python.rewriting import DROPPED, IN_ORDER, generators_in, rewritten
-from ludochain.model.names import in_fixed_order, shown
+from ludochain.games.python.rewriting import generators_in, hooks, rewritten
+from ludochain.games.python.untracked import MODULE_PREFIX, loading
+from ludochain.model.names import shown
 from ludochain.model.rules import Line
 
 #: A line of the rules, or a function, which stands for its first line.
@@ -38,7 +38,14 @@ class Code(ABC):
 
     @abstractmethod
     def run(self, script: "Script") -> dict[str, Any]:
-        """Define the rules afresh, with the script's `hooks`, and give their names."""
+        """Define the rules for this script, and give their names."""
+
+    def clear_stale_caches(self) -> bool:
+        """Empty the caches of earlier runs, if the rules have since changed a value of theirs.
+
+        Says whether there were any.
+        """
+        return False
 
     def text_of(self, code: CodeType) -> str:
         """The text of the file that defines this function. Empty if that is not known."""
@@ -59,8 +66,8 @@ class Written(Code):
 
         def load(name: str, file: str) -> ModuleType:
             module = modules[name] = ModuleType(MODULE_PREFIX + name)
-            hooks = script.hooks | {"__import__": import_}
-            vars(module).update(__builtins__=vars(builtins) | hooks, __file__=file)
+            added = hooks(script.dropped) | {"__import__": import_}
+            vars(module).update(__builtins__=vars(builtins) | added, __file__=file)
             sys.modules[module.__name__] = module  # where dataclasses look for it
             exec(self._compile(file), vars(module))
             script.defined += vars(module).values()
@@ -69,10 +76,12 @@ class Written(Code):
         def import_(name: str, *details: Any, **named: Any) -> ModuleType:
             if name in self.beside:
                 return modules.get(name) or load(name, f"{name}.py")
-            with unwatched():
-                return builtins.__import__(name, *details, **named)
+            return builtins.__import__(name, *details, **named)
 
-        return vars(load(Path(self.file).stem, self.file))
+        with loading():
+            names = vars(load(Path(self.file).stem, self.file))
+        script.modules = list(modules.values())
+        return names
 
     def _compile(self, file: str) -> CodeType:
         if file not in self._compiled:
@@ -88,7 +97,8 @@ class Script:
         self.file, self.sources = code.file, code.sources
         #: Values that the rules threw away, for the caller to judge and clear.
         self.dropped: list[tuple[Any, Line]] = []
-        self.hooks = {DROPPED: self._drop, IN_ORDER: in_fixed_order}
+        #: Those of the rules' files that were run as they loaded.
+        self.modules: list[ModuleType] = []
         #: What the rules define or import.
         self.defined: list[Any] = []
         try:
@@ -111,9 +121,10 @@ class Script:
             if code.chooses and is_policy(name, each) and each not in self.asks
         }
 
-    def _drop(self, value: Any, *line: Any) -> Any:
-        self.dropped.append((value, line))
-        return value
+    @property
+    def roots(self) -> list[Any]:
+        """All that the rules can reach is reached from these."""
+        return [self.start, self.step, *self.policies.values(), *self.modules]
 
     def _function(self, names: dict[str, Any], name: str) -> Callable[..., Any]:
         found: Callable[..., Any] | None = names.get(name)

@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -20,10 +19,11 @@ from ludochain.figures.catalogue import Feature
 from ludochain.fingerprint import stage
 from ludochain.games.choosing import Choosing, Policies
 from ludochain.games.python.defined import Defined, keys_of
-from ludochain.games.python.files import Unread, among, data_of
+from ludochain.games.python.files import Unread, data_of
 from ludochain.games.python.imports import libraries, neighbours
-from ludochain.games.python.parameters import converted, plain
-from ludochain.games.python.script import Code, Script, arguments_of, written
+from ludochain.games.python.loaded import Loaded, loaded, running
+from ludochain.games.python.parameters import converted, is_like, plain
+from ludochain.games.python.script import Code, written
 from ludochain.model.rules import OPTIMAL, best_play_needs_model
 
 if TYPE_CHECKING:
@@ -93,6 +93,8 @@ class PythonGame(Choosing):
             layer = layer | {"data_files": Unread(layer["data_files"], folder)}
         if isinstance(given, Defined) or (file is None and given is None):
             return layer
+        # What the rules read as they load may have changed since they were last opened.
+        loaded.cache_clear()
         if given and "imports" in layer:
             return layer
         read: dict[str, Any] = {"source": _UNREAD, "imports": {}}
@@ -194,22 +196,27 @@ class PythonGame(Choosing):
         return self._defined or written(self.file, self.source, tuple(self.imports.items()))
 
     def running(self) -> AbstractContextManager[None]:
-        # Nothing is cached for functions, so they may read any file.
-        return nullcontext() if self._defined else among(self.data_files or {})
+        return running(self.code, self.data_files or {})
 
-    def _declared(self) -> tuple[dict[str, Any], Policies]:
-        data = None if self._defined else tuple((self.data_files or {}).items())
-        return _declared(self.code, data)
+    def _loaded(self) -> Loaded:
+        return loaded(self.code, tuple((self.data_files or {}).items()))
 
     def defaults(self) -> dict[str, Any]:
-        return self._declared()[0]
+        return self._loaded().defaults
+
+    def inputs(self) -> str:
+        return self._loaded().inputs
+
+    def is_one_value(self, key: str, value: object) -> bool:
+        defaults = {word(name): default for name, default in self.defaults().items()}
+        return is_like(value, defaults.get(word(key)))
 
     @property
     def chooses(self) -> bool:
         return self.code.chooses
 
     def written_policies(self) -> Policies:
-        return self._declared()[1]
+        return self._loaded().policies
 
     def policy_setting(self, key: str, written: Any) -> Any:
         return plain(converted(written, self.defaults()[key]))
@@ -317,17 +324,3 @@ class PythonGame(Choosing):
 #: Stands for rules that could not be read, so that only that fault is reported.
 _UNREAD = "# unread"
 _DEFINED = "# The rules were given as functions, and their text is not kept."
-
-
-@lru_cache(maxsize=16)
-def _declared(
-    code: Code, data: tuple[tuple[str, str], ...] | None
-) -> tuple[dict[str, Any], Policies]:
-    """The parameters' defaults, and the policies with the parameters that each takes."""
-    with nullcontext() if data is None else among(dict(data)):
-        script = Script(code)
-    defaults = script.defaults()
-    return defaults, {
-        name: [each.name for each in arguments_of(policy) if each.name in defaults]
-        for name, policy in script.policies.items()
-    }

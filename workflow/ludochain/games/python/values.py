@@ -7,12 +7,13 @@ from numbers import Rational, Real
 from typing import Any
 
 from ludochain.games.python.script import Mistake
+from ludochain.model import sets
 from ludochain.model.names import parts_of, shown
 from ludochain.model.rules import LARGEST_AMOUNT
 
 #: Python compares instances of these by their values alone, whatever their classes.
 VALUES = tuple, frozenset, int, float, str
-_PLAIN = "builtins", "numpy"
+_PLAIN = "builtins", "numpy", sets.__name__
 
 #: What is left of a sum like 1 - 0.7 - 0.3 is this small, and has only a few binary digits.
 LARGEST_RESIDUE, RESIDUE_BITS = 1e-12, 12

@@ -37,7 +37,6 @@ ROUNDING = 1e-9
 
 def check_answer(program: Program, order: Order, summed: Summed, bounds: Floats) -> None:
     """Raise `CheckError` if the `bounds` on each state's values do not fit the rules."""
-    _check_finishes(program, order)
     referee = _Referee(program, order, summed, bounds)
     budget = np.clip(SHARE * order.transitions, LEAST_WORK, MOST_WORK)
     [start] = referee.numbers([program.source.start])
@@ -52,7 +51,7 @@ def check_answer(program: Program, order: Order, summed: Summed, bounds: Floats)
         games, referee.work = games + 1, referee.work + WORK_A_MOVE
 
 
-def _check_finishes(program: Program, order: Order) -> None:
+def check_finishes(program: Program, order: Order) -> None:
     """Every state that was listed as a plain finish must have no outcomes."""
     plain = np.flatnonzero(order.states.kinds(order.terminals) == w.PLAYING)
     if len(plain) and program.run(_any_goes_on, order.states.table, plain):
@@ -137,7 +136,7 @@ class _Referee:
         self, nodes: list[Node], numbers: dict[Hashable, int], of_states: Floats
     ) -> tuple[Floats, dict[int, int], float]:
         """The move's values, its best choices, and the size of the largest term in them."""
-        # The table has a row for each state, one for each after the turn has passed, and the nodes'.
+        # Its rows are the states, the same after the turn has passed, and then the nodes.
         count = len(numbers)
         passed = of_states[:, self.source] * self.sign
         table = np.vstack([of_states, passed, np.empty((len(nodes), of_states.shape[1]))])

@@ -15,7 +15,7 @@ from ludochain.model.capacity import cores
 from ludochain.model.checks import check_endings
 from ludochain.model.rules import LENGTH, Objective, objective_value
 from ludochain.solve.large.bounds import bounds
-from ludochain.solve.large.checks import check_answer
+from ludochain.solve.large.checks import check_answer, check_finishes
 from ludochain.solve.large.graph import Order, ordered
 from ludochain.solve.large.sweeps import Summed
 from ludochain.solve.linear import TOLERANCE
@@ -36,6 +36,7 @@ def best_play(
     seats = program.rules.players
     with Threads(program, cores()) as threads:
         order = ordered(threads, most_states)
+        check_finishes(program, order)
         events = [*map(program.codec.text, np.flatnonzero(order.happens).tolist())]
         winner = _winners(order, seats)
         program.source.met(events, won := bool((winner >= 0).any()))
@@ -70,6 +71,7 @@ def length_and_winners(program: Program, most_states: int) -> Solved:
     seats = program.rules.players
     with Threads(program, cores()) as threads:
         order = ordered(threads, most_states)
+        check_finishes(program, order)
         winner = _winners(order, seats)
         # The length in rounds depends on who moves last. Usually that is the winner.
         last = np.full(len(winner), seats - 1)

@@ -1,0 +1,58 @@
+"""Text in a parameter stays text, though it looks like a number."""
+
+import json
+
+import pytest
+
+from choosing import written
+from ludochain.config.documents import parse
+from ludochain.games.kinds import restore
+from ludochain.games.loading import load
+
+DECK = (("A", 4), ("K", 4))
+
+
+def rules(default):
+    return written(f"\ndef start(deck={default!r}): return 0\ndef step(n): pass")
+
+
+def assert_passed_on(game, expected):
+    """In this process, in a job, and in the file that `tune` writes."""
+    stored = restore(json.loads(json.dumps(game.canonical())))
+    for each in game, stored, load(parse(game.as_file())):
+        assert repr(each.arguments()["deck"]) == repr(expected)
+
+
+@pytest.mark.parametrize(
+    ("default", "given"),
+    [
+        (DECK, (("10", 4), ("K", 4))),
+        (DECK, (("true", 0.5), ("1/2", 1), ("K", 1))),
+        ((("10", 4), ("K", 4)), (("10", 4), ("K", 4))),
+        ((("A", 4),), (("10", 4),)),
+        (("A", 2, 3), ("10", 10)),
+        ({"name": "A", "copies": 4}, {"name": "007", "copies": 2}),
+        ({"A": ("ace", 4), "K": ("king", 4)}, {"10": ("10", 4)}),
+        ((3, ("A", "K")), (4, ("10", "9"))),
+    ],
+)
+def test_a_value_from_python_reaches_the_rules_as_it_is(default, given):
+    assert_passed_on(load(rules(default), {"deck": given}), given)
+
+
+def test_a_number_in_a_record_stays_a_number():
+    assert load(rules(DECK), {"deck": ((10, 4),)}).arguments()["deck"] == ((10, 4),)
+
+
+@pytest.mark.parametrize(
+    ("default", "text", "expected"),
+    [
+        (DECK, "[[10, 4], [K, '4']]", (("10", 4), ("K", 4))),
+        (("A", 2, 3), "[5, '10', K]", (5, "10", "K")),
+        (("A", 2, 3), "5, K", (5, "K")),
+        ({"name": "A", "copies": 4}, "{name: 007, copies: 2}", {"name": "007", "copies": 2}),
+        (None, "['10', K]", (10, "K")),
+    ],
+)
+def test_in_a_file_the_default_or_quotes_say_what_is_text(default, text, expected):
+    assert_passed_on(load(rules(default), parse(f"deck: {text}")), expected)
