@@ -19,7 +19,7 @@ from ludochain.games.loading import load
 from ludochain.model import explore
 from ludochain.model.model import as_arrays
 from ludochain.sampling import direct
-from ludochain.solve.large import bounds, checks, graph, values
+from ludochain.solve.large import bounds, graph, values
 
 FIRST, LAST = map(int, os.environ.get("GAME_SEEDS", "0-5").split("-"))
 SETTINGS = 4
@@ -39,7 +39,6 @@ def turn_down(patch, random):
     patch.setattr(packing, "FEWEST_SLOTS", random.choice([4, 2**12]))
     patch.setattr(packing.States, "BATCH", random.choice([7, 2**18]))
     patch.setattr(direct, "PART_GAMES", 16)
-    patch.setattr(checks, "LEAST_WORK", 2_000)
     return threads
 
 

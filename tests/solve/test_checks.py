@@ -12,7 +12,7 @@ from ludochain.model import explore
 from ludochain.solve.large import bounds, graph, values
 from ludochain.solve.linear import Solver
 
-# Each player needs three heads in a row.
+# Each player needs three heads in a row, and the second may end the game in a draw.
 HEADS = written(
     """
 def start(players=3):
@@ -20,6 +20,7 @@ def start(players=3):
 
 def step(runs):
     yield 1, (*runs[1:], 0)
+    yield runs[0] == 1, Draw()
     yield 1, Win() if runs[0] == 2 else (*runs[1:], runs[0] + 1)
 """,
     engine="compiled",
@@ -104,7 +105,9 @@ def test_a_large_game_that_has_lost_a_state(monkeypatch, game):
 
 
 @pytest.mark.usefixtures("large")
-@pytest.mark.parametrize("game", [HEADS, written(PIG, goal=4, value_only=True)], ids=["length", "pig"])
+@pytest.mark.parametrize(
+    "game", [HEADS, written(PIG, goal=4, value_only=True)], ids=["length", "pig"]
+)
 def test_a_large_game_with_one_value_out_by_a_millionth(monkeypatch, game):
     def nudged(found):
         found[len(found) // 2, -2:] += 1e-6, -1e-6

@@ -53,6 +53,8 @@ CALLS = [
     "listed(iter(faces))",
     "listed(chain(each for each in faces))",
     "listed(map(abs, faces))",
+    "listed(map(lambda hit: sides if hit else 1, (0, 1)))",
+    "listed({1, sides})",
     "own()",
     "asked(lambda: sides)",
     "asked(getattr, die, 'sides')",

@@ -12,6 +12,7 @@ from typing import Any
 
 from ludochain.model.names import in_fixed_order
 
+_WHOLE = frozenset({int})
 #: The methods that give a new set.
 _MAKERS = (
     *("copy", "difference", "intersection", "symmetric_difference", "union"),
@@ -30,9 +31,10 @@ class _StandsForItsBase(type):
 
 
 def _members(own: Any) -> Iterator[Any]:
-    plain = set.copy(own) if isinstance(own, set) else frozenset.copy(own)
-    members: Iterator[Any] = iter(in_fixed_order(plain))
-    return members
+    base: Any = set if isinstance(own, set) else frozenset
+    if _WHOLE.issuperset(map(type, base.__iter__(own))):  # the usual case, and so made quick
+        return base.__iter__(own)  # type: ignore[no-any-return]
+    return iter(in_fixed_order(base.copy(own)))  # type: ignore[no-any-return]
 
 
 def _text(own: Any) -> str:

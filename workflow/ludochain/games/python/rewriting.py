@@ -18,6 +18,11 @@ DROPPED = "__dropped__"
 CLASS, RESULT, ITEMS = "__ordered_class__", "__ordered_result__", "__ordered_items__"
 #: These also make a set of a dict's keys or items.
 SET_OPERATORS = ast.BitAnd, ast.BitOr, ast.BitXor, ast.Sub
+#: These never give one of Python's own sets, so it saves time not to look.
+NEVER_SETS = {
+    *("Again", "Choice", "Draw", "Win", "abs", "all", "any", "bool", "enumerate", "frozenset"),
+    *("int", "len", "list", "range", "set", "sorted", "tuple", "zip"),
+}
 
 
 def hooks(dropped: list[tuple[Any, Line]]) -> dict[str, Callable[..., Any]]:
@@ -47,7 +52,9 @@ def rewritten(file: str, sources: dict[str, str], generators: Collection[str]) -
     }
     # What `x = yield from helper()` takes is not dropped, and an unknown callee could be any.
     unheeded = set(generators) - heeded if heeded <= set(generators) else {"step"}
-    tree = _OrderingSets().visit(_NotingDrops(file, generators, unheeded).visit(trees[file]))
+    tree = _NotingDrops(file, generators, unheeded).visit(trees[file])
+    own = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
+    tree = _OrderingSets(NEVER_SETS | own).visit(tree)
     return ast.fix_missing_locations(tree)  # type: ignore[no-any-return]
 
 
@@ -71,6 +78,10 @@ class _NotingDrops(ast.NodeTransformer):
 
 
 class _OrderingSets(ast.NodeTransformer):
+    def __init__(self, trusted: Collection[str]) -> None:
+        """What the `trusted` functions give needs no look."""
+        self.trusted = trusted
+
     def visit(self, node: Any) -> Any:
         match node:
             case ast.pattern():  # It can hold no call, and makes no set.
@@ -79,6 +90,8 @@ class _OrderingSets(ast.NodeTransformer):
                 # Python builds such a set only once, and no order can show.
                 node.left, members[:] = self.visit(node.left), map(self.visit, members)
                 return node
+            case ast.Call(ast.Name(name)) if name in self.trusted:
+                return self.generic_visit(node)
         bases = list(getattr(node, "bases", ()))
         self.generic_visit(node)
         match node:

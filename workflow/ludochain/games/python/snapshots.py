@@ -8,7 +8,7 @@ through a move, where a game that is played takes one. So its arguments and clos
 import copy
 import dataclasses
 import gc
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property
@@ -19,11 +19,16 @@ from typing import Any, TypeAlias
 
 from ludochain.games.python.reach import ATOMS, Reach
 from ludochain.model.names import parts_of
+from ludochain.model.sets import OrderedSet
 
 Generator: TypeAlias = "GeneratorType[Any, Any, Any]"
 
 #: So many large tuples are remembered to be immutable, as a cached table that is passed on is.
 LARGE, MOST_REMEMBERED = 32, 10_000
+COLLECTIONS = {list, dict, OrderedSet}
+#: What a generator expression usually goes through. `copy.deepcopy` is slow for these, and would
+#: not copy the function of a `map`.
+ITERATORS = {enumerate, filter, map, type(iter(())), type(iter([])), type(iter(range(0)))}
 
 
 class Snapshots:
@@ -59,8 +64,10 @@ class Snapshots:
         kind = type(value)
         if kind in ATOMS or id(value) in self._immutable:
             return True
-        if issubclass(kind, tuple | frozenset):
-            fixed = ATOMS.issuperset(map(type, value)) or all(map(self.is_fixed, value))
+        if kind in COLLECTIONS:
+            return id(value) in self.constants
+        if issubclass(kind, (tuple, frozenset)):
+            fixed = _are_atoms(value) or all(map(self.is_fixed, value))
             if fixed and len(value) > LARGE and len(self._immutable) < MOST_REMEMBERED:
                 self._immutable[id(value)] = value
             return fixed
@@ -95,25 +102,34 @@ class _Copier(dict[int, Any]):
         return self[key] if key in self else self.snapshots.constants.get(key, default)
 
     def copied(self, value: Any) -> Any:
-        if value is self.state or self.snapshots.is_fixed(value):
+        kind = type(value)
+        if kind in ATOMS or value is self.state or self.snapshots.is_fixed(value):
             return value
         if id(value) in self:
             return self[id(value)]
-        kind = type(value)
         if kind is list:
             self[id(value)] = items = list[Any]()
-            items += map(self.copied, value)
+            items += value if _are_atoms(value) else map(self.copied, value)
             return items
         if kind is dict:
             self[id(value)] = table = dict[Any, Any]()
-            table |= {self.copied(key): self.copied(item) for key, item in value.items()}
+            flat = _are_atoms(value.values())
+            table |= value if flat else {key: self.copied(item) for key, item in value.items()}
             return table
+        if kind is OrderedSet:  # Its members are hashable, and so do not change.
+            return self.setdefault(id(value), value.copy())
         if kind is tuple:
             return tuple(map(self.copied, value))
         if kind is FunctionType:
             return self._function(value)
         if kind is GeneratorType:
             return self.setdefault(id(value), self.generator(value))
+        if kind in ITERATORS:
+            make, given, *place = value.__reduce__()
+            self[id(value)] = again = make(*map(self.copied, given))
+            if place and place != [None]:
+                again.__setstate__(*place)
+            return again
         # A part of the state may be an object that is equal only to itself.
         self.update((id(part), part) for part in _within(self.state))
         return copy.deepcopy(value, self)
@@ -122,17 +138,22 @@ class _Copier(dict[int, Any]):
         if call.gi_suspended or not call.gi_frame:
             raise copy.Error
         code = call.gi_code
-        # A generator holds its function, whose cells other functions may share.
-        held = (each for each in gc.get_referents(call) if type(each) is FunctionType)
-        function = next(each for each in held if each.__code__ is code)
+        if code.co_freevars:
+            # A generator holds its function, whose cells other functions may share.
+            held = (each for each in gc.get_referents(call) if type(each) is FunctionType)
+            function = self.copied(next(each for each in held if each.__code__ is code))
+        else:
+            function = FunctionType(code, call.gi_frame.f_globals)
         given, names = call.gi_frame.f_locals, iter(code.co_varnames)
-        arguments = [given[name] for name in islice(names, code.co_argcount)]
-        keywords = {name: given[name] for name in islice(names, code.co_kwonlyargcount)}
+        arguments = [self.copied(given[name]) for name in islice(names, code.co_argcount)]
+        keywords = {}
+        for name in islice(names, code.co_kwonlyargcount):
+            keywords[name] = self.copied(given[name])
         if code.co_flags & CO_VARARGS:
-            arguments += given[next(names)]
+            arguments += self.copied(given[next(names)])
         if code.co_flags & CO_VARKEYWORDS:
-            keywords |= given[next(names)]
-        again = self.copied(function)(*map(self.copied, arguments), **self.copied(keywords))
+            keywords |= self.copied(given[next(names)])
+        again = function(*arguments, **keywords)
         again.__name__ = call.__name__
         return again  # type: ignore[no-any-return]
 
@@ -148,6 +169,10 @@ class _Copier(dict[int, Any]):
             for contents in gc.get_referents(cell):  # none, if its variable has no value yet
                 self[id(cell)].cell_contents = self.copied(contents)
         return again
+
+
+def _are_atoms(values: Iterable[Any]) -> bool:
+    return ATOMS.issuperset(map(type, values))
 
 
 def _within(state: Any) -> Iterator[Any]:

@@ -26,7 +26,7 @@ from ludochain.solve.large.graph import Order
 from ludochain.solve.large.sweeps import Summed
 
 #: Work is counted in outcomes, of which Python runs this share of the game's, within these limits.
-SHARE, LEAST_WORK, MOST_WORK = 0.002, 10_000, 500_000
+SHARE, LEAST_WORK, MOST_WORK = 0.001, 4_000, 500_000
 #: What a move costs besides its outcomes.
 WORK_A_MOVE = 30
 #: A game is cut off after so many moves.
