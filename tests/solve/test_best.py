@@ -5,7 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from ludochain.solve.best import iteration
+from ludochain.errors import PrecisionError
+from ludochain.solve.best import iteration, optimum
 from ludochain.solve.best.game import StochasticGame, Unbounded
 from ludochain.solve.best.optimum import optimise
 from ludochain.solve.best.rational import exact_values
@@ -44,19 +45,29 @@ def random_game(seed, rewards, opponents):
     return game, weight
 
 
-@pytest.mark.parametrize("sweeps", [0, iteration.MOST_SWEEPS], ids=["cold", "warm"])
+def floats_fail(game):
+    raise PrecisionError("as if the game were too long.")
+
+
+@pytest.mark.parametrize(
+    ("sweeps", "in_decimals"),
+    [(0, False), (iteration.MOST_SWEEPS, False), (1, True)],
+    ids=["cold", "warm", "in decimals"],
+)
 @pytest.mark.parametrize("opponents", [False, True], ids=["alone", "opponents"])
 @pytest.mark.parametrize("rewards", REWARDS)
 def test_values_and_policies_are_the_best_of_all_pure_policies(
-    rewards, opponents, sweeps, monkeypatch
+    rewards, opponents, sweeps, in_decimals, monkeypatch
 ):
     monkeypatch.setattr(iteration, "MOST_SWEEPS", sweeps)
+    if in_decimals:
+        monkeypatch.setattr(optimum, "_in_floats", floats_fail)
     seen = Counter()
     for seed in range(sweeps, sweeps + 30):
         game, weight = random_game(seed, rewards, opponents)
         every = every_total(game)
         try:
-            found = optimise(game)
+            found = optimise(game, weight if seed % 2 else None)
         except Unbounded:
             assert not np.isfinite(every if opponents else every.max(axis=0)).all(), seed
             continue

@@ -10,6 +10,7 @@ keep a play for ever. A *policy* is an edge for each node, and is ignored at tho
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -51,6 +52,11 @@ class StochasticGame:
     @property
     def size(self) -> int:
         return len(self.owner)
+
+    @property
+    def epsilon(self) -> Any:
+        """The relative precision of the numbers in which the game is solved."""
+        return EPSILON
 
     @cached_property
     def terminal(self) -> Flags:
@@ -110,7 +116,7 @@ class StochasticGame:
 
     def greatest(self, values: Floats) -> Floats:
         """For each node, the greatest of a value on its edges, or 0 if it is terminal."""
-        found = np.zeros(self.size)
+        found = np.zeros(self.size, values.dtype)
         found[~self.terminal] = np.maximum.reduceat(values, self.indptr[:-1][~self.terminal])
         return found
 

@@ -9,27 +9,30 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ludochain.arrays import Flags, Floats, Ints
+from ludochain.errors import PrecisionError
 from ludochain.solve.best import kernels
 from ludochain.solve.best.game import CHANCE, MAXIMISER, MINIMISER, StochasticGame
-from ludochain.solve.linear import Solver
+from ludochain.solve.best.precise import PreciseGame
+from ludochain.solve.linear import TOLERANCE, Solver
 from ludochain.solve.system import EPSILON
 
 MOST_SWEEPS = 500
 REFINEMENTS = 3
-#: Relative to a value: a residual that needs no correction, and a gain that is not worth a switch.
-RESIDUAL, MARGIN = 8 * EPSILON, 64 * EPSILON
+#: In roundings of a value: a residual that needs no correction, and a gain not worth a switch.
+RESIDUAL, MARGIN = 8, 64
 
 
-def scale_of(value: Floats) -> Floats:
-    """What each value's error is measured against: itself, but no less than 1 or the largest."""
+def rounding_of(game: StochasticGame, value: Floats) -> Floats:
+    """One rounding of each value. A value below both 1 and the largest counts as the lesser."""
     size = np.abs(value)
-    return np.maximum(size, min(1.0, size.max()))
+    return np.asarray(game.epsilon * np.maximum(size, min(1, size.max())))
 
 
 def iterate(game: StochasticGame) -> Floats:
-    """The value of each node, up to rounding. Raises `Unbounded`."""
+    """The value of each node, up to rounding. Raises `Unbounded`, or `PrecisionError`."""
     value, policy = game.payoff.copy(), game.indptr[:-1].copy()
-    arrays = game.indptr, game.target, game.probability, game.reward, game.owner
+    probability, reward = (np.asarray(part, float) for part in (game.probability, game.reward))
+    arrays = game.indptr, game.target, probability, reward, game.owner
     order = game.components(game.every_edge)
     kernels.sweep(*arrays, *order, value, policy, MOST_SWEEPS, 2 * EPSILON)
     policy = _made_proper(game, policy, game.every_edge)
@@ -51,14 +54,12 @@ def iterate(game: StochasticGame) -> Floats:
             return value
 
 
-def _improved(
-    game: StochasticGame, policy: Ints, value: Floats, player: int, margin: float
-) -> Ints:
+def _improved(game: StochasticGame, policy: Ints, value: Floats, player: int, margin: int) -> Ints:
     own = game.owner == player
     if not own.any():
         return policy
     gain = game.picker * game.gains(value)[0]
-    slack, best = margin * scale_of(value), game.greatest(gain)
+    slack, best = margin * rounding_of(game, value), game.greatest(gain)
     switch = own.copy()
     switch[own] = best[own] > gain[policy[own]] + slack[own]
     if switch.any():
@@ -70,7 +71,19 @@ def _improved(
     if player == MINIMISER:
         tied &= game.taken(policy, free=MINIMISER)
     stalling = game.staying(tied & (player * value < -slack)[game.origin], keeper=player)
+    if game.reward[stalling].any():
+        looping = game.end_components(stalling)[0]
+        if game.reward[looping].any() and not cancel(game, value, looping):
+            raise PrecisionError("rounding hides the rewards of a loop.")
     return np.where(own & game.having(stalling), game.first_of(stalling), policy)
+
+
+def cancel(game: StochasticGame, value: Floats, looping: Flags) -> bool:
+    """Whether the rewards in these loops cancel, and are not just small beside the values."""
+    earning = looping & (game.reward != 0)
+    mean = (game.reward * np.where(game.picker == CHANCE, game.probability, 1))[earning]
+    left_over = np.abs(game.gains(value)[0][looping]).max()
+    return bool(mean.min() < 0 < mean.max() and left_over / np.abs(mean).min() <= TOLERANCE)
 
 
 def ends_of(game: StochasticGame, taken: Flags) -> Flags:
@@ -101,10 +114,12 @@ def _evaluated(game: StochasticGame, policy: Ints, guess: Floats) -> Floats:
     """The values under a proper policy. A guess that is good enough saves the linear solve."""
     taken = game.taken(policy)
     value, unknown = _known(game, taken, guess)
+    if isinstance(game, PreciseGame):
+        return game.evaluated(taken, value, unknown)
     edge, solver = np.where(game.owner == CHANCE, game.indptr[:-1], policy), None
     for _ in range(REFINEMENTS):
         gain, rounding = game.gains(value)
-        allowed = RESIDUAL * scale_of(value)[unknown] + rounding[edge[unknown]]
+        allowed = RESIDUAL * rounding_of(game, value)[unknown] + rounding[edge[unknown]]
         if (np.abs(gain[edge[unknown]]) <= allowed).all():
             break
         if solver is None:

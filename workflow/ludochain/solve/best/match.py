@@ -129,7 +129,7 @@ class Match(Contest):
         reached = game.reached_from(self.model.start)[game.origin]
         game, weight = game.only(reached), weight[weight > 0][reached]
         try:
-            found = optimise(game)
+            found = self._optimum(game, weight)
         except Unbounded:  # Gains recur for ever. So may losses.
             losing = (game.reward[game.end_components(game.every_edge)[0]] < 0).any()
             return Value(self.objective_value(nan if losing else inf), 0.0)
@@ -142,7 +142,7 @@ class Match(Contest):
         """The seat's best against a fixed policy of the others, or else against their best."""
         game, weight = self.game(seat, fixed, free=True)
         try:
-            found = optimise(game)
+            found = self._optimum(game, weight[weight > 0])
         except Unbounded as fault:
             raise self.refusal(fault) from None
         # The choices that the solver made, and the edge of each.
@@ -157,9 +157,7 @@ class Match(Contest):
             self.objective_value(total),
             self.objective_value(found.value[self.model.start]),
         )
-        worse = ~found.tied[edges]
-        regret[free[worse]] = (side * found.value[origin])[worse] - total[worse]
-        regret /= 2 if self.halved else 1
+        regret[free] = found.regret[edges] / (2 if self.halved else 1)
         fractions = np.full(0, "", object)
         if exact := self._exact(game, weight[weight > 0], found):
             rows = zip(side.tolist(), game.reward[edges].tolist(), target.tolist(), strict=True)
@@ -171,6 +169,9 @@ class Match(Contest):
         return Advice(
             policy, value[:-1], regret, value[-1], found.error_bound, fractions.astype(str)
         )
+
+    def _optimum(self, game: StochasticGame, weight: Ints) -> Optimum:
+        return optimise(game, None if self.model.rounded else weight)
 
     def _exact(self, game: StochasticGame, weight: Ints, found: Optimum) -> list[Fraction] | None:
         small = rational.affordable(self.unseated, np.arange(len(self.unseated.states)))
