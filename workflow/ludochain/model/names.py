@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 NAME_LENGTH = 80
-DIGEST_LENGTH = 8
+DIGEST_LENGTH = 16
 
 _brief = reprlib.Repr()
 _brief.maxtuple = _brief.maxlist = _brief.maxfrozenset = 24
@@ -24,29 +24,46 @@ def shown(value: Any) -> str:
 
 
 def name_of(state: Any) -> str:
-    name = _printable(state if isinstance(state, str) else written(state))
-    return name if len(name) <= NAME_LENGTH else f"{name[: NAME_LENGTH - 1]}…"
+    """Text is its own name, unless that would read as the quoted name of other text."""
+    if isinstance(state, str) and not (state[:1] == state[-1:] and state[:1] in ("'", '"')):
+        return _shortened(_printable(state), DIGEST_LENGTH)
+    return exact_name_of(state)
 
 
-def exact_name_of(state: Any) -> str:
-    """For states that share a name. Text is in quotes, and a digest stands for what is cut."""
-    if len(name := _printable(written(state))) <= NAME_LENGTH:
+def exact_name_of(state: Any, digest_length: int = DIGEST_LENGTH) -> str:
+    """This name has text in quotes, for states such as 1 and "1" that would share one."""
+    return _shortened(_printable(written(state)), digest_length)
+
+
+def _shortened(name: str, digest_length: int) -> str:
+    """A digest stands for what is cut, so that different names stay different."""
+    if len(name) <= NAME_LENGTH:
         return name
-    digest = hashlib.sha256(name.encode()).hexdigest()[:DIGEST_LENGTH]
-    return f"{name[: NAME_LENGTH - DIGEST_LENGTH - 1]}…{digest}"
+    digest = hashlib.sha256(name.encode()).hexdigest()[:digest_length]
+    return f"{name[: NAME_LENGTH - digest_length - 1]}…{digest}"
+
+
+def hides_a_field(value: Any) -> bool:
+    """Whether a dataclass in this value leaves out of its `repr` a field that tells it apart."""
+    is_record = dataclasses.is_dataclass(value) and not isinstance(value, type)
+    if is_record and any(field.compare and not field.repr for field in dataclasses.fields(value)):
+        return True
+    return any(map(hides_a_field, parts_of(value)))
 
 
 def renamed(names: Sequence[str], exact_name: Callable[[int], str]) -> dict[int, str]:
     """A new name for each index in the list whose name is also another's."""
     counts = Counter(names)
     taken = {name for name, count in counts.items() if count == 1}
-    found, repeats = {}, Counter[str]()
-    for index in [index for index, name in enumerate(names) if counts[name] > 1]:
-        name = exact = exact_name(index)
-        # Only a class with a `__repr__` of its own can need a number.
-        while name in taken:
+    found = {index: exact_name(index) for index, name in enumerate(names) if counts[name] > 1}
+    exact_counts, repeats = Counter(found.values()), Counter[str]()
+    for index, exact in found.items():
+        # Only a class with a `__repr__` of its own can need a number. All that read alike get
+        # one, so that none answers to the name of them all.
+        name = exact
+        while name in taken or exact_counts[name] > 1:
             repeats[exact] += 1
-            name = f"{exact} ({repeats[exact] + 1})"
+            name = f"{exact} ({repeats[exact]})"
         found[index] = name
         taken.add(name)
     return found
