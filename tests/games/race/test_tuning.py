@@ -91,6 +91,20 @@ def test_the_quickest_classic_board_beats_a_ladder_from_the_start_to_the_finish(
     assert exact(quickest)["mean_length"] < 5.5
 
 
+@pytest.mark.parametrize("text", ["experiments: {a: pig}\n", "squares: 12\n", ""])
+def test_a_file_that_tune_did_not_write_is_refused_before_the_search(text, monkeypatch):
+    monkeypatch.delattr("ludochain.games.race.tuning.tuned")
+    (own := Path("own.yaml")).write_text(text)
+    with pytest.raises(InputError, match=r"own\.yaml exists"):
+        tune(SMALL, 10, output=own)
+    assert own.read_text() == text
+
+
+def test_tune_replaces_its_own_earlier_output():
+    first, second = (tune(SMALL, mean, output=Path("new.yaml")) for mean in (8, 14))
+    assert first.canonical() != second.canonical()
+
+
 def test_an_unreachable_target_gives_the_nearest_board_and_says_so(capsys):
     after = tune("squares: 9\njumps: {2: 4}", 1, output=Path("near.yaml"))
     every = [{head: end} for head in range(1, 9) for end in range(head + 1, 10)]

@@ -6,7 +6,7 @@ from ludochain.config.source import under
 from ludochain.errors import InputError
 from ludochain.games.loading import load
 from ludochain.model.formats.exporting import exported
-from ludochain.model.formats.files import format_of
+from ludochain.model.formats.files import check_replaceable, format_of
 from ludochain.model.model import TooLarge
 from ludochain.tables.wording import counted
 
@@ -17,6 +17,8 @@ def export(game: str, output: Path) -> None:
     resolved = load(game)
     if str(output.resolve()) in resolved.canonical().values():
         raise InputError(f"{output} is the game's own file. Name a new one.")
+    with under(kind=InputError):
+        check_replaceable(output)
     if isinstance(model := resolved.build(), TooLarge):
         raise InputError(f"only a game whose states are listed can be exported. {model.note}")
     if model.offers and model.seats > 1 and not chosen.has_players:
@@ -29,6 +31,7 @@ def export(game: str, output: Path) -> None:
         print("The players never affect each other, so this is the model of one.")
     explicit = exported(model)
     with under(str(output), InputError):
+        check_replaceable(output)  # A file may have come there while the states were listed.
         output.parent.mkdir(parents=True, exist_ok=True)
         files = chosen.write(explicit, output)
     print(f"Wrote {', '.join(map(str, files))}, with {counted(explicit.size, 'states')}.")

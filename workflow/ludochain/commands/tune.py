@@ -1,6 +1,7 @@
 """`ludochain tune`: change a game to reach a target, and write the new game file."""
 
 import math
+import os
 import shlex
 import warnings
 from collections.abc import Sequence
@@ -22,6 +23,8 @@ from ludochain.tables.wording import best, number, with_error
 MOST_SHOWN = 5
 COMPARED = ["mean_length", "sd_length", "min_length", "median_length", "length_q90", "length_q99"]
 SIMULATED_ROUNDS = 4_000_000
+#: How each file that this command writes begins. It replaces no other.
+MADE_BY = "# Made by: ludochain tune "
 
 
 def tune(
@@ -47,7 +50,9 @@ def tune(
         assert mean is not None
         options = f"--mean {mean:g}"
         better, said = _with_jumps_moved(game, original, mean, seed)
-    heading = f"# Made by: ludochain tune {' '.join(options.split())} --seed {seed}\n"
+    heading = f"{MADE_BY}{' '.join(options.split())} --seed {seed}\n"
+    if output is not None:  # A file may have come there during the search.
+        _check_output(output, source)
     path = _write(heading + better.as_file(), output, source.stem)
     print(f"{said}\nWrote {path}")
 
@@ -142,12 +147,22 @@ def _check_output(output: Path, source: Path) -> None:
     try:
         if output.exists() and output.samefile(source):
             raise InputError(f"--output: {output} is the game itself. Name a new file.")
-        if output.exists() and not (output.is_file() and output.suffix in (".yaml", ".yml")):
-            raise InputError(f"--output: {output} exists, and is not a game file to replace.")
+        if os.path.lexists(output) and not _is_ours(output):
+            raise InputError(
+                f"--output: {output} exists, and is not a game file that tune wrote. "
+                "Name a new file, or move that one."
+            )
         if not output.parent.is_dir():
             raise InputError(f"--output: there is no folder {output.parent}.")
     except OSError as error:
         raise InputError(f"--output: {output} cannot be written: {error.strerror}.") from None
+
+
+def _is_ours(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(len(MADE_BY)) == MADE_BY
 
 
 def _write(text: str, output: Path | None, stem: str) -> Path:

@@ -31,6 +31,7 @@ from ludochain.model.rows import owners
 HEAD = re.compile(r"(state|action)\s+([^\s\[]+)\s*(?:\[([^\]]*)\])?(.*)")
 LABEL = re.compile(r'"([^"]+)"|([^\s"]+)')
 NO_ACTION = "__NOLABEL__"
+MARK = "// Exported by ludochain\n"
 
 
 def read(path: Path) -> Explicit:
@@ -110,6 +111,11 @@ def _states(body: str, first_line: int, size: int, rewards: list[str]) -> Explic
     )
 
 
+def exported_files(path: Path) -> list[Path]:
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return [path] if file.read(len(MARK)) == MARK else []
+
+
 def write(model: Explicit, path: Path) -> list[Path]:
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(_lines(model))
@@ -117,7 +123,7 @@ def write(model: Explicit, path: Path) -> list[Path]:
 
 
 def _lines(model: Explicit) -> Iterator[str]:
-    yield f"// Exported by ludochain\n@type: {'MDP' if model.has_choices else 'DTMC'}\n"
+    yield f"{MARK}@type: {'MDP' if model.has_choices else 'DTMC'}\n"
     yield f"@parameters\n\n@reward_models\n{' '.join(model.rewards)}\n"
     yield f"@nr_states\n{model.size}\n@nr_choices\n{len(model.choice_state)}\n@model\n"
     labels = defaultdict[int, str](str)

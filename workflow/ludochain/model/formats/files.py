@@ -1,5 +1,6 @@
 """Read or write a model in the format that its file's suffix names."""
 
+import os
 from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
@@ -15,15 +16,17 @@ class Format(NamedTuple):
     read: Callable[[Path], Explicit]
     #: Gives the files that it wrote.
     write: Callable[[Explicit, Path], list[Path]]
+    #: Given a model's main file, those of its files that we wrote.
+    exported_files: Callable[[Path], list[Path]]
     #: The other files that belong to a model.
     companions: Callable[[Path], list[Path]] = lambda _: []
     has_players: bool = False
 
 
 FORMATS = {
-    ".drn": Format(drn.read, drn.write),
-    ".tra": Format(prism.read, prism.write, prism.companions),
-    ".umb": Format(umb.read, umb.write, has_players=True),
+    ".drn": Format(drn.read, drn.write, drn.exported_files),
+    ".tra": Format(prism.read, prism.write, prism.exported_files, prism.companions),
+    ".umb": Format(umb.read, umb.write, umb.exported_files, has_players=True),
 }
 
 
@@ -34,6 +37,20 @@ def format_of(path: Path) -> Format:
             "files, or .umb for UMB."
         )
     return FORMATS[path.suffix.lower()]
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse to export to this name if it has any file but those of an earlier export to it."""
+    if not path.parent.is_dir():
+        return
+    chosen = format_of(path)
+    ours = chosen.exported_files(path) if path.is_file() else []
+    existing = filter(os.path.lexists, [path, *chosen.companions(path)])
+    if others := [str(each) for each in existing if each not in ours]:
+        raise ValueError(
+            f"Nothing was written, since these exist, and are not from an earlier export to "
+            f"{path.name}: {', '.join(others)}. Choose another name, or move them."
+        )
 
 
 def digest_of(path: Path) -> str:

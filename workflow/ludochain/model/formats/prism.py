@@ -10,7 +10,9 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from hashlib import file_digest
 from io import StringIO
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +30,8 @@ from ludochain.model.formats.explicit import (
 from ludochain.model.rows import offsets
 
 REWARD_NAME = re.compile(r'^# Reward structure:? "(.+)"', re.IGNORECASE | re.MULTILINE)
+#: Our files of rewards, which have comments in any case, vouch for the two that have none.
+MARK = "# Exported by ludochain, with the transitions and labels whose SHA-256 digests are "
 
 
 def companions(path: Path) -> list[Path]:
@@ -191,28 +195,55 @@ def _branch_rewards(content: str, model: Explicit) -> Floats:
 
 def write(model: Explicit, path: Path) -> list[Path]:
     numbers = [""] if len(model.rewards) == 1 else range(1, len(model.rewards) + 1)
-    files = {path: _lines(model, model.probability), path.with_suffix(".lab"): _label_lines(model)}
-    for number, (name, amounts) in zip(numbers, model.rewards.items(), strict=True):
-        files[path.with_name(f"{path.stem}{number}.trew")] = _lines(model, amounts, name)
-    if strays := [other.name for other in companions(path) if other not in files]:
+    labels, rewards = (
+        path.with_suffix(".lab"),
+        [path.with_name(f"{path.stem}{n}.trew") for n in numbers],
+    )
+    if strays := [other.name for other in companions(path) if other not in (labels, *rewards)]:
         raise ValueError(f"{', '.join(strays)} would be read as part of it. Choose another name.")
-    for each, lines in files.items():
-        with each.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(lines)
-    return list(files)
+    for each in rewards:
+        if each.stem != path.stem and (owner := each.with_suffix(".tra")).exists():
+            raise ValueError(f"{each.name} is a name of {owner.name}'s. Choose another name.")
+    _write_lines(path, _lines(model, model.probability))
+    _write_lines(labels, _label_lines(model))
+    mark = f"{MARK}{_digest(path)} {_digest(labels)}\n"
+    for each, (name, amounts) in zip(rewards, model.rewards.items(), strict=True):
+        heading = f'# Reward structure "{name}"\n# Transition rewards\n{mark}'
+        _write_lines(each, chain([heading], _lines(model, amounts, are_rewards=True)))
+    return [path, labels, *rewards]
 
 
-def _lines(model: Explicit, values: Floats, reward: str = "") -> Iterator[str]:
+def exported_files(path: Path) -> list[Path]:
+    found, digests = [], set[str]()
+    for other in filter(Path.is_file, companions(path)):
+        with other.open(encoding="utf-8", errors="replace") as file:
+            marks = [line for line in islice(file, 3) if line.startswith(MARK)]
+        if marks:
+            found.append(other)
+            digests.update(marks[0].split())
+    unmarked = filter(Path.is_file, (path, path.with_suffix(".lab")))
+    return found + [each for each in unmarked if _digest(each) in digests]
+
+
+def _write_lines(path: Path, lines: Iterable[str]) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(lines)
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
+
+
+def _lines(model: Explicit, values: Floats, are_rewards: bool = False) -> Iterator[str]:
     kept, choices = np.flatnonzero(values), model.has_choices
     state, choice = model.branch_state[kept], model.branch_choice[kept]
-    if reward:
-        yield f'# Reward structure "{reward}"\n# Transition rewards\n'
     yield f"{model.size} {f'{len(model.choice_state)} ' * choices}{len(kept)}\n"
     local = [choice - model.state_choices[state]] * choices
     columns = [
         map(str, column.tolist()) for column in (state, *local, model.target[kept], values[kept])
     ]
-    if choices and model.actions and not reward:
+    if choices and model.actions and not are_rewards:
         columns.append(map(model.actions.__getitem__, choice.tolist()))
     yield from (" ".join(cells).rstrip() + "\n" for cells in zip(*columns, strict=True))
 

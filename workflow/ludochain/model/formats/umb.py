@@ -10,6 +10,7 @@ import re
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
@@ -24,6 +25,7 @@ from ludochain.model.formats.explicit import Explicit, check_declared, flags
 from ludochain.model.rows import owners
 
 DOUBLE, BOOL = {"type": "double", "size": 64}, {"type": "bool", "size": 1}
+FILE_DATA = {"tool": "ludochain"}
 
 
 class _Refusal(ValueError):
@@ -183,6 +185,17 @@ def _names(archive: _Archive, index: dict[str, Any], size: int) -> list[str] | N
     return [" & ".join(terms(int.from_bytes(record, "little"))) for record in records]
 
 
+def exported_files(path: Path) -> list[Path]:
+    """We write the index first, so no more than that is unpacked."""
+    faults = tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError
+    with suppress(*faults, LookupError, TypeError), tarfile.open(path) as tar:
+        first = tar.next()
+        index = first and first.name == "index.json" and tar.extractfile(first)
+        if index and json.loads(index.read(limits.FILE_BYTES))["file-data"] == FILE_DATA:
+            return [path]
+    return []
+
+
 def write(model: Explicit, path: Path) -> list[Path]:
     files = {
         "state-to-choices.bin": model.state_choices.astype("<u8").tobytes(),
@@ -220,7 +233,7 @@ def write(model: Explicit, path: Path) -> list[Path]:
     index = {
         "format-version": 1,
         "format-revision": 0,
-        "file-data": {"tool": "ludochain"},
+        "file-data": FILE_DATA,
         "transition-system": {
             "time": "discrete",
             "#players": players,
