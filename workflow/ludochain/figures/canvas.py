@@ -29,6 +29,7 @@ from PIL.Image import Image
 from ludochain.config.study_keys import Style
 from ludochain.figures.catalogue import Figure, NothingToDraw
 from ludochain.figures.fonts import add_fallbacks, require_font, without_layout_tables
+from ludochain.figures.spreadsheet import write_csv
 from ludochain.tables.views import Experiment
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -266,7 +267,7 @@ def split(
 def save(drawing: Drawing, path: Path) -> None:
     """The picture in the format that the suffix names; or its data (CSV), or its words (JSON)."""
     if path.suffix == ".csv":
-        drawing.data.to_csv(path, index=False)
+        write_csv(drawing.data, path)
     elif path.suffix == ".json":
         about = {"title": drawing.title, "caption": drawing.caption, "warning": drawing.warning}
         flags = {"drawn": not drawing.data.columns.empty, "titled": drawing.style.titles}

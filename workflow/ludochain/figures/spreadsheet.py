@@ -1,0 +1,29 @@
+"""Write a figure's data as CSV, in which no name is a formula to a spreadsheet."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+#: A spreadsheet may skip spaces before it looks for the sign of a formula.
+FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+#: Such as a state named `-3`, or an exact value written as `-1/3`.
+NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-\d+/\d+", re.ASCII)
+UNQUOTED_RETURN = re.compile(r'("[^"]*")|\r')
+
+
+def write_csv(data: pd.DataFrame, path: Path) -> None:
+    safe = data.rename(columns=_as_text)
+    for place, dtype in enumerate(data.dtypes):
+        if not pd.api.types.is_numeric_dtype(dtype):
+            safe.isetitem(place, data.iloc[:, place].map(_as_text).array)
+    # Python quotes a cell with a carriage return, which would start a row, only if rows end in one.
+    text = safe.to_csv(index=False, lineterminator="\r\n")
+    path.write_text(UNQUOTED_RETURN.sub(r"\1", text), encoding="utf-8", newline="")
+
+
+def _as_text(cell: object) -> object:
+    """A leading apostrophe is what tells a spreadsheet that a cell is text."""
+    if isinstance(cell, str) and FORMULA.match(cell) and not NUMBER.fullmatch(cell):
+        return f"'{cell}"
+    return cell
