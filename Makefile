@@ -5,7 +5,7 @@ PYTHON ?= $(firstword $(foreach python,$(SUPPORTED),$(shell $(python) -c \
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: report test lint bench docs pins wheels
+.PHONY: report test lint bench docs pins wheels lowest
 
 report: $(READY)
 	@$(BIN)/ludochain run
@@ -43,6 +43,16 @@ pins:
 # Whether every pin has a wheel for each supported system and Python. It downloads them all.
 wheels: $(READY)
 	$(BIN)/python .ci/wheels.py
+
+# The tests, or those in TESTS, with the oldest versions that pyproject.toml allows.
+lowest:
+	set -e; scratch=$$(mktemp -d); trap 'rm -rf $$scratch' EXIT; \
+	$(PYTHON) -m venv $$scratch; \
+	. $$scratch/bin/activate; \
+	pip install --quiet uv; \
+	uv pip install --resolution lowest-direct --editable .; \
+	uv pip install --quiet hatchling hypothesis playwright pytest pytest-xdist; \
+	pytest -m "not slow" $(TESTS)
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 to 3.13 is needed: make PYTHON=python3.13")'

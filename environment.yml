@@ -7,8 +7,8 @@ dependencies:
   - python=3.11
   - jinja2>=3.1
   - matplotlib-base>=3.11
-  - numba>=0.61
-  - numpy>=2.2
+  - numba>=0.64
+  - numpy>=2.4.5
   - openpyxl>=3.1.5
   - pandas>=3.0
   - pillow>=11
@@ -16,7 +16,7 @@ dependencies:
   - pyarrow>=20
   - pydantic>=2.11
   - python-flint>=0.8
-  - pyyaml>=6.0
+  - pyyaml>=6.0.3
   - scipy>=1.16
   # Snakemake is not on conda-forge, so pip brings it in; it needs this bound.
   - packaging<26
