@@ -14,7 +14,7 @@ dependencies:
   - pillow>=11
   - platformdirs>=4
   - pyarrow>=20
-  - pydantic>=2.11
+  - pydantic>=2.12
   - python-flint>=0.8
   - pyyaml>=6.0.3
   - scipy>=1.16
