@@ -59,3 +59,13 @@ def test_groups_are_the_smallest_whose_factors_fit():
     assert np.bincount(tight.group).max() == 64
     lengths = tight.solve(np.ones(SIZE), False, SLACK)
     assert lengths == pytest.approx(PLACE * (SIZE + 1 - PLACE), rel=1e-7)
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+def test_one_step_finds_an_answer_that_the_groups_can_hold(transposed):
+    """Totals that are level within each group, or visits in proportion to the weights there."""
+    system, matrix = uneven_walk(200)
+    method = Aggregation(system, PATIENCE, 10_000)
+    answer = (1.0 + method.group) * (method.weights if transposed else 1)
+    given = (matrix.T if transposed else matrix) @ answer
+    assert method.leave(given, transposed) == pytest.approx(answer, rel=1e-9)
