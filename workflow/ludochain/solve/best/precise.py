@@ -9,6 +9,7 @@ import heapq
 from collections import defaultdict
 from dataclasses import dataclass, fields
 from decimal import Decimal
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -54,13 +55,17 @@ class PreciseGame(StochasticGame):
     def epsilon(self) -> Any:
         return Decimal(10) ** -self.digits
 
+    @cached_property
+    def _reward_error(self) -> Array:
+        """A reward that is not a whole number may have been rounded to a float."""
+        size = np.abs(self.reward)
+        inexact = (size >= LARGEST_WHOLE) | (np.minimum(size, LARGEST_WHOLE) % 1 != 0)
+        return np.asarray(size * np.where(inexact, DOUBT + self.epsilon, self.epsilon))
+
     def gains(self, value: Array) -> tuple[Array, Array]:
         """The bound also covers what was lost when the chances and rewards became floats."""
         change = value[self.target] - value[self.origin]
-        gain, size = self.reward + change, np.abs(self.reward)
-        rounding = self.epsilon * (size + np.abs(change))
-        inexact = (size >= LARGEST_WHOLE) | (np.minimum(size, LARGEST_WHOLE) % 1 != 0)
-        rounding[inexact] += DOUBT * size[inexact]
+        gain, rounding = self.reward + change, self._reward_error + self.epsilon * np.abs(change)
         chance = self.picker == CHANCE
         if self.rounded:
             rounding[chance] += DOUBT * np.abs(gain[chance])
