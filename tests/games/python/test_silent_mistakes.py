@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import warnings
+from collections import namedtuple
 
 import pytest
 
@@ -104,6 +105,16 @@ def step(state):
 )
 def test_equal_states_of_different_named_classes_stay_apart(states, limit):
     assert ludochain.simulate(written(PHASES.format(states), max_states=limit))["mean_length"] == 3
+
+
+def test_so_do_those_whose_classes_the_rules_reach_only_through_a_table():
+    phases = [namedtuple(name, "n")(1) for name in ("Roll", "Move")]
+
+    def step(state):
+        if state == 0:
+            yield from ((1, each) for each in phases)
+
+    assert ludochain.analyse(step, start=0)["states"] == 3
 
 
 @pytest.mark.parametrize("states", ["Roll(0), (0,), 2", "1, 1.0, 2", "(1, 0), (True, False), 2"])

@@ -91,8 +91,8 @@ def test_the_quickest_classic_board_beats_a_ladder_from_the_start_to_the_finish(
     assert exact(quickest)["mean_length"] < 5.5
 
 
-@pytest.mark.parametrize("text", ["experiments: {a: pig}\n", "squares: 12\n", ""])
-def test_a_file_that_tune_did_not_write_is_refused_before_the_search(text, monkeypatch):
+@pytest.mark.parametrize("text", ["experiments: {a: pig}\n", "milk: 2\n", ""])
+def test_a_file_that_is_not_a_game_is_refused_before_the_search(text, monkeypatch):
     monkeypatch.delattr("ludochain.games.race.tuning.tuned")
     (own := Path("own.yaml")).write_text(text)
     with pytest.raises(InputError, match=r"own\.yaml exists"):

@@ -4,7 +4,7 @@ import math
 import os
 import shlex
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -23,8 +23,6 @@ from ludochain.tables.wording import best, number, with_error
 MOST_SHOWN = 5
 COMPARED = ["mean_length", "sd_length", "min_length", "median_length", "length_q90", "length_q99"]
 SIMULATED_ROUNDS = 4_000_000
-#: How each file that this command writes begins. It replaces no other.
-MADE_BY = "# Made by: ludochain tune "
 
 
 def tune(
@@ -50,7 +48,7 @@ def tune(
         assert mean is not None
         options = f"--mean {mean:g}"
         better, said = _with_jumps_moved(game, original, mean, seed)
-    heading = f"{MADE_BY}{' '.join(options.split())} --seed {seed}\n"
+    heading = f"# Made by: ludochain tune {' '.join(options.split())} --seed {seed}\n"
     if output is not None:  # A file may have come there during the search.
         _check_output(output, source)
     path = _write(heading + better.as_file(), output, source.stem)
@@ -77,19 +75,21 @@ def _searched(game: str, vary: Sequence[str], target: str, seed: int) -> tuple[G
     )
 
 
-def _varied(written: str) -> tuple[str, list[str]]:
-    """From `goal=10..100`, `odds=0.4..0.6..0.01` or `overshoot=stay,bounce`."""
+def _varied(written: str) -> tuple[str, Iterable[str]]:
+    """From `goal=10..100`, `odds=0.4..0.6..0.01` or `overshoot=stay,bounce`.
+
+    The values are not a list, which the search could take for one value or for one lineup.
+    """
     key, _, values = (part.strip() for part in written.partition("="))
     with under(f"--vary {written}", InputError):
         if not key or not values or len(ends := values.split("..")) > 3:
             raise ValueError("write KEY=FROM..TO, KEY=FROM..TO..STEP or KEY=A,B,C.")
         if len(ends) == 1:
-            return key, list(swept_values([each.strip() for each in values.split(",")]))
+            return key, swept_values([each.strip() for each in values.split(",")]).keys()
         # Without a step, it is one in the last decimal place that is written.
         step = f"1e-{max(len(end.strip().partition('.')[2]) for end in ends)}"
-        return key, list(
-            swept_values(dict(zip(("from", "to", "step"), [*ends, step], strict=False)))
-        )
+        span = dict(zip(("from", "to", "step"), [*ends, step], strict=False))
+        return key, swept_values(span).keys()
 
 
 def _with_jumps_moved(board: str, game: Game, mean: float, seed: int) -> tuple[Game, str]:
@@ -147,22 +147,19 @@ def _check_output(output: Path, source: Path) -> None:
     try:
         if output.exists() and output.samefile(source):
             raise InputError(f"--output: {output} is the game itself. Name a new file.")
-        if os.path.lexists(output) and not _is_ours(output):
-            raise InputError(
-                f"--output: {output} exists, and is not a game file that tune wrote. "
-                "Name a new file, or move that one."
-            )
+        if os.path.lexists(output) and not _is_a_game(output):
+            raise InputError(f"--output: {output} exists, and is not a game file to replace.")
         if not output.parent.is_dir():
             raise InputError(f"--output: there is no folder {output.parent}.")
     except OSError as error:
         raise InputError(f"--output: {output} cannot be written: {error.strerror}.") from None
 
 
-def _is_ours(path: Path) -> bool:
-    if not path.is_file():
+def _is_a_game(path: Path) -> bool:
+    try:
+        return path.is_file() and bool(load(path.absolute()))
+    except InputError:
         return False
-    with path.open(encoding="utf-8", errors="replace") as file:
-        return file.read(len(MADE_BY)) == MADE_BY
 
 
 def _write(text: str, output: Path | None, stem: str) -> Path:

@@ -98,11 +98,20 @@ def parts_of(value: Any) -> Sequence[Any]:
 def in_fixed_order(given: Any) -> Any:
     """Python orders a set of anything but numbers differently in each process, so sort that."""
     if isinstance(given, set | frozenset) and not all(map(_is_numeric, given)):
-        return sorted(given, key=written)
+        return sorted(given, key=_sort_key)
     return given
 
 
+def _sort_key(value: Any) -> str:
+    """An object with no `repr` of its own is written with its address, which differs too."""
+    if type(value).__repr__ is object.__repr__:
+        return f"{type(value).__name__}{written(value.__getstate__())}"
+    return written(value)
+
+
 def _is_numeric(value: Any) -> bool:
+    if type(value) in (int, str):
+        return type(value) is int
     if parts := parts_of(value):
         return all(map(_is_numeric, parts))
     return hasattr(value, "imag") or value in ((), frozenset())

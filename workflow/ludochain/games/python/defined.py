@@ -80,7 +80,7 @@ class Defined(Code):
         self._at_first: list[tuple[Any, Contents]] = []
 
     def run(self, script: Script) -> dict[str, Any]:
-        script.defined, script.dropped = self.reach.of_type(type), self._dropped
+        script.dropped = self._dropped
         return self.names
 
     def text_of(self, code: CodeType) -> str:

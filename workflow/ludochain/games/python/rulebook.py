@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ludochain.config import limits
 from ludochain.errors import InputError
 from ludochain.games.python.choices import Chooser, Place
+from ludochain.games.python.reach import Reach
 from ludochain.games.python.script import Mistake, Script, Where, first_line
 from ludochain.games.python.snapshots import Snapshots
 from ludochain.games.python.source import UserSource
@@ -68,14 +69,15 @@ class Rulebook(Rules[Hashable]):
         #: Whether any weight was a float, so that no answer is an exact fraction.
         self.rounded = False
         self.events: dict[str, tuple[Mark]] = {}
-        self.snapshots = Snapshots([*script.roots, *given.values()], MOST_OUTCOMES)
+        reach = Reach([*script.roots, *given.values()])
+        self.snapshots = Snapshots(reach.values, MOST_OUTCOMES)
         self.chooser = None
         if game.chooses:
             self.chooser = Chooser(game, script, self.asks[script.step], self.snapshots)
         self.lineup = game.lineup if game.chooses else ()
         self.game = game
         self.unsure = game.defined is not None
-        self.typed = has_rival_classes(script.defined)
+        self.typed = has_rival_classes(reach.values.values())
         #: The first caution on each topic, and whether any outcome was a win.
         self.cautioned: dict[str, str] = {}
         self.winnable = False

@@ -70,7 +70,6 @@ class Written(Code):
             vars(module).update(__builtins__=vars(builtins) | added, __file__=file)
             sys.modules[module.__name__] = module  # where dataclasses look for it
             exec(self._compile(file), vars(module))
-            script.defined += vars(module).values()
             return module
 
         def import_(name: str, *details: Any, **named: Any) -> ModuleType:
@@ -80,7 +79,7 @@ class Written(Code):
 
         with loading():
             names = vars(load(Path(self.file).stem, self.file))
-        script.modules = list(modules.values())
+        script.modules = [module for module in modules.values() if vars(module) is not names]
         return names
 
     def _compile(self, file: str) -> CodeType:
@@ -97,10 +96,8 @@ class Script:
         self.file, self.sources = code.file, code.sources
         #: Values that the rules threw away, for the caller to judge and clear.
         self.dropped: list[tuple[Any, Line]] = []
-        #: Those of the rules' files that were run as they loaded.
+        #: The files beside the rules that they imported as they loaded.
         self.modules: list[ModuleType] = []
-        #: What the rules define or import.
-        self.defined: list[Any] = []
         try:
             names = code.run(self)
         except (Exception, SystemExit) as error:

@@ -11,13 +11,12 @@ import gc
 from collections.abc import Hashable, Iterable, Iterator
 from enum import Enum
 from fractions import Fraction
-from functools import cached_property
 from inspect import CO_VARARGS, CO_VARKEYWORDS
 from itertools import islice
 from types import CellType, FunctionType, GeneratorType, ModuleType
 from typing import Any, TypeAlias
 
-from ludochain.games.python.reach import ATOMS, Reach
+from ludochain.games.python.reach import ATOMS
 from ludochain.model.names import parts_of
 from ludochain.model.sets import OrderedSet
 
@@ -32,15 +31,11 @@ ITERATORS = {enumerate, filter, map, type(iter(())), type(iter([])), type(iter(r
 
 
 class Snapshots:
-    def __init__(self, roots: list[Any], most_outcomes: int) -> None:
-        """`roots` are the rules' functions and parameters. What they reach is not copied."""
-        self._roots, self._most_outcomes = roots, most_outcomes
+    def __init__(self, constants: dict[int, Any], most_outcomes: int) -> None:
+        #: What the rules hold once they are loaded, by `id`. These are not copied, since they may
+        #: be large tables, or be compared with `is`.
+        self.constants, self._most_outcomes = constants, most_outcomes
         self._immutable: dict[int, Any] = {}
-
-    @cached_property
-    def constants(self) -> dict[int, Any]:
-        """By their `id`. They may be large tables, or be compared with `is`."""
-        return Reach(self._roots).values
 
     def of(self, call: Generator, state: Hashable) -> Generator:
         """A generator that gives what this call would give if it were run now."""

@@ -39,10 +39,9 @@ def check_state(state: Any) -> None:
         )
 
 
-def has_rival_classes(defined: Iterable[Any]) -> bool:
-    """Whether two of these are classes whose instances Python could take for each other."""
-    classes = {each for each in defined if isinstance(each, type)}
-    classes |= {v for each in classes for v in vars(each).values() if isinstance(v, type)}
+def has_rival_classes(values: Iterable[Any]) -> bool:
+    """Whether these have, or are, two classes whose instances Python could take for each other."""
+    classes = {each if isinstance(each, type) else type(each) for each in values}
     return sum(map(_is_named, classes)) > 1
 
 
