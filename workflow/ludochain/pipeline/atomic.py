@@ -23,21 +23,32 @@ _beginning = threading.Lock()
 
 
 @contextmanager
+def scratch_folder(beside: Path) -> Iterator[Path]:
+    """An empty folder for work on this output, which is deleted however the job ends."""
+    beside.parent.mkdir(parents=True, exist_ok=True)
+    # An earlier attempt that was killed outright, as for lack of memory, could not clear up.
+    prefix = f"{PARTIAL}{digest(beside.name)}-"
+    for earlier in beside.parent.glob(f"{prefix}*"):
+        shutil.rmtree(earlier, ignore_errors=True)
+    with _beginning:
+        _unfinished.add(scratch := Path(mkdtemp(prefix=prefix, dir=beside.parent)))
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+        _unfinished.discard(scratch)
+
+
+@contextmanager
 def atomically(final: str | Path) -> Iterator[Path]:
     """A path at which to write a file or a folder. It is moved into place if all goes well."""
     final = Path(final)
-    final.parent.mkdir(parents=True, exist_ok=True)
-    # An earlier attempt that was killed outright, as for lack of memory, could not clear up.
-    prefix = f"{PARTIAL}{digest(final.name)}-"
-    for earlier in final.parent.glob(f"{prefix}*"):
-        shutil.rmtree(earlier, ignore_errors=True)
-    with _beginning:
-        _unfinished.add(scratch := Path(mkdtemp(prefix=prefix, dir=final.parent)))
-    try:
+    with scratch_folder(final) as scratch:
         yield (partial := scratch / final.name)
         if partial.is_dir():
             sizes = {path.name: path.stat().st_size for path in sorted(partial.iterdir())}
-            (partial / CONTENTS).write_text(json.dumps(sizes), encoding="utf-8")
+            with (partial / CONTENTS).open("x", encoding="utf-8") as contents:
+                json.dump(sizes, contents)
         for path in partial.iterdir() if partial.is_dir() else [partial]:
             # A full disk may be reported only now, and a crash could otherwise outrun the data.
             with path.open("rb+") as file:
@@ -45,9 +56,6 @@ def atomically(final: str | Path) -> Iterator[Path]:
         if final.is_dir():
             final.rename(scratch / "replaced")
         partial.replace(final)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
-        _unfinished.discard(scratch)
 
 
 def abandon(status: int) -> NoReturn:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ludochain.fingerprint import stage
-from ludochain.pipeline.atomic import atomically, read_json, write_json, write_text
+from ludochain.pipeline.atomic import atomically, read_json, scratch_folder, write_json, write_text
 
 if TYPE_CHECKING:
     from ludochain.model.model import Built
@@ -146,15 +146,14 @@ def tabulate(
 def run_batch(
     rules: Path, study_seed: int, seeds: list[str], efforts: str, compare: str, tables: Path
 ) -> None:
-    with atomically(tables) as folder:
-        # These are deleted with the folder that is being written in, however the job ends.
-        models, exact = folder.with_name("models"), folder.with_name("exact")
-        tallies = [folder.with_name(seed) for seed in seeds]
+    with scratch_folder(tables.with_suffix(".stages")) as folder:
+        models, exact = folder / "models", folder / "exact"
+        tallies = [folder / seed for seed in seeds]
         build_chain(rules, models)
         solve_exactly(rules, models, exact)
         for seed, path in zip(seeds, tallies, strict=True):
             simulate_seed(rules, models, study_seed, seed, efforts, [], 1, path)
-        tabulate(rules, models, exact, tallies, study_seed, seeds, efforts, compare, folder)
+        tabulate(rules, models, exact, tallies, study_seed, seeds, efforts, compare, tables)
 
 
 @stage
