@@ -26,7 +26,7 @@ from ludochain.pipeline.server import JOB
 min_version("9.27")
 
 plan = begin(workflow, config, is_module=workflow.main_snakefile != workflow.snakefile)
-needs = Needs(plan)
+needs = Needs(plan, workflow)
 
 
 # {rules}, {build}, {solve}, {play} and {estimate} are keys: digests of one stage's options, code

@@ -123,6 +123,18 @@ def jobs_in(said):
     return jobs
 
 
+def times(folder):
+    """When each file and folder of the results last changed, which a rewrite cannot hide."""
+    return {path: path.lstat().st_ctime_ns for path in (folder / "results").rglob("*")}
+
+
+def given_to(folder, log):
+    """The threads and the free megabytes that a job's log says it had."""
+    (path,) = (folder / "results/logs").glob(log)
+    threads, free = re.search(r"threads: (\d+), free: (\d+) MB", path.read_text()).groups()
+    return int(threads), int(free)
+
+
 def digests(folder, pattern):
     found = {
         str(path.relative_to(folder)): hashlib.sha256(path.read_bytes()).hexdigest()

@@ -10,7 +10,7 @@ from ludochain.games.loading import load
 from ludochain.pipeline.pieces import Joined, Piece
 from ludochain.sampling.replicate import Replicate
 from programs import require
-from studies import BIN, ROOT, digests, dry_run, ludochain, shell, write_study
+from studies import BIN, ROOT, digests, dry_run, given_to, ludochain, shell, write_study
 
 PROFILE = ROOT / "profiles/slurm"
 
@@ -74,6 +74,8 @@ def test_a_cluster_with_limits_gives_the_same_tables_and_figures(tmp_path):
     assert said.count("has been submitted with SLURM jobid") == 6
     assert "mem_mb=1600" in said
     assert "threads: 3" in said, "whatever the cores of the node that submits"
+    assert 1000 < given_to(tmp_path / "cluster", "*/*/chains-*")[1] < 1600
+    assert 200 < given_to(tmp_path / "cluster", "*/*/piece-1-*")[1] < 900
     logs = (tmp_path / "cluster/.snakemake/slurm_logs").glob("**/*.log")
     assert any("exceeded memory limit" in log.read_text().lower() for log in logs)
     assert not list(tmp_path.glob("cluster/results/**/.partial-*"))

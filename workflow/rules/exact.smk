@@ -7,6 +7,7 @@ rule solve_exactly:
         exact=directory("results/variants/{experiment}/{batch}/exact-{rules}-{build}-{solve}"),
     log:
         "results/logs/{experiment}/{batch}/exact-{rules}-{build}-{solve}.log",
+    threads: needs.threads_to_solve
     resources:
         mem_mb=needs.memory,
         runtime=needs.minutes_to_solve,
@@ -14,4 +15,4 @@ rule solve_exactly:
         job=JOB,
     shell:
         "{params.job:q} solve_exactly --rules {input.rules:q} --models {input.models:q} "
-        "--exact {output.exact:q} --log {log:q}"
+        "--exact {output.exact:q} --threads {threads} --log {log:q}"

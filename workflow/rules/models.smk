@@ -20,10 +20,12 @@ rule build_chain:
         models="results/variants/{experiment}/{batch}/chains-{rules}-{build}.npz",
     log:
         "results/logs/{experiment}/{batch}/chains-{rules}-{build}.log",
+    threads: needs.threads_to_build
     resources:
         mem_mb=needs.memory,
         runtime=needs.minutes_to_solve,
     params:
         job=JOB,
     shell:
-        "{params.job:q} build_chain --rules {input.rules:q} --models {output.models:q} --log {log:q}"
+        "{params.job:q} build_chain --rules {input.rules:q} --models {output.models:q} "
+        "--threads {threads} --log {log:q}"

@@ -1,17 +1,22 @@
-"""How much memory there is for long work, and telling the user how that work is going."""
+"""The memory and the cores that there are for long work, and telling the user how it is going."""
 
 import os
 import sys
 import time
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
+from traceback import clear_frames
 
 from ludochain.errors import LudochainError
 
 #: Work that is shorter than this is silent, and longer work speaks so often.
 QUIET_SECONDS = 15
 NEGLIGIBLE_BYTES = 10**7
-CGROUPS = Path("/sys/fs/cgroup")
+#: Work stops when less than this is free, since it may take as much before it asks again.
+RESERVE_BYTES = 10**8
+REMEDY = "Lower max_states to simulate it instead, make the state smaller, or use more memory."
+
+_most_threads = sys.maxsize
 
 
 class OutOfMemory(LudochainError):
@@ -25,16 +30,26 @@ def _held() -> int:
 
 
 def free_memory() -> int:
-    """The bytes that this process can still take, within a container's or a Slurm job's limit."""
-    import psutil
+    """The bytes that this process can still take, within `ulimit`, a container or a Slurm job."""
+    from ludochain.model.allowance import allowances
 
-    held, free = _held(), [int(psutil.virtual_memory().available)]
-    if megabytes := int(os.environ.get("SLURM_MEM_PER_NODE", 0)):
-        free.append(megabytes * 2**20 - held)
-    for limit in CGROUPS / "memory.max", CGROUPS / "memory/memory.limit_in_bytes":
-        with suppress(OSError, ValueError):
-            free.append(int(limit.read_text()) - held)
-    return min(free)
+    return min(allowances())
+
+
+@contextmanager
+def explaining_memory_errors() -> Iterator[None]:
+    """For what no estimate foresaw. Under `ulimit`, any allocation may be the one that fails."""
+    try:
+        yield
+    except MemoryError as error:
+        # The frames hold all that the work had built, and even a message needs some room.
+        failure: BaseException | None = error
+        while failure:
+            clear_frames(failure.__traceback__)
+            failure = failure.__context__
+        raise OutOfMemory(
+            f"the game does not fit in memory: the system refused to give more. {REMEDY}"
+        ) from None
 
 
 class Memory:
@@ -48,16 +63,31 @@ class Memory:
         if needed < NEGLIGIBLE_BYTES:
             return
         self.before = self.before or _held()
-        if needed > (room := free_memory() + max(0, _held() - self.before)):
+        free, taken = free_memory(), max(0, _held() - self.before)
+        # Work can take far more than was estimated, as when its states are large.
+        needed = max(needed, taken + RESERVE_BYTES)
+        if needed > (room := free + taken):
             raise OutOfMemory(
                 f"the game does not fit in memory: {reached} would already take "
-                f"{needed / 1e9:,.1f} GB, and there are {max(0, room) / 1e9:,.1f} GB. Lower "
-                "max_states to simulate it instead, make the state smaller, or use more memory."
+                f"{_amount(needed)}, and there are {_amount(max(0, room))}. {REMEDY}"
             )
 
 
+def _amount(size: float) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 2e9 else f"{size / 1e6:,.0f} MB"
+
+
+def limit_threads(most: int) -> None:
+    """For the rest of this process, which is a job that was given so many."""
+    global _most_threads
+    _most_threads = most
+
+
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """How many threads may work at once."""
+    if hasattr(os, "sched_getaffinity"):
+        return min(_most_threads, len(os.sched_getaffinity(0)))
+    return min(_most_threads, os.cpu_count() or 1)
 
 
 class Progress:

@@ -9,6 +9,7 @@ from ludochain.pipeline import server
 # Most jobs are short. The collector's passes over freshly imported modules, and tearing those
 # modules down at exit, would take a third of their time.
 gc.set_threshold(200_000)
+os.environ.update(server.ONE_THREAD)
 words = sys.argv[1:]
 if words[0] == server.SERVE:
     server.serve(int(words[1]))

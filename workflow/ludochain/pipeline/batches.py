@@ -127,6 +127,10 @@ class Batch:
         return f"{self.folder}/{self.files[-1]}"
 
     @cached_property
+    def models(self) -> str:
+        return f"{self.folder}/{self.files[1]}"
+
+    @cached_property
     def files(self) -> list[str]:
         """The names of all its files, as the rules make them."""
         rules, build, solve, play, _ = self.keys

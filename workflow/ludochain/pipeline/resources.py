@@ -1,8 +1,14 @@
-"""What each job asks of a cluster: an estimate from its size, raised on each retry."""
+"""What each job asks of a machine or a cluster: an estimate from its size, raised on each retry."""
 
+import zipfile
+from contextlib import suppress
+from functools import cached_property
 from math import ceil
+from pathlib import Path
+from typing import Any
 
-from ludochain.pipeline.batches import TRANSITIONS_A_MINUTE
+from ludochain.games.choosing import Choosing
+from ludochain.pipeline.batches import TRANSITIONS_A_MINUTE, Batch
 from ludochain.pipeline.plan import Plan, Wildcards
 
 BASE_MB = 800
@@ -14,11 +20,13 @@ MOST_THREADS = 8
 THREAD_GAIN = 0.75
 #: How many jobs of a rule may run one after another in a group of `profiles/slurm`.
 EXACT_GROUP, FIGURES_GROUP = 2, 4
+#: A stored model starts with the names of its arrays, the first few of which are within these.
+NAMES_BYTES = 1_000
 
 
 class Needs:
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
+    def __init__(self, plan: Plan, workflow: Any) -> None:
+        self.plan, self.workflow = plan, workflow
 
     def memory(self, wildcards: Wildcards, attempt: int) -> int:
         return _megabytes(self.plan.batch(wildcards).transitions, attempt)
@@ -26,6 +34,28 @@ class Needs:
     def memory_to_draw(self, wildcards: Wildcards, attempt: int) -> int:
         first = self.plan.experiments[wildcards.experiment].variants[0]
         return _megabytes(first.game.size(), attempt)
+
+    def threads_to_build(self, wildcards: Wildcards) -> int:
+        """Only building a game tells whether it is large, so all that may be share the cores."""
+        if self.plan.batch(wildcards).models not in self._may_be_large:
+            return 1
+        unbuilt = sum(not Path(models).exists() for models in self._may_be_large)
+        return max(1, self._local_cores() // max(1, unbuilt))
+
+    def threads_to_solve(self, wildcards: Wildcards) -> int:
+        """Snakemake asks again once the models are built, which shows whether a game is large."""
+        return self._local_cores() if _has_unsolved_large_game(self.plan.batch(wildcards)) else 1
+
+    @cached_property
+    def _may_be_large(self) -> set[str]:
+        """The models' files of the batches whose best play may be solved as a large game's."""
+        batches = (batch for each in self.plan.batches.values() for batch in each.values())
+        return {batch.models for batch in batches if _may_need_large_best_play(batch)}
+
+    def _local_cores(self) -> int:
+        """A job on a cluster asks for one, unless `--set-threads` says otherwise."""
+        is_local = self.workflow.is_main_process and self.workflow.local_exec
+        return (self.workflow.resource_settings.cores or 1) if is_local else 1
 
     def threads_to_play(self, wildcards: Wildcards) -> int:
         batch = self.plan.batch(wildcards)
@@ -53,6 +83,29 @@ class Needs:
     def _minutes(self, work: float, attempt: int, group: int = 1) -> int:
         ceiling = self.plan.study.max_job_minutes // group
         return min(ceiling, ceil(BASE_MINUTES + work) << (attempt - 1))
+
+
+def _may_need_large_best_play(batch: Batch) -> bool:
+    """Whether it has best play for a game whose size is a guess, that planning did not lower."""
+    return not batch.is_quick and any(
+        isinstance(game, Choosing)
+        and game.chooses
+        and game.best_policies
+        and game.size_probe(1)
+        and batch.transitions >= game.size()
+        for game in (variant.game for variant in batch.variants)
+    )
+
+
+def _has_unsolved_large_game(batch: Batch) -> bool:
+    """Whether a game without choices was too large to list. This reads no array, to spare numpy."""
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(batch.models) as archive:
+        for member in archive.namelist():
+            with archive.open(member) as file:
+                names = file.read(NAMES_BYTES)
+            if b'"too large/' in names and b'"objective/' not in names:
+                return True
+    return False
 
 
 def _megabytes(transitions: int, attempt: int) -> int:

@@ -2,7 +2,7 @@
 
 Importing takes a second, which is longer than most jobs' work. So a job's command passes its
 arguments and its standard streams to this server, and waits for the exit status. Each job still
-has a process of its own. A job on a cluster, or one with several threads, runs without the server.
+has a process of its own. A job on a cluster runs without the server.
 
 `multiprocessing` has a fork server too, but only Python code in Snakemake's own process could use
 it, and a rule's shell command could not.
@@ -25,8 +25,11 @@ STREAMS = 0, 1, 2
 #: The first byte of a request from a job that needs matplotlib.
 DRAWS = b"d"
 
-# What Snakemake sets for a job with one thread. The libraries read these as they are imported.
-ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")}
+# The libraries read these as they are imported. A job's threads are for our own loops, since the
+# last digits of linear algebra would depend on how many it had.
+ONE_THREAD = {
+    f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "GOTO", "MKL", "NUMEXPR")
+} | {"VECLIB_MAXIMUM_THREADS": "1"}
 # glibc gives freed memory back to the system at once, and takes a page fault to have it again. For
 # NumPy's temporary arrays that is a tenth of a job's time.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
@@ -50,7 +53,7 @@ def offer() -> None:
                 [*JOB, SERVE, str(listener.fileno())],
                 stdin=subprocess.PIPE,
                 pass_fds=[listener.fileno()],
-                env=KEEP_MEMORY | os.environ | ONE_THREAD,
+                env=KEEP_MEMORY | os.environ,
             )
         atexit.register(server.communicate)
 
@@ -63,8 +66,8 @@ def offer() -> None:
 
 
 def connect() -> socket.socket | None:
-    """In a job's command: the server, if there is one and it suits this job."""
-    if ADDRESS in os.environ and ONE_THREAD.items() <= os.environ.items():
+    """In a job's command: the server, if there is one."""
+    if ADDRESS in os.environ:
         connection = socket.socket(socket.AF_UNIX)
         if connection.connect_ex(os.environ[ADDRESS]) == 0:
             return connection

@@ -15,6 +15,7 @@ from ludochain.arrays import Array
 from ludochain.errors import DamageError, LudochainError
 from ludochain.games.game import Game
 from ludochain.games.kinds import restore
+from ludochain.model.capacity import explaining_memory_errors
 from ludochain.model.model import Built, as_arrays, from_arrays
 from ludochain.pipeline.atomic import atomically, read_json
 
@@ -32,7 +33,8 @@ class Resolved(NamedTuple):
     def blamed(self) -> Iterator[None]:
         """Name this variant in any error."""
         try:
-            yield
+            with explaining_memory_errors():
+                yield
         except LudochainError as error:
             raise LudochainError(f"{self.experiment}/{self.name}: {error}") from error
 

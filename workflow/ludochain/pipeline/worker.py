@@ -19,6 +19,7 @@ from typing import Any, get_args, get_origin
 
 from ludochain.errors import LudochainError
 from ludochain.fingerprint import code_is_as_planned
+from ludochain.model.capacity import cores, explaining_memory_errors, free_memory, limit_threads
 from ludochain.pipeline import jobs
 from ludochain.pipeline.atomic import abandon
 from ludochain.pipeline.terminal import tolerate_any_locale
@@ -35,6 +36,7 @@ def preload() -> None:
     from numba.core.registry import cpu_target
 
     from ludochain.analysis import quantities, sample, solution  # noqa: F401
+    from ludochain.model import allowance  # noqa: F401
     from ludochain.pipeline import evaluate, store  # noqa: F401
     from ludochain.sampling import streams  # noqa: F401
     from ludochain.tables import agreement, storage  # noqa: F401
@@ -65,15 +67,20 @@ def run_job(words: Sequence[str], lifelines: Sequence[int] = ()) -> int:
     tolerate_any_locale()
     arguments = _parse(job, words[1:])
     log: Path = arguments.pop("log")
+    limit_threads(arguments["threads"])
+    if "threads" not in inspect.signature(job).parameters:
+        del arguments["threads"]
     with log.open("w", encoding="utf-8", errors="backslashreplace") as record:
-        print(shlex.join(words), file=record, flush=True)
+        print(shlex.join(words), file=record)
+        print(f"threads: {cores()}, free: {free_memory() / 2**20:.0f} MB", file=record, flush=True)
         try:
             _require_planned_code()
-            job(**arguments)
+            with explaining_memory_errors():
+                job(**arguments)
             _require_planned_code()
         except Exception as error:
-            expected = isinstance(error, LudochainError | OSError | MemoryError)
-            message = (str(error) or "Out of memory.") if expected else traceback.format_exc()
+            expected = isinstance(error, LudochainError | OSError)
+            message = str(error) if expected else traceback.format_exc()
             print(f"\n{message}\n(log: {log})\n", file=sys.stderr)
             print(message, file=record)
             return 1
@@ -116,8 +123,9 @@ def _peak_mb() -> float:
 
 
 def _parse(job: Callable[..., None], words: Sequence[str]) -> dict[str, Any]:
-    """Each parameter of the job is an option of the same name and type."""
-    parser = argparse.ArgumentParser(job.__name__)
+    """Each parameter of the job is an option of the same name and type. Any job takes --threads."""
+    parser = argparse.ArgumentParser(job.__name__, conflict_handler="resolve")
+    parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--log", type=Path, required=True)
     for name, parameter in inspect.signature(job).parameters.items():
         option, kind = f"--{name.replace('_', '-')}", parameter.annotation
