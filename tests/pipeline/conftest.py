@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from studies import ludochain, set_up
+from studies import STUDY, ludochain, set_up, write_study
 
 
 @pytest.fixture(scope="session")
@@ -11,6 +11,16 @@ def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("finished")
     set_up(folder)
     ludochain(folder, "run", "study.yaml", "-c2")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def shortened(finished, tmp_path_factory):
+    """The same, run again without its second experiment, one of whose files a user had replaced."""
+    folder = shutil.copytree(finished, tmp_path_factory.mktemp("shortened") / "study")
+    (folder / "results/figures/spinner/sweep.csv").write_text("my own data\n")
+    write_study(folder, STUDY | {"experiments": STUDY["experiments"][:1]})
+    ludochain(folder, "run", "study.yaml")
     return folder
 
 

@@ -10,7 +10,7 @@ import pytest
 from lookup import exact
 from ludochain import read_results
 from ludochain.pipeline.store import StoredArrays, write_arrays
-from studies import BOARD_MEAN, JUMPS, ROOT, STUDY, digests, ludochain, pending, write_study
+from studies import BOARD_MEAN, JUMPS, ROOT, STUDY, digests, ludochain, pending, times, write_study
 
 pytestmark = pytest.mark.xdist_group("small study")
 
@@ -40,7 +40,9 @@ def plain_mean(folder):
 
 
 def test_a_second_run_does_nothing_and_still_says_where_the_report_is(folder):
+    before = times(folder)
     said = ludochain(folder, "run", "study.yaml").stdout
+    assert times(folder) == before
     assert "Nothing to be done" in said
     assert "mean length 14.4176" in said
     assert said.rstrip().endswith("report.html")
@@ -136,14 +138,12 @@ def test_without_snakemakes_records_no_old_number_survives(folder, finished, stu
         assert same == (edited is STUDY), "a figure drawn again is the same to the byte"
 
 
-def test_a_removed_experiment_leaves_the_tables_the_figures_and_the_report(folder, study):
-    assert "spinner" in (folder / "results/report.html").read_text()
-    del study["experiments"][1]
-    write_study(folder, study)
-    ludochain(folder, "run", "study.yaml")
-    assert set(read_results(folder / "results").summary.experiment) == {"board"}
-    assert "experiment-spinner" not in (folder / "results/report.html").read_text()
-    assert not (folder / "results/figures/spinner").exists()
+def test_a_removed_experiment_leaves_the_tables_the_figures_and_the_report(finished, shortened):
+    assert "spinner" in (finished / "results/report.html").read_text()
+    assert set(read_results(shortened / "results").summary.experiment) == {"board"}
+    assert "experiment-spinner" not in (shortened / "results/report.html").read_text()
+    left = [path.read_text() for path in (shortened / "results/figures/spinner").iterdir()]
+    assert left == ["my own data\n"]
 
 
 def test_one_figure_is_rebuilt_alone(folder):

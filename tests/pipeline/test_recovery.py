@@ -69,12 +69,15 @@ def test_truncated_files_are_named_and_made_again(folder, finished):
     ]
     for pattern in damaged:
         cut_short(only(folder, pattern))
+    for text in only(folder, "numbers.tex"), only(folder, "figures/board/length.csv"):
+        text.write_text("".join(text.read_text().splitlines(keepends=True)[:20]))
+    os.truncate(only(folder, "provenance.json"), 0)
     only(folder, "variants/board/plain/tables-*/by_turn.parquet").unlink()
     with pytest.raises(InputError, match=r"summary.parquet is damaged. Delete it, and run"):
         read_results(folder / "results").summary  # noqa: B018
     said = ludochain(folder, "run", "study.yaml").stdout
     assert "results/tables/summary.parquet is damaged" in said
-    for pattern in "tables/*", "figures/*/*", "report.html":
+    for pattern in "tables/*", "figures/*/*", "*.*":
         assert digests(folder, pattern) == digests(finished, pattern)
 
 
@@ -82,17 +85,22 @@ def test_damage_inside_a_file_is_named(folder):
     scramble_the_middle(table := folder / "results/tables/by_turn.parquet")
     with pytest.raises(InputError, match=f"{table} is damaged"):
         read_results(folder / "results").by_turn  # noqa: B018
+    table.unlink()
     scramble_the_middle(tallies := only(folder, "variants/board/plain/seed-1-*"))
     said = ludochain(folder, "run", "study.yaml", "tables", ok=False).stdout
     assert f"{tallies.relative_to(folder)} is damaged. Delete it" in said
     assert "Traceback" not in said
 
 
-@pytest.mark.parametrize("threads", [1, 2], ids=["in the server", "in its own process"])
-def test_sigterm_leaves_no_partial_file(tmp_path, threads):
+@pytest.mark.parametrize("temporary", ["", "x" * 120], ids=["in the server", "in its own process"])
+def test_sigterm_leaves_no_partial_file(tmp_path, monkeypatch, temporary):
+    if temporary:
+        # The server's socket cannot have so long a path.
+        (tmp_path / temporary).mkdir()
+        monkeypatch.setenv("TMPDIR", str(tmp_path / temporary))
     write_study(tmp_path, {"experiments": [ENDLESS]})
     seed = "results/variants/*/*/.partial-*/*seed*"
-    with running(tmp_path, "tables", f"-c{threads}", until=seed) as run:
+    with running(tmp_path, "tables", "-c2", until=seed) as run:
         os.killpg(run.pid, signal.SIGTERM)
         run.wait()
         wait_for(lambda: not list(tmp_path.glob("results/**/.partial-*")))
@@ -141,8 +149,10 @@ def test_clean_deletes_what_the_study_no_longer_uses_and_nothing_else(folder):
         return {path for path in (folder / "results").glob(pattern) if path.is_file()}
 
     (folder / "results/variants/board/plain/my-notes.txt").write_text("mine")
+    (folder / "results/variants/board/plain/tables-0123456789ab.zip").write_text("mine")
+    (folder / "results/.partial-draft").write_text("mine")
     before = files()
-    (partial := folder / "results/tables/.partial-left").mkdir()
+    (partial := folder / "results/tables/.partial-0123456789abcdef-left").mkdir()
     (partial / "summary.parquet").write_text("half")
     assert "Deleted 1 files" in ludochain(folder, "clean").stdout
     assert files() == before
@@ -151,7 +161,10 @@ def test_clean_deletes_what_the_study_no_longer_uses_and_nothing_else(folder):
     (folder / "jumps.csv").write_text(JUMPS + "28,2\n")
     assert "board/bounce/chains-" in ludochain(folder, "clean", "--dry-run").stdout
     assert files() == before
+    (added := only(folder, "variants/board/bounce/tables-*") / "mine.parquet").write_text("mine")
+    assert str(added.relative_to(folder)) in ludochain(folder, "clean", ok=False).stdout
+    added.unlink()
     outdated = files("variants/board/*/**/*") | files("logs/board/*/*")
     ludochain(folder, "clean", "study.yaml")
-    assert before - files() == {path for path in outdated if path.name != "my-notes.txt"}
+    assert before - files() == {path for path in outdated if path.suffix not in (".txt", ".zip")}
     assert not (folder / "results/variants/board/bounce").exists()

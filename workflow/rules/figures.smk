@@ -1,10 +1,14 @@
+from functools import partial
+
+from ludochain.pipeline.launch import tables_to_draw
+
 VECTOR_FORMATS = plan.study.style.formats[1:]
 
 
 rule draw_figure:
     """Draw one figure from an experiment's tables, and save its data and caption beside it."""
     input:
-        batch_tables=plan.experiment_tables,
+        batch_tables=partial(tables_to_draw, plan),
         stamp="results/stamps/figures-{experiment}.json",
     output:
         png=report("results/figures/{experiment}/{figure}.png", category="{experiment}"),

@@ -10,7 +10,8 @@ import pandas as pd
 
 from ludochain.api.advice import advice
 from ludochain.api.display import as_html, as_text
-from ludochain.api.tables import Stored, Tables
+from ludochain.api.stored import Stored
+from ludochain.api.tables import Tables
 from ludochain.config.source import unknown
 from ludochain.errors import InputError
 from ludochain.tables.schema import COLUMNS, LABELS, TABLES
@@ -154,8 +155,12 @@ def _in_order_of_names(rows: pd.DataFrame, before: list[str]) -> pd.DataFrame:
 
 
 def read_results(folder: str | PathLike[str] = "results") -> Results:
-    """The tables that a run of the pipeline left in this folder."""
-    tables = Path(folder).resolve() / "tables"
-    if not (tables / "summary.parquet").exists():
-        raise InputError(f"{folder} holds no results: there is no tables/summary.parquet.")
-    return Results(Stored(tables))
+    """The tables that a run of the pipeline left in this folder.
+
+    Each is read when it is asked for. If a later run has changed them by then, that is an error.
+    """
+    try:
+        return Results(Stored(Path(folder).resolve() / "tables"))
+    except (FileNotFoundError, NotADirectoryError):
+        fault = f"{folder} holds no results: there is no tables/summary.parquet."
+        raise InputError(fault) from None

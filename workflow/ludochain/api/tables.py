@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -16,7 +15,6 @@ from ludochain.pipeline.study import BASE
 from ludochain.tables.findings import Findings
 from ludochain.tables.frames import Frames, conformed, frame_of
 from ludochain.tables.schema import COLUMNS
-from ludochain.tables.storage import read_with_swept_columns
 from ludochain.tables.swept import with_swept_columns
 from ludochain.tables.views import Experiment
 
@@ -60,18 +58,6 @@ class Tables(ABC):
 
     def _game(self, rules: dict[str, Any]) -> Game:
         return restore(rules)
-
-
-class Stored(Tables):
-    """The tables that a run of the pipeline wrote."""
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__()
-        self.folder = folder
-
-    def _read(self, table: str, quantity: str | None) -> pd.DataFrame:
-        equal = {} if quantity is None else {"quantity": quantity}
-        return read_with_swept_columns(table, self.folder, **equal)
 
 
 class Found(Tables):

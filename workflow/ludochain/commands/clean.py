@@ -6,12 +6,17 @@ from pathlib import Path
 from ludochain.errors import InputError, LudochainError
 from ludochain.pipeline.atomic import read_json
 from ludochain.pipeline.launch import LAST_RUN, planned
+from ludochain.pipeline.ownership import added_to, refuse_to_lose
 from ludochain.pipeline.plan import Plan
-from ludochain.pipeline.recovery import RESULTS, claim_folder, our_locks, partial_files, remove
+from ludochain.pipeline.receipts import RESULTS
+from ludochain.pipeline.recovery import claim_folder, our_locks, partial_files, remove
 
-#: How the workflow names a cached file, in this release or an earlier one.
+KEYS = r"(-[0-9a-f]{12,16})+"
+#: How the workflow names a cached file or its log, in this release or an earlier one.
 CACHED = re.compile(
-    r"(rules|chains|exact|tables|(piece-\d+-of-\d+-)?seed-\d+(-to-\d+)?)(-[0-9a-f]{12,16})+"
+    rf"rules{KEYS}\.(json|log)"
+    rf"|(chains|(piece-\d+-of-\d+-)?seed-\d+(-to-\d+)?){KEYS}\.(npz|log)"
+    rf"|(exact|tables){KEYS}(\.log)?"
 )
 EARLIER_STAMPS = f"orders/*/{'[0-9a-f]' * 16}.json"
 
@@ -32,7 +37,9 @@ def clean(file: str | None, config: list[str], dry_run: bool) -> None:
             "Nothing was deleted, since a run has locked this folder. If that run is dead, "
             "remove its lock with: ludochain run --unlock"
         )
-    unused = _unused(plan)
+    cached = _unused(plan)
+    refuse_to_lose(added_to(cached))
+    unused = sorted([*cached, *partial_files()])
     files = [file for path in unused for file in (path, *path.rglob("*")) if file.is_file()]
     amount = f"{len(files):,} files, {sum(file.stat().st_size for file in files) / 1e6:,.1f} MB"
     if dry_run:
@@ -50,8 +57,8 @@ def clean(file: str | None, config: list[str], dry_run: bool) -> None:
 def _unused(plan: Plan) -> list[Path]:
     """Only files whose names match the workflow's patterns count, so a user's own are safe."""
     used = {Path(file).with_suffix("").parts[2:] for file in plan.cached_files}
-    unused = [*partial_files(), *RESULTS.glob(EARLIER_STAMPS)]
+    unused = [*RESULTS.glob(EARLIER_STAMPS)]
     for path in *RESULTS.glob("variants/*/*/*"), *RESULTS.glob("logs/*/*/*.log"):
-        if CACHED.fullmatch(path.stem) and path.with_suffix("").parts[2:] not in used:
+        if CACHED.fullmatch(path.name) and path.with_suffix("").parts[2:] not in used:
             unused.append(path)
-    return sorted(unused)
+    return unused

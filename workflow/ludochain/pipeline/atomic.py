@@ -71,8 +71,12 @@ def write_text(final: str | Path, text: str) -> None:
         path.write_text(text, encoding="utf-8")
 
 
+def as_json(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False, indent=1) + "\n"
+
+
 def write_json(final: str | Path, data: object) -> None:
-    write_text(final, json.dumps(data, ensure_ascii=False, indent=1) + "\n")
+    write_text(final, as_json(data))
 
 
 def read_json(path: str | Path) -> Any:

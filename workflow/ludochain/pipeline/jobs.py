@@ -9,8 +9,9 @@ from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ludochain.fingerprint import stage
-from ludochain.pipeline.atomic import atomically, read_json, scratch_folder, write_json, write_text
+from ludochain.fingerprint import digest, stage
+from ludochain.pipeline.atomic import as_json, atomically, read_json, scratch_folder
+from ludochain.pipeline.receipts import with_receipt, write_result
 
 if TYPE_CHECKING:
     from ludochain.model.model import Built
@@ -161,7 +162,8 @@ def merge_tables(stamp: Path, tables: list[Path], provenance: Path, headlines: P
     from ludochain.games.kinds import restore
     from ludochain.report import headlines as terminal
     from ludochain.tables.agreement import require_agreement
-    from ludochain.tables.storage import concatenate, read_frame
+    from ludochain.tables.schema import COLUMNS
+    from ludochain.tables.storage import Run, concatenate, read_frame
     from ludochain.tables.swept import swept_columns
     from ludochain.tables.views import Experiment
 
@@ -170,12 +172,13 @@ def merge_tables(stamp: Path, tables: list[Path], provenance: Path, headlines: P
     checks = read_frame("checks", parts)
     require_agreement(checks)
     swept = swept_columns(read_frame("variants", parts))
+    run = Run(digest(wanted), list(COLUMNS))
     for table in tables:
-        with atomically(table) as path:
-            concatenate(path, table.stem, parts, swept)
-    write_json(provenance, wanted)
+        with with_receipt(table) as path:
+            concatenate(path, table.stem, parts, swept, run)
+    write_result(provenance, as_json(wanted))
     experiments = (Experiment(name, [tables[0].parent], restore) for name in wanted["seeds"])
-    write_text(headlines, terminal.headlines(experiments, checks))
+    write_result(headlines, terminal.headlines(experiments, checks))
 
 
 @stage
@@ -183,11 +186,13 @@ def check_claims(stamp: Path, tables: list[Path], claims: Path) -> None:
     from ludochain.claims.evaluate import Tables
     from ludochain.claims.models import restore_articles
     from ludochain.claims.verdicts import ledger
-    from ludochain.tables.storage import write_frame
+    from ludochain.tables.storage import opened, run_of, write_frame
 
     articles = restore_articles(read_json(stamp)["claims"])
-    with atomically(claims) as path:
-        write_frame(path, "claims", ledger(articles, Tables.stored_in(tables[0].parent)))
+    with opened(tables[0]) as file:
+        run = run_of(file)
+    with with_receipt(claims) as path:
+        write_frame(path, "claims", ledger(articles, Tables.stored_in(tables[0].parent)), run)
 
 
 @stage
@@ -202,7 +207,7 @@ def draw_figure(stamp: Path, figure: str, files: list[Path]) -> None:
     experiment = Experiment(wanted["experiment"], [Path(part) for part in wanted["parts"]], restore)
     drawing = draw_or_explain(figures_of(experiment)[figure], experiment, Style(**wanted["style"]))
     for file in files:
-        with atomically(file) as path:
+        with with_receipt(file) as path:
             save(drawing, path)
 
 
@@ -213,7 +218,7 @@ def write_macros(tables: list[Path], macros: Path) -> None:
     from ludochain.report import latex
     from ludochain.tables.storage import read_frame
 
-    write_text(macros, latex.macros(partial(read_frame, folders=[tables[0].parent])))
+    write_result(macros, latex.macros(partial(read_frame, folders=[tables[0].parent])))
 
 
 @stage
@@ -221,4 +226,4 @@ def write_report(stamp: Path, page: Path) -> None:
     from ludochain.games.kinds import restore
     from ludochain.report import page as report
 
-    write_text(page, report.page(read_json(stamp), page.parent, restore))
+    write_result(page, report.page(read_json(stamp), page.parent, restore))

@@ -4,8 +4,8 @@ import json
 import os
 import re
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
@@ -17,9 +17,11 @@ from ludochain.errors import InputError
 from ludochain.fingerprint import code_is_as_planned
 from ludochain.games.kinds import KINDS
 from ludochain.home import DEFAULT_STUDY
+from ludochain.model.allowance import pass_on_slurm_limit
 from ludochain.pipeline import server
+from ludochain.pipeline.ownership import added_to, foreign, refuse_to_lose
 from ludochain.pipeline.plan import HEADLINES, REPORT, Plan, Wildcards
-from ludochain.pipeline.recovery import claim_folder, remove_damaged
+from ludochain.pipeline.recovery import claim_folder, remove_damaged, restore_receipts
 from ludochain.pipeline.stamps import set_clock
 from ludochain.pipeline.study import SETTINGS, is_study, read_study
 from ludochain.pipeline.terminal import tolerate_any_locale
@@ -36,19 +38,27 @@ Settings = tuple[tuple[str, str], ...]
 def begin(workflow: Any, config: Mapping[str, Any], is_module: bool) -> Plan:
     """The plan for the study that Snakemake was pointed to, or an exit that says what is wrong."""
     tolerate_any_locale()
-    try:
+    with _exiting_on_refusal():
         name, settings = _chosen(workflow, config, is_module)
         plan = planned(name, settings)
-    except InputError as error:
-        print(error, file=sys.stderr)
-        raise SystemExit(2) from None
+        if workflow.is_main_process:
+            _use_all_cores_by_default(workflow)
+            _prepare(name, settings, workflow.output_settings.dryrun)
     if not workflow.is_main_process:
         # Snakemake reads the Snakefile again for each job on a cluster, which must run there.
         os.environ.pop(server.ADDRESS, None)
-        return plan
-    _use_all_cores_by_default(workflow)
-    _prepare(name, settings, workflow.output_settings.dryrun)
+        pass_on_slurm_limit()
     return plan
+
+
+@contextmanager
+def _exiting_on_refusal() -> Iterator[None]:
+    """Snakemake would bury the message in a traceback."""
+    try:
+        yield
+    except InputError as error:
+        print(error, file=sys.stderr)
+        raise SystemExit(2) from None
 
 
 def _chosen(workflow: Any, config: Mapping[str, Any], is_module: bool) -> tuple[str, Settings]:
@@ -117,7 +127,10 @@ def _use_all_cores_by_default(workflow: Any) -> None:
 def _prepare(name: str, settings: Settings, dry_run: bool) -> None:
     """Once, though a parent workflow reads the Snakefile again for each `use rule`."""
     plan = planned(name, settings)
+    refuse_to_lose([*foreign(plan.receipted + plan.logs), *added_to(plan.cached_files)])
     set_clock(plan.stamps.values())
+    if not dry_run:
+        restore_receipts(plan)
     remove_damaged(plan, dry_run)
     if dry_run:
         return
@@ -135,6 +148,17 @@ def in_one_job(workflow: Any, plan: Plan, wildcards: Wildcards) -> bool:
     # A parent workflow may have put a prefix on the rules' names.
     staged = any(str(name).endswith(STAGES) for names in options for name in names or ())
     return plan.batch(wildcards).is_quick and not staged
+
+
+def tables_to_draw(plan: Plan, wildcards: Wildcards) -> list[str]:
+    """A figure's inputs. A target may name one that is not in the study, and so is unchecked."""
+    folder, name = wildcards.experiment, wildcards.figure
+    if name not in plan.experiments[folder].figures:
+        with _exiting_on_refusal():
+            refuse_to_lose(
+                foreign([*plan.figure_files(folder, name), plan.figure_log(folder, name)])
+            )
+    return plan.tables_of(folder)
 
 
 def announce(plan: Plan) -> None:

@@ -24,6 +24,8 @@ MACROS = "results/numbers.tex"
 PROVENANCE = "results/provenance.json"
 CLAIMS = "results/tables/claims.parquet"
 MERGED = [f"results/tables/{name}.parquet" for name in COLUMNS if name != "claims"]
+#: The logs of the jobs that serve the whole study.
+LOGS = "stamps", "report-stamp", "tables", "claims", "macros", "report"
 
 
 class Wildcards(Protocol):
@@ -73,9 +75,6 @@ class Plan:
     def compare(self, wildcards: Wildcards) -> str:
         return self.batch(wildcards).compare
 
-    def experiment_tables(self, wildcards: Wildcards) -> list[str]:
-        return self.tables_of(wildcards.experiment)
-
     def outdated_stamps(self, report: bool) -> list[str]:
         """The stamp files to be rewritten: the report's, or the others."""
         outdated = (stamp for stamp in self.stamps.values() if not stamp.is_current)
@@ -98,6 +97,9 @@ class Plan:
         endings = [*self.study.style.formats, "csv", "json"] + ["gif"] * name.endswith("-animation")
         return [f"results/figures/{folder}/{name}.{ending}" for ending in endings]
 
+    def figure_log(self, folder: str, name: str) -> str:
+        return f"results/logs/{folder}/{name}.log"
+
     @cached_property
     def figures(self) -> list[str]:
         return [
@@ -111,6 +113,21 @@ class Plan:
     def outputs(self) -> list[str]:
         """Every result that has a fixed name."""
         return [*MERGED, CLAIMS, PROVENANCE, HEADLINES, *self.figures, MACROS, REPORT]
+
+    @cached_property
+    def receipted(self) -> list[str]:
+        """The files that get a receipt: those results, and the stamp files."""
+        return [*self.outputs, *(str(stamp.path) for stamp in self.stamps.values())]
+
+    @cached_property
+    def logs(self) -> list[str]:
+        """Every log that has a fixed name."""
+        of_figures = [
+            self.figure_log(folder, name)
+            for folder, experiment in self.experiments.items()
+            for name in experiment.figures
+        ]
+        return [*(f"results/logs/{name}.log" for name in LOGS), *of_figures]
 
     @cached_property
     def cached_files(self) -> list[str]:

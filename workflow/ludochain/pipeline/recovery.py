@@ -1,4 +1,4 @@
-"""What a run mends before it starts: a dead run's lock, and files that were cut short."""
+"""What a run mends before it starts: a dead run's lock, files cut short, and lost receipts."""
 
 import fcntl
 import os
@@ -11,9 +11,10 @@ from pathlib import Path
 
 from ludochain.errors import DamageError
 from ludochain.pipeline.atomic import CONTENTS, PARTIAL, read_json
+from ludochain.pipeline.ownership import is_ours
 from ludochain.pipeline.plan import Plan
+from ludochain.pipeline.receipts import RESULTS, Receipt, read_receipt, write_receipt
 
-RESULTS = Path("results")
 LOCKS = Path(".snakemake/locks")
 OWNER = Path(".snakemake/ludochain/owner")
 
@@ -59,11 +60,24 @@ def our_locks() -> list[Path]:
 
 
 def partial_files() -> list[Path]:
-    return list(RESULTS.glob(f"**/{PARTIAL}*"))
+    return list(RESULTS.glob(f"**/{PARTIAL}{'[0-9a-f]' * 16}-*"))
+
+
+def restore_receipts(plan: Plan) -> None:
+    """Give one to each whole result that is known only by a signature."""
+    results = [*map(Path, plan.receipted), *plan.stamps["report"].dropped_figures()]
+    unlisted = (path for path in results if path.is_file() and not read_receipt(path))
+    lacking = [path for path in unlisted if is_ours(path) and _file_is_whole(path)]
+    # Other files are known by a JSON file that has no receipt, so those come last.
+    for path in sorted(lacking, key=lambda path: path.suffix == ".json"):
+        write_receipt(path, Receipt.of(path))
 
 
 def remove_damaged(plan: Plan, dry_run: bool) -> None:
-    """Snakemake makes a missing file again when it is needed, but trusts any file that exists."""
+    """Snakemake makes a missing file again when it is needed, but trusts any file that exists.
+
+    Every file of the plan must be known to be ours.
+    """
     for path in _damaged(plan):
         action = "A run will delete it" if dry_run else "It has been deleted"
         print(f"warning: {path} is damaged. {action}, to be made again.", file=sys.stderr)
@@ -79,9 +93,12 @@ def _damaged(plan: Plan) -> Iterator[Path]:
 
 
 def _file_is_whole(path: Path) -> bool:
+    size = path.stat().st_size
+    if receipt := read_receipt(path):
+        return size == receipt.size
     ending, within = ENDINGS.get(path.suffix, TEXT_ENDING)
     with path.open("rb", buffering=0) as file:
-        file.seek(max(0, file.seek(0, os.SEEK_END) - within))
+        file.seek(max(0, size - within))
         return ending in file.read(within)
 
 

@@ -13,7 +13,9 @@ from typing import Any
 
 from ludochain.errors import DamageError
 from ludochain.fingerprint import digest
-from ludochain.pipeline.atomic import read_json, write_json
+from ludochain.pipeline.atomic import as_json, read_json
+from ludochain.pipeline.ownership import delete_if_ours
+from ludochain.pipeline.receipts import write_result
 
 CLOCK = ".snakemake/ludochain/clock"
 FIGURES = Path("results/figures")
@@ -28,19 +30,20 @@ class Stamp:
         self.is_current = digest(self.earlier) == self.key
 
     def _read(self) -> dict[str, Any]:
-        with suppress(FileNotFoundError, DamageError):
-            return dict(read_json(self.path))
+        with suppress(FileNotFoundError, IsADirectoryError, DamageError):
+            if isinstance(held := read_json(self.path), dict):
+                return held
         return {}
 
-    def write(self) -> None:
-        """Rewriting the report's stamp file also deletes figures that have left the study."""
+    def dropped_figures(self) -> list[Path]:
+        """The files of the figures that have left the study. The report's stamp file lists them."""
         dropped = {*self.earlier.get("figure_files", ())} - {*self.content.get("figure_files", ())}
-        for path in map(Path, dropped):
-            if path.parent.parent == FIGURES and ".." not in path.parts:
-                path.unlink(missing_ok=True)
-                if path.parent.is_dir() and not any(path.parent.iterdir()):
-                    path.parent.rmdir()
-        write_json(self.path, self.content)
+        paths = map(Path, dropped)
+        return [path for path in paths if path.parent.parent == FIGURES and ".." not in path.parts]
+
+    def write(self) -> None:
+        delete_if_ours(self.dropped_figures())
+        write_result(self.path, as_json(self.content))
 
     def is_met_by(self, output: str) -> bool:
         """Whether this output was made from the stamp file as it should now be."""

@@ -1,9 +1,10 @@
 """Tables on disk: a folder with a parquet file for each."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import pandas as pd
 import pyarrow as pa
@@ -17,17 +18,44 @@ from ludochain.tables.schema import COLUMNS, FORMAT_VERSION
 ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64()}
 NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 VERSION_KEY = b"ludochain_format"
+RUN_KEY = b"ludochain_run"
 ROW_GROUP = 250_000
 
 
-def _schema(table: str, columns: Iterable[str] | None = None) -> Any:
-    fields = [(name, ARROW_TYPES[COLUMNS[table][name]]) for name in columns or COLUMNS[table]]
-    return pa.schema(fields, metadata={VERSION_KEY: str(FORMAT_VERSION)})
+class Run(NamedTuple):
+    """What each of a study's merged tables says of the run that wrote it."""
+
+    #: A digest of all that the tables were made from.
+    key: str
+    tables: list[str]
 
 
-def write_frame(path: Path, table: str, frame: pd.DataFrame) -> None:
+def _schema(table: str, run: Run | None) -> Any:
+    fields = [(name, ARROW_TYPES[kind]) for name, kind in COLUMNS[table].items()]
+    metadata = {VERSION_KEY: str(FORMAT_VERSION)}
+    if run:
+        metadata[RUN_KEY] = json.dumps(run._asdict())
+    return pa.schema(fields, metadata=metadata)
+
+
+def run_of(file: BinaryIO) -> Run | None:
+    stored = _metadata(file).get(RUN_KEY)
+    return Run(**json.loads(stored)) if stored else None
+
+
+def _metadata(file: BinaryIO) -> dict[bytes, bytes]:
+    """Raises `InputError` unless the file is in a format that can be read."""
+    metadata: dict[bytes, bytes] = pq.read_schema(file).metadata or {}
+    if not 0 < int(metadata.get(VERSION_KEY, 0)) <= FORMAT_VERSION:
+        raise InputError(
+            f"{file.name} is not a table in format {FORMAT_VERSION} or an earlier one."
+        )
+    return metadata
+
+
+def write_frame(path: Path, table: str, frame: pd.DataFrame, run: Run | None = None) -> None:
     """NaN, which stands for not computed, is stored as null."""
-    schema, frame = _schema(table), conformed(table, frame)
+    schema, frame = _schema(table, run), conformed(table, frame)
     columns = [pa.array(frame[each.name], each.type, from_pandas=True) for each in schema]
     stored = pa.table(columns, schema=schema)
     pq.write_table(stored, path, row_group_size=ROW_GROUP, write_page_checksum=True)
@@ -39,12 +67,14 @@ def write_frames(folder: Path, frames: Frames) -> None:
         write_frame(folder / f"{table}.parquet", table, frame)
 
 
-def concatenate(path: Path, table: str, folders: Sequence[Path], swept: pd.DataFrame) -> None:
+def concatenate(
+    path: Path, table: str, folders: Sequence[Path], swept: pd.DataFrame, run: Run | None = None
+) -> None:
     """One file from these folders' parts of a table, a row group at a time.
 
     Each row gains its variant's values among the `swept` columns.
     """
-    schema = _schema(table)
+    schema = _schema(table, run)
     added = {name: _arrow(swept[name]) for name in swept.columns}
     for name, column in added.items():
         schema = schema.append(pa.field(name, column.type))
@@ -71,31 +101,25 @@ def _row_groups(path: Path) -> Iterator[Any]:
 
 def read_frame(table: str, folders: Sequence[Path], **equal: str | list[str]) -> pd.DataFrame:
     """A table's rows from these folders, where each named column has the given value or values."""
-    stored = _read(table, folders, equal)
-    return conformed(table, None if stored is None else stored.to_pandas())
+    parts = []
+    for path in _parts(table, folders):
+        with opened(path) as file:
+            parts.append(_read(file, equal))
+    return conformed(table, pa.concat_tables(parts).to_pandas() if parts else None)
 
 
-def read_with_swept_columns(table: str, folder: Path, **equal: str) -> pd.DataFrame:
-    """The same from one folder, with any columns that were stored after the table's own."""
-    if (stored := _read(table, [folder], equal)) is None:
-        return conformed(table)
+def read_with_swept_columns(table: str, file: BinaryIO, **equal: str) -> pd.DataFrame:
+    """The same from one open file, with any columns that were stored after the table's own."""
+    stored = _read(file, equal)
     added = [name for name in stored.column_names if name not in COLUMNS[table]]
     frame = conformed(table, stored.drop_columns(added).to_pandas())
     return frame.join(stored.select(added).to_pandas(types_mapper=NULLABLE.get))
 
 
-def _read(table: str, folders: Sequence[Path], equal: Mapping[str, str | list[str]]) -> Any:
+def _read(file: BinaryIO, equal: Mapping[str, str | list[str]]) -> Any:
+    _metadata(file)  # It checks the format.
     filters = [(c, "==" if isinstance(v, str) else "in", v) for c, v in equal.items()] or None
-    parts = []
-    for path in _parts(table, folders):
-        with opened(path) as file:
-            written = int((pq.read_schema(file).metadata or {}).get(VERSION_KEY, 0))
-            if not 0 < written <= FORMAT_VERSION:
-                raise InputError(
-                    f"{path} is not a table in format {FORMAT_VERSION} or an earlier one."
-                )
-            parts.append(pq.read_table(file, filters=filters, page_checksum_verification=True))
-    return pa.concat_tables(parts) if parts else None
+    return pq.read_table(file, filters=filters, page_checksum_verification=True)
 
 
 @contextmanager
