@@ -1,5 +1,6 @@
 """What jobs ask of a cluster, and the Slurm profile against a real one-node Slurm."""
 
+import os
 import re
 
 import numpy as np
@@ -75,7 +76,9 @@ def test_a_cluster_with_limits_gives_the_same_tables_and_figures(tmp_path):
     assert "mem_mb=1600" in said
     assert "threads: 3" in said, "whatever the cores of the node that submits"
     assert 1000 < given_to(tmp_path / "cluster", "*/*/chains-*")[1] < 1600
-    assert 200 < given_to(tmp_path / "cluster", "*/*/piece-1-*")[1] < 900
+    threads, free = given_to(tmp_path / "cluster", "*/*/piece-1-*")
+    assert threads == min(3, len(os.sched_getaffinity(0)))
+    assert 200 < free < 900
     logs = (tmp_path / "cluster/.snakemake/slurm_logs").glob("**/*.log")
     assert any("exceeded memory limit" in log.read_text().lower() for log in logs)
     assert not list(tmp_path.glob("cluster/results/**/.partial-*"))

@@ -1,11 +1,15 @@
 """One study with a job of every shape: what each is given, and that each keeps its cache."""
 
 import copy
-import os
+import re
 
 import pytest
 
 from choosing import PIG, written
+from ludochain.model.model import TooLarge
+from ludochain.pipeline.plan import Plan
+from ludochain.pipeline.store import write_models
+from ludochain.pipeline.study import read_study
 from studies import ROOT, dry_run, given_to, jobs_in, ludochain, pending, times, write_study
 
 COIN = {"kind": "python", "file": str(ROOT / "tests/formats/1/coin.py")}
@@ -57,10 +61,18 @@ def test_an_edit_to_one_experiment_redoes_no_other(folder, name):
     assert {batch.partition("/")[0] for _, batch in pending(folder)} == {name, ""}
 
 
-def test_a_job_has_one_thread_unless_its_game_was_too_large_to_list(folder):
-    assert given_to(folder, "seeds/base/exact-*")[0] == 1
-    assert given_to(folder, "unlisted/base/chains-*")[0] == 1
-    assert given_to(folder, "unlisted/base/exact-*")[0] == min(2, len(os.sched_getaffinity(0)))
+def test_a_job_that_is_given_one_thread_uses_one_core(folder):
+    for log in "seeds/base/exact-*", "unlisted/base/chains-*", "unlisted/base/exact-*":
+        assert given_to(folder, log)[0] == 1
+
+
+def test_a_game_that_proves_large_is_solved_on_all_the_cores(tmp_path, monkeypatch):
+    write_study(tmp_path, {"experiments": [{"name": "coin", "game": COIN}]})
+    monkeypatch.chdir(tmp_path)
+    (batch,) = Plan(read_study("study.yaml")).batches["coin"].values()
+    write_models(tmp_path / batch.models, [TooLarge("it has many transitions.", few_states=True)])
+    said = dry_run(tmp_path, "tables", "-c6", "-p")
+    assert re.search(r" solve_exactly --.* --threads 6 ", said)
 
 
 @pytest.mark.parametrize(("goals", "threads"), [([50], 6), ([50, 60], 3)])

@@ -7,6 +7,7 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
+from ludochain.errors import DamageError
 from ludochain.games.choosing import Choosing
 from ludochain.pipeline.batches import TRANSITIONS_A_MINUTE, Batch
 from ludochain.pipeline.plan import Plan, Wildcards
@@ -39,8 +40,7 @@ class Needs:
         """Only building a game tells whether it is large, so all that may be share the cores."""
         if self.plan.batch(wildcards).models not in self._may_be_large:
             return 1
-        unbuilt = sum(not Path(models).exists() for models in self._may_be_large)
-        return max(1, self._local_cores() // max(1, unbuilt))
+        return max(1, self._local_cores() // self._large_to_build)
 
     def threads_to_solve(self, wildcards: Wildcards) -> int:
         """Snakemake asks again once the models are built, which shows whether a game is large."""
@@ -51,6 +51,12 @@ class Needs:
         """The models' files of the batches whose best play may be solved as a large game's."""
         batches = (batch for each in self.plan.batches.values() for batch in each.values())
         return {batch.models for batch in batches if _may_need_large_best_play(batch)}
+
+    @cached_property
+    def _large_to_build(self) -> int:
+        """If none is missing, then any that is built was forced, and so perhaps were all."""
+        missing = sum(not Path(models).exists() for models in self._may_be_large)
+        return missing or len(self._may_be_large)
 
     def _local_cores(self) -> int:
         """A job on a cluster asks for one, unless `--set-threads` says otherwise."""
@@ -98,13 +104,22 @@ def _may_need_large_best_play(batch: Batch) -> bool:
 
 
 def _has_unsolved_large_game(batch: Batch) -> bool:
-    """Whether a game without choices was too large to list. This reads no array, to spare numpy."""
-    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(batch.models) as archive:
-        for member in archive.namelist():
-            with archive.open(member) as file:
+    """Whether a game without choices has too many transitions to list, but perhaps few states."""
+    if not batch.variants[0].game.size_probe(1):
+        return False
+    with (
+        suppress(OSError, zipfile.BadZipFile, DamageError),
+        zipfile.ZipFile(batch.models) as stored,
+    ):
+        for number, member in enumerate(stored.namelist()):
+            with stored.open(member) as file:
                 names = file.read(NAMES_BYTES)
+            # Only what stands in for a model is read, since it is small and needs numpy.
             if b'"too large/' in names and b'"objective/' not in names:
-                return True
+                from ludochain.pipeline.store import StoredArrays
+
+                if StoredArrays(Path(batch.models))[number]["too large/few_states"]:
+                    return True
     return False
 
 
