@@ -1,5 +1,6 @@
 """What jobs ask of a cluster, and the Slurm profile against a real one-node Slurm."""
 
+import os
 import re
 
 import numpy as np
@@ -10,7 +11,7 @@ from ludochain.games.loading import load
 from ludochain.pipeline.pieces import Joined, Piece
 from ludochain.sampling.replicate import Replicate
 from programs import require
-from studies import BIN, ROOT, digests, dry_run, ludochain, shell, write_study
+from studies import BIN, ROOT, digests, dry_run, given_to, ludochain, shell, write_study
 
 PROFILE = ROOT / "profiles/slurm"
 
@@ -74,6 +75,10 @@ def test_a_cluster_with_limits_gives_the_same_tables_and_figures(tmp_path):
     assert said.count("has been submitted with SLURM jobid") == 6
     assert "mem_mb=1600" in said
     assert "threads: 3" in said, "whatever the cores of the node that submits"
+    assert 1000 < given_to(tmp_path / "cluster", "*/*/chains-*")[1] < 1600
+    threads, free = given_to(tmp_path / "cluster", "*/*/piece-1-*")
+    assert threads == min(3, len(os.sched_getaffinity(0)))
+    assert 200 < free < 900
     logs = (tmp_path / "cluster/.snakemake/slurm_logs").glob("**/*.log")
     assert any("exceeded memory limit" in log.read_text().lower() for log in logs)
     assert not list(tmp_path.glob("cluster/results/**/.partial-*"))

@@ -10,9 +10,11 @@ import pandas as pd
 
 from ludochain.api.advice import advice
 from ludochain.api.display import as_html, as_text
-from ludochain.api.tables import Stored, Tables
+from ludochain.api.stored import Stored
+from ludochain.api.tables import Tables
 from ludochain.config.source import unknown
 from ludochain.errors import InputError
+from ludochain.model.names import exact_name_of
 from ludochain.tables.schema import COLUMNS, LABELS, TABLES
 from ludochain.tables.views import Experiment
 
@@ -119,7 +121,13 @@ class Results:
             why = self._tables.notes_so_far().query("topic in ['advice', 'simulated_only']")["note"]
             usual = "It comes from analyse, or a study's named variants, for a game with choices."
             raise InputError(f"these results have no advice. {' '.join(why) or usual}")
+        if isinstance(state, str) and self._has_state_named(quoted := exact_name_of(state)):
+            state = quoted  # The text "1" is a state here, so it is not the name of the state 1.
         return advice(choices, state, arguments, self._labels)
+
+    def _has_state_named(self, name: str) -> bool:
+        listings = ("by_transient_state", "visits"), ("by_state", "absorption")
+        return any((self._tables.rows(*each)["name"] == name).any() for each in listings)
 
     def _experiment(self, name: str | None) -> Experiment:
         names = self._tables.experiments
@@ -154,8 +162,12 @@ def _in_order_of_names(rows: pd.DataFrame, before: list[str]) -> pd.DataFrame:
 
 
 def read_results(folder: str | PathLike[str] = "results") -> Results:
-    """The tables that a run of the pipeline left in this folder."""
-    tables = Path(folder).resolve() / "tables"
-    if not (tables / "summary.parquet").exists():
-        raise InputError(f"{folder} holds no results: there is no tables/summary.parquet.")
-    return Results(Stored(tables))
+    """The tables that a run of the pipeline left in this folder.
+
+    Each is read when it is asked for. If a later run has changed them by then, that is an error.
+    """
+    try:
+        return Results(Stored(Path(folder).resolve() / "tables"))
+    except (FileNotFoundError, NotADirectoryError):
+        fault = f"{folder} holds no results: there is no tables/summary.parquet."
+        raise InputError(fault) from None
