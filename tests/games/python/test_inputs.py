@@ -1,5 +1,6 @@
 """Rules that depend on something outside their text are rerun when it changes, or are refused."""
 
+import json
 import os
 import sqlite3
 import subprocess
@@ -12,9 +13,12 @@ import pytest
 
 import ludochain
 from choosing import written
-from ludochain import InputError
+from ludochain import InputError, LudochainError
 from ludochain.games.loading import load
 from ludochain.games.python import loaded
+from ludochain.pipeline import jobs
+from ludochain.pipeline.plan import Plan
+from ludochain.pipeline.study import read_study
 from studies import ludochain as command
 
 WALK = """
@@ -87,6 +91,17 @@ def test_the_pipeline_reruns_when_the_environment_or_a_database_changes(set_goal
         set_goal(n)
         command(tmp_path, "run", "walk.yaml", "tables", "-c1")
         assert ludochain.read_results("results")["mean_length"] == 11 * n
+
+
+def test_a_job_caches_nothing_if_an_input_has_changed_since_it_was_planned(set_goal, tmp_path):
+    (tmp_path / "walk.yaml").write_text(load(walk("GOAL = int(os.environ['GOAL'])")).as_file())
+    [batch] = Plan(read_study("walk.yaml")).batches["walk"].values()
+    (rules := tmp_path / "rules.json").write_text(json.dumps(batch.resolved))
+    set_goal(4)
+    loaded.loaded.cache_clear()  # A job is a new process.
+    with pytest.raises(LudochainError, match="the rules hold other values than when the run began"):
+        jobs.build_chain(rules, tmp_path / "models.npz")
+    assert not (tmp_path / "models.npz").exists()
 
 
 @pytest.mark.parametrize("data_files", [None, {"other.txt": ""}])

@@ -16,6 +16,7 @@ from ludochain.errors import InputError, PrecisionError
 from ludochain.games.effort import Effort
 from ludochain.games.game import Game
 from ludochain.games.loading import GameLike, as_keys, default_name, load, open_with
+from ludochain.model.capacity import explaining_memory_errors
 from ludochain.model.model import Built
 from ludochain.pipeline.evaluate import record_rules
 from ludochain.pipeline.study import BASE, read_experiment
@@ -37,7 +38,8 @@ def analyse(game: GameLike, **overrides: Any) -> Results:
     `analyse("chutes-and-ladders", overshoot="bounce")`.
     """
     resolved, findings = loaded(game, overrides), Findings()
-    resolved.solve(model := _chain(resolved), findings)
+    with explaining_memory_errors():
+        resolved.solve(model := _chain(resolved), findings)
     record_rules(resolved, {}, 0, {}, findings)
     return Results(Found(default_name(game), resolved, findings, model))
 
@@ -108,7 +110,7 @@ def sweep(
     for variant in experiment.variants:
         one, labels, each = variant.game, (name, variant.name), variant.effort
         exact, estimated = Findings(detailed=False), Findings(detailed=False)
-        with blamed(variant.name):
+        with blamed(variant.name), explaining_memory_errors():
             one.solve(model := _chain(one), exact)
             exact.complete()  # which lets go of the model
             if seeds:
@@ -154,7 +156,8 @@ def loaded(game: GameLike, overrides: dict[str, Any]) -> Game:
 
 
 def _chain(game: Game) -> Built:
-    model = game.chain()
+    with explaining_memory_errors():
+        model = game.chain()
     for caution in model.cautions.splitlines():
         warnings.warn(caution, stacklevel=3)
     return model
@@ -180,4 +183,5 @@ def _estimate(
         Replicate((running.seed, *labels, number), threads=running.threads, **effort)
         for number in range(1, seeds + 1)
     )
-    game.estimate(model, (game.play(model, one) for one in replicates), findings)
+    with explaining_memory_errors():
+        game.estimate(model, (game.play(model, one) for one in replicates), findings)

@@ -9,6 +9,7 @@ import pandas as pd
 from ludochain.api.advice import adviser_of, choices_at
 from ludochain.games.game import Game
 from ludochain.games.kinds import restore
+from ludochain.model.capacity import explaining_memory_errors
 from ludochain.model.model import Built, TooLarge
 from ludochain.pipeline.study import BASE
 from ludochain.tables.findings import Findings
@@ -79,7 +80,8 @@ class Found(Tables):
         return super().choices(state)
 
     def _read(self, table: str, quantity: str | None) -> pd.DataFrame:
-        return self._frame(table, self.findings.blocks(table, quantity))
+        with explaining_memory_errors():
+            return self._frame(table, self.findings.blocks(table, quantity))
 
     def _frame(self, table: str, blocks: list[dict[str, Any]]) -> pd.DataFrame:
         return conformed(table, frame_of(table, [self.labels | each for each in blocks]))

@@ -91,7 +91,12 @@ class Batch:
         return {
             "experiment": self.experiment.name,
             "variants": [
-                {"name": variant.name, "point": variant.point, "rules": variant.game.canonical()}
+                {
+                    "name": variant.name,
+                    "point": variant.point,
+                    "rules": variant.game.canonical(),
+                    "inputs": variant.game.inputs(),
+                }
                 for variant in self.variants
             ],
         }

@@ -105,8 +105,6 @@ def _may_need_large_best_play(batch: Batch) -> bool:
 
 def _has_unsolved_large_game(batch: Batch) -> bool:
     """Whether a game without choices has too many transitions to list, but perhaps few states."""
-    if not batch.variants[0].game.size_probe(1):
-        return False
     with (
         suppress(OSError, zipfile.BadZipFile, DamageError),
         zipfile.ZipFile(batch.models) as stored,

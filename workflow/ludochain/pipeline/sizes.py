@@ -28,7 +28,7 @@ def sizes_of(games: Sequence[Game], folder: str) -> list[int]:
     saved = {}
     with suppress(OSError, DamageError):
         saved = read_json(path)
-    keys = [digest(code, game.canonical()) for game in games]
+    keys = [digest(code, game.canonical(), game.inputs()) for game in games]
     sizes = {key: saved.get(key) or _listed(game) for key, game in zip(keys, games, strict=True)}
     if sizes != saved:
         with suppress(OSError):

@@ -40,11 +40,18 @@ class Resolved(NamedTuple):
 
 
 def read_rules(path: Path) -> list[Resolved]:
-    batch = read_json(path)
-    return [
-        Resolved(batch["experiment"], each["name"], each["point"], restore(each["rules"]))
-        for each in batch["variants"]
-    ]
+    batch, variants = read_json(path), []
+    for each in batch["variants"]:
+        variant = Resolved(batch["experiment"], each["name"], each["point"], restore(each["rules"]))
+        with variant.blamed():
+            # Results from other inputs must not be cached under this batch's name.
+            if variant.game.inputs() != each["inputs"]:
+                raise LudochainError(
+                    "the rules hold other values than when the run began. Something that they "
+                    "read has changed, or differs each time, as a clock does. Run it again."
+                )
+        variants.append(variant)
+    return variants
 
 
 def seeds_in(span: str) -> range:

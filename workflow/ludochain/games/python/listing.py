@@ -4,6 +4,7 @@ import gc
 import sys
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from functools import cached_property
 from typing import Any
 
 from ludochain.errors import InputError
@@ -11,6 +12,7 @@ from ludochain.games.python.rulebook import Rulebook
 from ludochain.games.python.script import Mistake
 from ludochain.games.python.spec import PythonGame
 from ludochain.games.python.values import bare
+from ludochain.model.capacity import NEGLIGIBLE_BYTES, Memory
 from ludochain.model.explore import explore
 from ludochain.model.model import TooLarge
 from ludochain.model.rules import Call, Offer, Outcome
@@ -25,9 +27,13 @@ BYTES_ALWAYS_ALLOWED = 500_000_000
 
 
 class Listing(Rulebook):
-    seen = held = 0
+    seen = held = checked = 0
     #: While a move is run early: how many calls at each depth have been run at once.
     early: Counter[int] | None = None
+
+    @cached_property
+    def memory(self) -> Memory:
+        return Memory()
 
     def step(self, state: Hashable) -> Iterable[Outcome[Hashable]]:
         if self.seen < SAMPLED or not self.seen % SAMPLED:
@@ -80,6 +86,10 @@ class Listing(Rulebook):
                 f"the game's states take more than {most // 10**6:,} MB. A higher max_states "
                 "raises the limit."
             )
+        if self.held > self.checked + NEGLIGIBLE_BYTES:
+            self.checked = self.held
+            # The count is too rough to refuse on, so what the listing has really taken decides.
+            self.memory.require(NEGLIGIBLE_BYTES, f"{self.seen:,} states")
 
 
 def first_choice(game: PythonGame, what: str) -> InputError:

@@ -164,6 +164,8 @@ class Script:
 
     def failure(self, error: BaseException, *state: Any) -> InputError:
         """The same for an exception, at the last line of the user's own in its traceback."""
+        if isinstance(error, MemoryError):
+            raise error  # Any line may be the one that finds the memory full.
         frames = traceback.walk_tb(error.__traceback__)
         places = [(frame.f_code.co_filename, line) for frame, line in frames]
         if isinstance(error, SyntaxError):
