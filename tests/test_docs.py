@@ -15,7 +15,8 @@ from studies import ROOT
 from studies import ludochain as command
 
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "results/README.md", ROOT / "CHANGELOG.md"]
+PAGES += sorted(DOCS.glob("*.md"))
 
 
 def test_the_key_reference_and_the_schema_have_not_drifted():
@@ -43,7 +44,7 @@ def test_every_table_and_page_is_mentioned():
     text = {page.name: page.read_text(encoding="utf-8") for page in reversed(PAGES)}
     described = text["tables.md"] + text["quantities.md"].partition("## The tables' keys")[0]
     assert not [table for table in COLUMNS if f"`{table}`" not in described]
-    assert not [page for page in PAGES[2:] if f"docs/{page.name}" not in text["README.md"]]
+    assert not [page for page in PAGES[3:] if f"docs/{page.name}" not in text["README.md"]]
 
 
 def test_the_table_of_limits_has_the_codes_numbers_and_no_others():

@@ -104,8 +104,9 @@ def in_fixed_order(given: Any) -> Any:
 
 def _sort_key(value: Any) -> str:
     """An object with no `repr` of its own is written with its address, which differs too."""
-    if type(value).__repr__ is object.__repr__:
-        return f"{type(value).__name__}{written(value.__getstate__())}"
+    kind: Any = type(value)
+    if kind.__repr__ is object.__repr__:
+        return f"{kind.__name__}{written(value.__getstate__())}"
     return written(value)
 
 
