@@ -42,7 +42,7 @@ def start():
 
 
 def step(state):
-    if sys.argv[1:2] == ["build_chain"] and "ON_THE_CLUSTER" in os.environ:
+    if sys.argv[1:2] == ["build_chain"] and os.getcwd().endswith("cluster"):
         ballast = b"x" * 850_000_000
         time.sleep(3)
         del ballast
@@ -68,7 +68,6 @@ def test_a_cluster_with_limits_gives_the_same_tables_and_figures(tmp_path):
         tmp_path / "cluster",
         *("bash", ROOT / "tests/slurm/with_slurm.sh", BIN / "python", "-c", IMPATIENT_LUDOCHAIN),
         *("run", "study.yaml", "--profile", PROFILE, *TEST_CLUSTER),
-        env={"ON_THE_CLUSTER": "yes"},
         timeout=600,
     ).stdout
     # The model with its exact analysis twice, two pieces, their seed, and the figure.

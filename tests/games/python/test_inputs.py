@@ -89,7 +89,7 @@ def test_the_pipeline_reruns_when_the_environment_or_a_database_changes(set_goal
     (tmp_path / "walk.yaml").write_text(load(walk(top)).as_file())
     for n in 3, 4:
         set_goal(n)
-        command(tmp_path, "run", "walk.yaml", "tables", "-c1")
+        command(tmp_path, "run", "walk.yaml", "tables", "-c1", env={"GOAL": str(n)})
         assert ludochain.read_results("results")["mean_length"] == 11 * n
 
 

@@ -30,7 +30,8 @@ class _StandsForItsBase(type):
         return issubclass(kind, PLAIN[cls]) if cls in PLAIN else super().__subclasscheck__(kind)
 
 
-def _members(own: Any) -> Iterator[Any]:
+def ordered_members(own: Any) -> Iterator[Any]:
+    """This is `__iter__` for any subclass of `set` or `frozenset`."""
     base: Any = set if isinstance(own, set) else frozenset
     if _WHOLE.issuperset(map(type, base.__iter__(own))):  # the usual case, and so made quick
         return base.__iter__(own)  # type: ignore[no-any-return]
@@ -46,7 +47,7 @@ def _text(own: Any) -> str:
 
 class OrderedSet(set[Any], metaclass=_StandsForItsBase):
     __slots__ = ()
-    __iter__, __repr__ = _members, _text
+    __iter__, __repr__ = ordered_members, _text
 
     def pop(self) -> Any:
         for first in self:
@@ -57,7 +58,7 @@ class OrderedSet(set[Any], metaclass=_StandsForItsBase):
 
 class OrderedFrozenset(frozenset[Any], metaclass=_StandsForItsBase):
     __slots__ = ()
-    __iter__, __repr__ = _members, _text
+    __iter__, __repr__ = ordered_members, _text
 
 
 ORDERED: dict[type, type] = {set: OrderedSet, frozenset: OrderedFrozenset}

@@ -19,7 +19,7 @@ from ludochain.games.python.reach import CACHED, Reach, codes_in, is_users
 from ludochain.games.python.rewriting import hooks, rewritten
 from ludochain.games.python.script import Code, Script, is_policy
 from ludochain.model.rules import Choice, Line
-from ludochain.model.sets import ORDERED, with_ordered_sets
+from ludochain.model.sets import ORDERED, ordered_members, with_ordered_sets
 
 #: Two threads must not run with the same names at once.
 _RUNNING = threading.RLock()
@@ -127,6 +127,9 @@ class Defined(Code):
         for function in self.functions:
             function.__globals__.update(hooks(self._dropped))
             function.__code__ = self._rewritten.get(function.__code__, function.__code__)
+        for kind in filter(is_users, self.reach.of_type(type)):
+            if getattr(kind, "__iter__", None) in (set.__iter__, frozenset.__iter__):
+                kind.__iter__ = ordered_members
         if any(type(value) in ORDERED for value in self.reach.values.values()):
             made: dict[int, Any] = {}
             for holder in holders:
