@@ -4,6 +4,7 @@ import gc
 import linecache
 import types
 import weakref
+from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,9 +13,17 @@ import ludochain
 from ludochain import Choice
 
 HEAD = """
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
-GOAL, KEYS, MEMO = 10, {}, {}
+import numpy
+@dataclass(slots=True)
+class Slotted:
+    goal: int = 10
+GOAL, KEYS, MEMO, SLOTTED, ARRAY = 10, {}, {}, Slotted(), numpy.zeros(99)
+@cache
+def slotted_goal():
+    return SLOTTED.goal
 class Settings:
     goal = 10
 class Place(NamedTuple):
@@ -28,7 +37,8 @@ def remembered(square):
     return MEMO.setdefault(square, square >= KEYS["goal"])
 def start(goal=10):
     global GOAL
-    GOAL = KEYS["goal"] = Settings.goal = goal
+    GOAL = KEYS["goal"] = Settings.goal = SLOTTED.goal = goal
+    ARRAY[min(goal, 98)] = 1
     return Place(0)
 def step(place):
     if not %s:
@@ -51,6 +61,8 @@ def cell(text, name):
         "is_last(place.square)",
         "remembered(place.square)",
         "place.square >= Settings.goal",
+        "place.square >= slotted_goal()",
+        "ARRAY[place.square]",
     ],
 )
 def test_what_start_sets_is_seen_everywhere_and_then_put_back(test):
@@ -61,8 +73,27 @@ def test_what_start_sets_is_seen_everywhere_and_then_put_back(test):
     assert list(found) == [5, 10, 20]
     assert ludochain.analyse(rules, goal=3)["mean_length"] == 3
     assert (rules.GOAL, rules.KEYS, rules.MEMO, rules.Settings.goal) == (10, {}, {}, 10)
+    assert (rules.SLOTTED.goal, rules.ARRAY.sum()) == (10, 0)
     assert rules.step.__code__ is code
     assert not rules.is_last(7)
+
+
+def test_the_programs_own_kinds_of_table_are_left_as_they_were():
+    class ReadOnly(dict):
+        __setitem__ = clear = None
+
+    boards, fixed = OrderedDict(a={"x", "y"}, b={"z"}), ReadOnly(a={"p"}, b={"q", "r", "s"})
+
+    def step(n, board="a"):
+        if n < len(boards[board] | fixed[board]):
+            yield 1, n + 1
+
+    assert [ludochain.analyse(step, start=0, board=name)["mean_length"] for name in boards] == [
+        3,
+        4,
+    ]
+    assert fixed == {"a": {"p"}, "b": {"q", "r", "s"}}
+    assert {type(each) for table in (boards, fixed) for each in table.values()} == {set}
 
 
 def test_threads_do_not_see_each_others_settings():

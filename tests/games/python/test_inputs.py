@@ -28,7 +28,7 @@ import pyarrow.parquet
 {top}
 def start(): return 0
 def step(n):
-    if n < {goal}: yield 1, n + 1
+    if n < 2 or n < {goal}: yield 1, n + 1
 """
 FROM_DATABASE = "sqlite3.connect('goal.db').execute('select n from goal').fetchone()[0]"
 FROM_PARQUET = "pyarrow.parquet.read_table('goal.parquet')['n'][0].as_py()"
@@ -63,9 +63,10 @@ def set_goal(tmp_path, monkeypatch):
         ("class Board:\n    last = int(os.getenv('GOAL'))", "Board.last"),
         ("def goal(n=int(os.environ['GOAL'])): return n", "goal()"),
         ("goal = functools.partial(int, os.environ['GOAL'])", "goal()"),
+        ("if os.environ['GOAL'] == '3': goal = lambda: 3\nelse: goal = lambda: 4", "goal()"),
+        ("import re\nGOAL = re.compile(os.environ['GOAL'])", "int(GOAL.pattern)"),
         ("GOAL = int(os.environ['GOAL'])", "globals()['GO' + 'AL']"),
         ("@functools.cache\ndef goal(): return int(os.environ['GOAL'])\ngoal()", "goal()"),
-        (f"@functools.cache\ndef goal(): return {FROM_PARQUET}", "goal()"),
     ],
 )
 def test_what_is_read_as_the_rules_load_is_part_of_the_game(set_goal, top, goal):
@@ -75,6 +76,14 @@ def test_what_is_read_as_the_rules_load_is_part_of_the_game(set_goal, top, goal)
         assert ludochain.analyse(walk(top, goal))["mean_length"] == n
         keys.append(load(walk(top, goal)).inputs())
     assert keys[0] == keys[2] != keys[1]
+
+
+def test_so_is_what_a_library_reads_for_the_first_move(set_goal):
+    top = f"@functools.cache\ndef goal(): return {FROM_PARQUET}"
+    game = written(WALK.format(top=top, goal="goal()").replace("n < 2 or ", ""))
+    before = load(game).inputs()
+    set_goal(4)
+    assert load(game).inputs() != before
 
 
 def test_a_default_that_is_read_from_outside_is_read_again(set_goal):
@@ -98,7 +107,7 @@ def test_a_job_caches_nothing_if_an_input_has_changed_since_it_was_planned(set_g
     [batch] = Plan(read_study("walk.yaml")).batches["walk"].values()
     (rules := tmp_path / "rules.json").write_text(json.dumps(batch.resolved))
     set_goal(4)
-    loaded.loaded.cache_clear()  # A job is a new process.
+    loaded.load_rules.cache_clear()  # A job is a new process.
     with pytest.raises(LudochainError, match="the rules hold other values than when the run began"):
         jobs.build_chain(rules, tmp_path / "models.npz")
     assert not (tmp_path / "models.npz").exists()
@@ -139,7 +148,18 @@ def test_a_study_refuses_rules_that_keep_a_database_open(set_goal):
 def test_rules_may_find_their_own_folder_and_ask_about_listed_files(set_goal):
     top = "HERE = Path(__file__).resolve().parent"
     goal = "(HERE / 'goal.txt').exists() * int((HERE / 'goal.txt').read_text())"
-    assert ludochain.analyse(walk(top, goal, data_files="goal.txt"))["mean_length"] == 3
+    game = walk(top, goal, data_files="goal.txt")
+    assert ludochain.analyse(game)["mean_length"] == 3
+    assert load(game).inputs() == load(game).inputs()
+
+
+def test_rules_may_write_to_a_file_and_read_a_listed_one_with_pandas(set_goal):
+    top = (
+        "import pandas\nLOG = open('log', 'w')\nGOAL = int(pandas.read_csv('goal.txt').columns[0])"
+    )
+    game = walk(top, "GOAL + LOG.write('')", data_files="goal.txt")
+    assert ludochain.analyse(game)["mean_length"] == 3
+    assert load(game).inputs()
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,14 @@ import pytest
 import ludochain
 from choosing import written
 from ludochain import InputError
+from ludochain.games.python import snapshots
 
 # The mover picks a die that shows 1 or its number of sides. The first die's mean is 10.5.
 DICE = """
 from collections import Counter, deque
 from dataclasses import dataclass
 from itertools import chain
+import numpy
 
 SHARED = [1, 0]
 
@@ -18,7 +20,14 @@ SHARED = [1, 0]
 class Die:
     sides: int = 0
 
+@dataclass(slots=True)
+class Slotted:
+    sides: int = 0
+
 def start(): return 0
+
+def shared():
+    yield from listed(SHARED)
 
 def listed(faces):
     for pips in faces:
@@ -34,10 +43,12 @@ def step(n):
     if n:
         return
     faces, table, die, queue = [1, 0], {{"all": [1, 0]}}, Die(), deque([1, 0])
+    array, slotted = numpy.ones(2), Slotted()
     def own():
         yield from listed([1, sides])
     for sides in 20, 6, 2:
         faces[1] = table["all"][1] = die.sides = queue[1] = SHARED[1] = sides
+        array[1] = slotted.sides = sides
         yield Choice(sides), {call}
 
 def first_seen(n, choices):
@@ -55,6 +66,10 @@ CALLS = [
     "listed(map(abs, faces))",
     "listed(map(lambda hit: sides if hit else 1, (0, 1)))",
     "listed({1, sides})",
+    "listed(SHARED)",
+    "listed(array)",
+    "asked(getattr, slotted, 'sides')",
+    "asked(faces.__getitem__, 1)",
     "own()",
     "asked(lambda: sides)",
     "asked(getattr, die, 'sides')",
@@ -84,8 +99,8 @@ def test_nor_when_the_rules_are_played_directly():
 
 
 def test_a_call_that_reads_a_global_which_then_changes_is_refused():
-    with pytest.raises(InputError, match="reads a global or a parameter that changes"):
-        ludochain.analyse(dice("listed(SHARED)"))
+    with pytest.raises(InputError, match="reads something, such as a global, that changes"):
+        ludochain.analyse(dice("shared()"))
 
 
 def test_a_call_may_change_its_own_arguments():
@@ -102,19 +117,43 @@ def step(n):
     assert list(ludochain.analyse(written(rules)).by_state.name) == ["1"]
 
 
-def test_constants_and_parts_of_the_state_stay_the_same_objects():
+def test_a_call_gets_the_very_objects_that_it_was_given():
     rules = """
-class Piece:
-    pass
-KING, BOARD = Piece(), [1, 2]
-def start():
-    return 0, Piece()
-def move(pieces, board, state):
-    yield 1, Win() if pieces[0] is KING and pieces[1] is state[1] and board is BOARD else Draw()
-def step(state):
-    yield 1, move([KING, state[1]], BOARD, state)
+from functools import cache
+class Card:
+    def __init__(self, rank):
+        self.rank = rank
+@cache
+def deck():
+    return [Card(rank) for rank in range(4)]
+def start(): return 0
+def turn(hand):
+    yield 1, Win() if hand[0] == deck()[0] else Draw()
+def step(n):
+    hand = [None]
+    for hand[0] in deck():
+        yield 1, turn(hand)
 """
-    assert set(ludochain.play(written(rules)).to) == {"Win(after=0)"}
+    assert ludochain.analyse(written(rules))["draw_probability"] == 0.75
+
+
+def test_a_large_cached_table_is_not_gone_through_for_every_call(monkeypatch):
+    rules = """
+from functools import cache
+@cache
+def table():
+    return [[row, 1] for row in range(500)]
+def start(): return 0
+def turn(n, rows):
+    yield 1, n + rows[n][1]
+def step(n):
+    if n < 300:
+        yield 1, turn(n, table())
+"""
+    read, real = [], snapshots.contents_of
+    monkeypatch.setattr(snapshots, "contents_of", lambda holder: read.append(1) or real(holder))
+    assert ludochain.analyse(written(rules))["mean_length"] == 300
+    assert 0 < len(read) < 2_000
 
 
 def test_a_deal_is_played_without_opening_every_way_through_it():

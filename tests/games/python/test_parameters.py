@@ -5,6 +5,7 @@ import json
 import pytest
 
 from choosing import written
+from ludochain import InputError
 from ludochain.config.documents import parse
 from ludochain.games.kinds import restore
 from ludochain.games.loading import load
@@ -38,6 +39,11 @@ def assert_passed_on(game, expected):
 )
 def test_a_value_from_python_reaches_the_rules_as_it_is(default, given):
     assert_passed_on(load(rules(default), {"deck": given}), given)
+
+
+def test_a_text_key_that_would_be_lost_among_numbers_is_refused():
+    with pytest.raises(InputError, match='the key "10" would become a number'):
+        load(rules({"A": 1, 2: 2}), {"deck": {"10": 4, 2: 2}})
 
 
 def test_a_number_in_a_record_stays_a_number():

@@ -115,6 +115,19 @@ def step(n):
     assert ludochain.analyse(written(rules))["mean_length"] == 5
 
 
+def test_a_helper_that_numba_compiles_is_left_alone():
+    rules = """
+import numba
+@numba.njit
+def onward(n):
+    return max(n + 1, 2)
+def start(): return 0
+def step(n):
+    if n < 4: yield 1, onward(n)
+"""
+    assert ludochain.analyse(written(rules))["mean_length"] == 3
+
+
 def test_a_set_can_be_matched_and_compiled():
     rules = """
 SAFE = {3, 4} | set([9])

@@ -119,7 +119,7 @@ class Chooser:
         for taken in place.path:
             given = next(islice(given, taken, None))[1]
         return {
-            choice.label: self.snapshots.of(after, place.state)
+            choice.label: self.snapshots.for_policy(after, place.state)
             for choice, after, *_ in given
             if type(after) is GeneratorType
         }

@@ -11,10 +11,11 @@ import linecache
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from types import CellType, CodeType, FunctionType, ModuleType
+from functools import cached_property
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from ludochain.games.python.holders import COLLECTIONS, Contents, Names, contents_of, put
+from ludochain.games.python.holders import Names, Snapshot, contents_of, holds_data, put
 from ludochain.games.python.reach import CACHED, Reach, codes_in, is_users
 from ludochain.games.python.rewriting import hooks, rewritten
 from ludochain.games.python.script import Code, Script, is_policy
@@ -77,7 +78,7 @@ class Defined(Code):
                 self._rewritten |= self._rewritten_in(file)
         self._dropped: list[tuple[Any, Line]] = []
         #: While the rules run: each thing that they could change, and what it held at first.
-        self._at_first: list[tuple[Any, Contents]] = []
+        self._at_first: Snapshot = []
 
     def run(self, script: Script) -> dict[str, Any]:
         script.dropped = self._dropped
@@ -91,11 +92,10 @@ class Defined(Code):
     def running(self) -> Iterator[None]:
         """Within this the functions are rewritten as those of a file are."""
         with _RUNNING:
-            holders, outer = self._holders(), self._at_first
-            before = [(holder, contents_of(holder)) for holder in holders]
+            outer = self._at_first
+            before = [(holder, contents_of(holder)) for holder in self._holders]
             try:
-                self._prepare(holders)
-                self._at_first = [(holder, contents_of(holder)) for holder in holders]
+                self._at_first = self._prepared(before)
                 yield
             finally:
                 self.clear_stale_caches()
@@ -111,6 +111,7 @@ class Defined(Code):
             each.cache_clear()
         return True
 
+    @cached_property
     def _holders(self) -> list[Any]:
         reach, names = self.reach, [*self.reach.names, *hooks([])]
         modules = [each.__dict__ for each in reach.of_type(ModuleType) if is_users(each)]
@@ -119,10 +120,11 @@ class Defined(Code):
             *(Names(space, names) for space in spaces.values()),
             *self.functions,
             *filter(is_users, reach.of_type(type)),
-            *(each for kind in (CellType, *COLLECTIONS) for each in reach.of_type(kind)),
+            *filter(holds_data, reach.values.values()),
         ]
 
-    def _prepare(self, holders: list[Any]) -> None:
+    def _prepared(self, before: Snapshot) -> Snapshot:
+        """Rewrite the functions and order the sets. Gives what the holders then hold."""
         self._dropped.clear()
         for function in self.functions:
             function.__globals__.update(hooks(self._dropped))
@@ -130,11 +132,19 @@ class Defined(Code):
         for kind in filter(is_users, self.reach.of_type(type)):
             if getattr(kind, "__iter__", None) in (set.__iter__, frozenset.__iter__):
                 kind.__iter__ = ordered_members
-        if any(type(value) in ORDERED for value in self.reach.values.values()):
-            made: dict[int, Any] = {}
-            for holder in holders:
-                keys, values = with_ordered_sets(tuple(map(tuple, contents_of(holder))), made)
-                put(holder, Contents(list(keys), list(values)))
+        has_sets = not ORDERED.keys().isdisjoint(map(type, self.reach.values.values()))
+        made: dict[int, Any] = {}
+        after = []
+        for holder, contents in before:
+            if isinstance(holder, Names | FunctionType | type):
+                contents = contents_of(holder)
+            if has_sets:
+                keys, values = with_ordered_sets(
+                    (tuple(contents.keys), tuple(contents.values)), made
+                )
+                put(holder, contents := contents._replace(keys=list(keys), values=list(values)))
+            after.append((holder, contents))
+        return after
 
     def _rewritten_in(self, file: str) -> dict[CodeType, CodeType]:
         text, own = self.sources[file], {each.__code__ for each in self.functions}

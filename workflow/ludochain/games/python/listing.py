@@ -10,6 +10,7 @@ from typing import Any
 from ludochain.errors import InputError
 from ludochain.games.python.rulebook import Rulebook
 from ludochain.games.python.script import Mistake
+from ludochain.games.python.snapshots import restored
 from ludochain.games.python.spec import PythonGame
 from ludochain.games.python.values import bare
 from ludochain.model.capacity import NEGLIGIBLE_BYTES, Memory
@@ -47,7 +48,8 @@ class Listing(Rulebook):
         if self.early is None or depth > DEPTHS_AT_ONCE or self.early[depth] == CALLS_AT_ONCE:
             return super()._call(state, path, call)
         self.early[depth] += 1
-        outcomes = self._outcomes(state, path, call)
+        with restored(self.snapshots.of(call, state), undo_the_call=True):
+            outcomes = self._outcomes(state, path, call)
         return Call(lambda: outcomes)
 
     def _check_repeatable(self, state: Hashable) -> None:
@@ -63,8 +65,8 @@ class Listing(Rulebook):
         if once[0] != twice[0] and twice[0] == _opened(super().step(state))[0]:
             raise self.script.fault(
                 self.script.step,
-                "a nested call reads a global or a parameter that changes after the call is "
-                "yielded. Pass it the values that it needs, in a tuple or a new list.",
+                "a nested call reads something, such as a global, that changes after the call is "
+                "yielded. Pass it the values that it needs, in a tuple or a list.",
                 bare(state),
             )
         if once[0] != twice[0]:

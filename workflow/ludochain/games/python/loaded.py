@@ -11,8 +11,10 @@ from ludochain.games.python.defined import Defined
 from ludochain.games.python.files import among
 from ludochain.games.python.holdings import digest_of_holdings
 from ludochain.games.python.imports import uses_our_code
+from ludochain.games.python.reach import Reach
 from ludochain.games.python.script import Code, Mistake, Script, arguments_of
 from ludochain.games.python.untracked import watched
+from ludochain.games.python.values import has_rival_classes
 
 #: So many outcomes of the first move count among what the rules hold.
 FIRST_OUTCOMES = 100
@@ -45,27 +47,37 @@ class Loaded:
         }
 
     @cached_property
+    def has_rival_classes(self) -> bool:
+        code = self._code
+        reach = code.reach if isinstance(code, Defined) else Reach(self._script.roots)
+        return has_rival_classes(reach.values.values())
+
+    @cached_property
     def inputs(self) -> str:
         """A digest of all that the rules have read or imported, besides their own text."""
-        script = self._script
-        try:
-            held = digest_of_holdings([*script.roots, self._first_move()])
-        except Mistake as mistake:
-            raise script.fault(script.step, str(mistake)) from None
-        return digest(held, uses_our_code(script.sources.values()) and package_digest())
+        code, data, script = self._code, self._data, self._script
+        with among(data):
+            if data:  # The rules may hold the path of the folder in which they were loaded.
+                with watched(data, code.sources):
+                    script = Script(code)
+            first: list[Any] = []
+            # A fault is left for the job that lists the states, whose parameters may not meet it.
+            with suppress(Exception, SystemExit), watched(data, code.sources):
+                first += islice(self._first_move(script), 1 + FIRST_OUTCOMES)
+            try:
+                held = digest_of_holdings([*script.roots, first])
+            except Mistake as mistake:
+                raise script.fault(script.step, str(mistake)) from None
+        return digest(held, uses_our_code(code.sources.values()) and package_digest())
 
-    def _first_move(self) -> list[Any]:
-        """With the default parameters. It makes rules read what they put off until it is needed."""
-        script, found = self._script, []
+    def _first_move(self, script: Script) -> Iterator[Any]:
+        """The first state and its outcomes, for which rules read what they have put off."""
         asks = {f: {a.name: self.defaults[a.name] for a in each} for f, each in script.asks.items()}
-        # A fault is left for the job that lists the states, whose parameters may not meet it.
-        with suppress(Exception, SystemExit), running(self._code, self._data):
-            found.append(state := script.start(**asks[script.start]))
-            found += islice(script.step(state, **asks[script.step]), FIRST_OUTCOMES)
-        return found
+        yield (state := script.start(**asks[script.start]))
+        yield from script.step(state, **asks[script.step])
 
 
 @lru_cache(maxsize=16)
-def loaded(code: Code, data: tuple[tuple[str, str], ...]) -> Loaded:
+def load_rules(code: Code, data: tuple[tuple[str, str], ...]) -> Loaded:
     """The points of a sweep share one."""
     return Loaded(code, dict(data))

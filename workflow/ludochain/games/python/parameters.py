@@ -50,8 +50,14 @@ def _like(written: Any, examples: Sequence[Any]) -> Any:
 def _mapping_like(written: Any, examples: Sequence[Mapping[Any, Any]]) -> dict[Any, Any]:
     keys = [key for each in examples for key in each]
     values = [value for each in examples for value in each.values()]
-    # JSON writes every key as text, so among keys of several types only a guess can tell.
     entries = keyed(written, lambda key: _like(key, keys) if _one_type(keys) else _guessed(key))
+    # JSON writes every key as text, so among keys of several types only a guess can tell.
+    if isinstance(written, Mapping) and not all(isinstance(key, str) for key in written):
+        for key in written:
+            if isinstance(key, str) and key not in entries and not _one_type(keys):
+                raise ValueError(
+                    f"the key {shown(key)} would become a number. Make every key text."
+                )
     if _one_type(values):
         return {key: _like(item, values) for key, item in entries.items()}
     return {

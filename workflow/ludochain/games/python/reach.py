@@ -14,7 +14,7 @@ ATOMS = frozenset({NoneType, bool, int, float, complex, str, bytes, range})
 #: A function with `@cache` or `@lru_cache`.
 CACHED: type = type(cache(len))
 #: The modules whose objects only wrap or hold other values, as `partial` and `deque` do.
-_WRAPPERS = "builtins", "collections", "functools", "types"
+WRAPPERS = "builtins", "collections", "functools", "itertools", "types"
 #: Code that uses one of these may read any global name.
 _DYNAMIC = frozenset({"eval", "exec", "globals"})
 
@@ -72,7 +72,7 @@ class Reach:
             return [*own, *chain(*dict.items(value)), getattr(value, "default_factory", None)]
         if issubclass(kind, tuple | list | set | frozenset):
             return [*own, *value]
-        return [*own, *gc.get_referents(value)] if own or kind.__module__ in _WRAPPERS else []
+        return [*own, *gc.get_referents(value)] if own or kind.__module__ in WRAPPERS else []
 
     def _used_by(self, function: FunctionType) -> list[Any]:
         code, space = function.__code__, function.__globals__
@@ -91,6 +91,7 @@ def is_users(value: FunctionType | type | ModuleType) -> bool:
     return _is_users_module(value.__name__ if isinstance(value, ModuleType) else value.__module__)
 
 
+@lru_cache(maxsize=1024)
 def _is_users_module(name: str) -> bool:
     package = name.partition(".")[0]
     if package in sys.stdlib_module_names or package == "ludochain":

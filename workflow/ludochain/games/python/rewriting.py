@@ -8,6 +8,7 @@ set, whatever it is called, gives one of those in `model/sets.py`.
 """
 
 import ast
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
@@ -86,6 +87,8 @@ class _OrderingSets(ast.NodeTransformer):
         match node:
             case ast.pattern():  # It can hold no call, and makes no set.
                 return node
+            case ast.FunctionDef(decorator_list=[*given]) if any(map(_is_numbas, given)):
+                return node
             case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Set(members)]):
                 # Python builds such a set only once, and no order can show.
                 node.left, members[:] = self.visit(node.left), map(self.visit, members)
@@ -108,6 +111,11 @@ class _OrderingSets(ast.NodeTransformer):
             case ast.ClassDef() if len(bases) > 1:  # Another base may have a metaclass of its own.
                 node.bases = bases
         return node
+
+
+def _is_numbas(decorator: ast.expr) -> bool:
+    """numba compiles a function's own code, and could not call our hooks."""
+    return bool(re.search(r"jit\b|\bnumba\b", ast.unparse(decorator)))
 
 
 def _may_make_a_set(operator: ast.operator, other: ast.expr) -> bool:

@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, Any
 from ludochain.config import limits
 from ludochain.errors import InputError
 from ludochain.games.python.choices import Chooser, Place
-from ludochain.games.python.reach import Reach
 from ludochain.games.python.script import Mistake, Script, Where, first_line
-from ludochain.games.python.snapshots import Snapshots
+from ludochain.games.python.snapshots import Snapshots, restored
 from ludochain.games.python.source import UserSource
 from ludochain.games.python.spec import PythonGame
 from ludochain.games.python.values import (
@@ -24,7 +23,6 @@ from ludochain.games.python.values import (
     bare,
     check_state,
     exactly,
-    has_rival_classes,
     is_residue,
     is_rounded,
 )
@@ -69,15 +67,14 @@ class Rulebook(Rules[Hashable]):
         #: Whether any weight was a float, so that no answer is an exact fraction.
         self.rounded = False
         self.events: dict[str, tuple[Mark]] = {}
-        reach = Reach([*script.roots, *given.values()])
-        self.snapshots = Snapshots(reach.values, MOST_OUTCOMES)
+        self.snapshots = Snapshots([*script.roots, *given.values()])
         self.chooser = None
         if game.chooses:
             self.chooser = Chooser(game, script, self.asks[script.step], self.snapshots)
         self.lineup = game.lineup if game.chooses else ()
         self.game = game
         self.unsure = game.defined is not None
-        self.typed = has_rival_classes(reach.values.values())
+        self.typed = game.loaded.has_rival_classes
         #: The first caution on each topic, and whether any outcome was a win.
         self.cautioned: dict[str, str] = {}
         self.winnable = False
@@ -207,8 +204,7 @@ class Rulebook(Rules[Hashable]):
                 if type(after) is GeneratorType:
                     if not weight:
                         continue
-                    call = self.snapshots.of(after, state)
-                    after, ends_turn = self._call(state, (*path, count - 1), call), False
+                    after, ends_turn = self._call(state, (*path, count - 1), after), False
                 else:
                     after, ends_turn = self._unwrapped(after)
             try:
@@ -228,7 +224,14 @@ class Rulebook(Rules[Hashable]):
         return [(w.numerator * (scale // w.denominator), *rest) for w, *rest in found], choices
 
     def _call(self, state: Hashable, path: tuple[int, ...], call: Any) -> Call:
-        return Call(partial(self._outcomes, state, path, call))
+        if not (snapshot := self.snapshots.of(call, state)):
+            return Call(partial(self._outcomes, state, path, call))
+
+        def outcomes() -> Iterable[Outcome[Hashable]]:
+            with restored(snapshot):
+                return self._outcomes(state, path, call)
+
+        return Call(outcomes)
 
     def _label(self, choice: Any, earlier: dict[Hashable, Any], count: int) -> Hashable:
         if type(choice) is not Choice or len(earlier) < count - 1:

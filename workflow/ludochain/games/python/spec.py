@@ -21,7 +21,7 @@ from ludochain.games.choosing import Choosing, Policies
 from ludochain.games.python.defined import Defined, keys_of
 from ludochain.games.python.files import Unread, data_of
 from ludochain.games.python.imports import libraries, neighbours
-from ludochain.games.python.loaded import Loaded, loaded, running
+from ludochain.games.python.loaded import Loaded, load_rules, running
 from ludochain.games.python.parameters import converted, is_like, plain
 from ludochain.games.python.script import Code, written
 from ludochain.model.rules import OPTIMAL, best_play_needs_model
@@ -94,7 +94,7 @@ class PythonGame(Choosing):
         if isinstance(given, Defined) or (file is None and given is None):
             return layer
         # What the rules read as they load may have changed since they were last opened.
-        loaded.cache_clear()
+        load_rules.cache_clear()
         if given and "imports" in layer:
             return layer
         read: dict[str, Any] = {"source": _UNREAD, "imports": {}}
@@ -198,14 +198,15 @@ class PythonGame(Choosing):
     def running(self) -> AbstractContextManager[None]:
         return running(self.code, self.data_files or {})
 
-    def _loaded(self) -> Loaded:
-        return loaded(self.code, tuple((self.data_files or {}).items()))
+    @property
+    def loaded(self) -> Loaded:
+        return load_rules(self.code, tuple((self.data_files or {}).items()))
 
     def defaults(self) -> dict[str, Any]:
-        return self._loaded().defaults
+        return self.loaded.defaults
 
     def inputs(self) -> str:
-        return self._loaded().inputs
+        return self.loaded.inputs
 
     def is_one_value(self, key: str, value: object) -> bool:
         defaults = {word(name): default for name, default in self.defaults().items()}
@@ -216,7 +217,7 @@ class PythonGame(Choosing):
         return self.code.chooses
 
     def written_policies(self) -> Policies:
-        return self._loaded().policies
+        return self.loaded.policies
 
     def policy_setting(self, key: str, written: Any) -> Any:
         return plain(converted(written, self.defaults()[key]))

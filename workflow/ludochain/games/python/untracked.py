@@ -54,7 +54,8 @@ class _Watch:
             self._refuse(
                 f"an edit to {name} would go unnoticed, and leave stale results. Put it beside "
                 f'the rules, and list it in the game file: "data_files: [{name}]".',
-                through_libraries=True,
+                # A library may look there for the number of cores, say.
+                through_libraries=not path.startswith(("/proc/", "/sys/")),
             )
 
     def asks_about(self, file: Any) -> None:
