@@ -134,6 +134,12 @@ def test_an_objective_that_never_happens_is_refused():
         ludochain.analyse(pig(objective={"minimise": "busts"}))
 
 
+def test_so_is_one_that_happens_only_with_no_weight():
+    rules = PIG.replace("    *banked, risked", '    yield 0, Win(), "prize"\n    *banked, risked')
+    with pytest.raises(LudochainError, match='unknown event "prize"'):
+        ludochain.analyse(written(rules, value_only=True, objective={"maximise": "prize"}))
+
+
 def test_a_game_that_cannot_fit_stops_with_the_size_reached(monkeypatch):
     monkeypatch.setattr(capacity, "free_memory", lambda: 10**6)
     monkeypatch.setattr(capacity, "_held", lambda: 1)

@@ -13,10 +13,14 @@ from ludochain.compiler.workspace import (
     CHOICES,
     FIRST,
     FIRST_CALL,
+    FIRST_MARK,
     KIND_SHIFT,
     LABEL,
+    LAST_MARK,
     LENGTH_MASK,
+    MARK_SIZE,
     MARKS,
+    NAME,
     NEXT_MARK,
     NEXT_OUTCOME,
     NEXT_ROW,
@@ -39,6 +43,8 @@ MORE_STATES, WIDER_STATES, MORE_ROWS, TOO_NESTED = -1, -2, -3, -4
 # These are failed checks: a move leads to a state that was not listed, or its chances are wrong.
 UNLISTED, WRONG_SUM = -5, -6
 ERROR = int(Fault.ERROR)
+#: In place of the name of a mark whose outcome had no weight.
+DROPPED = -1
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -114,9 +120,13 @@ def run(work: Ints, entries: Ints, row: int) -> int:
     if work[ZEROS]:
         kept = first
         for outcome in range(first, work[NEXT_OUTCOME], OUTCOME_SIZE):
-            for column in range(OUTCOME_SIZE):
-                work[kept + column] = work[outcome + column]
-            kept += OUTCOME_SIZE * (real(work[kept + WEIGHT]) > 0)
+            if real(work[outcome + WEIGHT]) > 0:
+                for column in range(OUTCOME_SIZE):
+                    work[kept + column] = work[outcome + column]
+                kept += OUTCOME_SIZE
+            else:
+                for mark in range(work[outcome + FIRST_MARK], work[outcome + LAST_MARK], MARK_SIZE):
+                    work[mark + NAME] = DROPPED
         work[NEXT_OUTCOME] = kept
     return ERROR if work[NEXT_OUTCOME] == first and (work[ZEROS] or kind != PLAYING) else 0
 

@@ -15,7 +15,7 @@ from ludochain.compiled import compiled, hot, prefetch, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.engine import comparison
 from ludochain.engine.moves import EDGES, NODES, STATES, Move, look_up, open_move
-from ludochain.engine.nodes import MORE_STATES, WIDER_STATES
+from ludochain.engine.nodes import DROPPED, MORE_STATES, WIDER_STATES
 from ludochain.engine.states import States, Table, add_key, expect, unpack
 from ludochain.engine.threads import Threads
 from ludochain.model.capacity import Memory, Progress
@@ -186,7 +186,8 @@ def _successors(
                 number, new = -1 - new, new + 1
             found[tally[FOUND] + index] = number
         for mark in range(w.MARKS, work[w.NEXT_MARK], w.MARK_SIZE):
-            happens[work[mark + w.NAME]] = True
+            if work[mark + w.NAME] != DROPPED:
+                happens[work[mark + w.NAME]] = True
         counts[tally[DONE]], tally[MOST_NODES] = count, max(tally[MOST_NODES], move.counts[NODES])
         tally[DONE], tally[FOUND], tally[NEW] = tally[DONE] + 1, tally[FOUND] + count, new
         tally[TRANSITIONS] += move.counts[EDGES]
