@@ -55,6 +55,8 @@ def holds_data(value: Any) -> bool:
 
 
 def contents_of(holder: Any) -> Contents:
+    if type(holder) is list:  # the usual case, and so made quick
+        return Contents([], holder.copy())
     base = _base(holder.__class__)
     if base in (dict, OrderedDict):
         return Contents(list(base.keys(holder)), list(base.values(holder)))
