@@ -78,12 +78,34 @@ def test_what_is_read_as_the_rules_load_is_part_of_the_game(set_goal, top, goal)
     assert keys[0] == keys[2] != keys[1]
 
 
-def test_so_is_what_a_library_reads_for_the_first_move(set_goal):
-    top = f"@functools.cache\ndef goal(): return {FROM_PARQUET}"
-    game = written(WALK.format(top=top, goal="goal()").replace("n < 2 or ", ""))
-    before = load(game).inputs()
-    set_goal(4)
-    assert load(game).inputs() != before
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [
+        ("'goal.parquet'", {}),
+        ("Path('goal.parquet')", {}),
+        ("file", {"file_name": "goal.parquet"}),
+        ("'goal.' + file", {}),
+    ],
+)
+def test_so_is_a_file_that_a_library_reads_as_the_game_is_played(set_goal, name, keys):
+    # A name that is only put together in play is noticed if the first move reads the file.
+    early = 0 if "+" in name else 2
+    rules = f"""
+import pyarrow.parquet
+from pathlib import Path
+def start(): return 0
+def step(n, file_name="parquet"):
+    file = file_name
+    print(n, file=open("trace.log", "a"))
+    if n < {early} or (goal := pyarrow.parquet.read_table({name})["n"][0].as_py()) > n:
+        yield 1, n + 1, {{"goal": 0 if n < {early} else goal}}
+"""
+    digests = []
+    for n in 3, 4, 3:
+        set_goal(n)
+        assert ludochain.analyse(written(rules, **keys))["mean_length"] == n
+        digests.append(load(written(rules, **keys)).inputs())
+    assert digests[0] == digests[2] != digests[1]
 
 
 def test_a_default_that_is_read_from_outside_is_read_again(set_goal):

@@ -1,6 +1,8 @@
-"""The files that rules may read: copies of those that the game lists."""
+"""The files that rules read: copies of those that the game lists, and any that a library opens."""
 
-from collections.abc import Iterator, Mapping
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import chdir, contextmanager
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -30,6 +32,22 @@ def _within(written: Any) -> str:
     if path.is_absolute() or ".." in path.parts or not path.parts:
         raise ValueError(f"{shown(written)} must be beside the rules, or in a folder there.")
     return str(path)
+
+
+def digests_of_files(texts: Iterable[str], unless: Iterable[str]) -> list[str]:
+    """A digest of each file that one of these texts is the name of.
+
+    A library can open a file from compiled code, which Python does not see. But the rules must
+    have given it the name.
+    """
+    names = [text for text in texts if "." in text and os.path.isfile(text)]  # noqa: PTH113
+    found = []
+    for path in sorted(
+        {Path(name).resolve() for name in names} - {Path(n).resolve() for n in unless}
+    ):
+        with path.open("rb") as file:
+            found.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return found
 
 
 @contextmanager

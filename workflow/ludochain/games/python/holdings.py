@@ -26,14 +26,13 @@ from ludochain.model.names import in_fixed_order
 _UNSTEADY = "numpy.random.", "random.", "os."
 
 
-def digest_of_holdings(roots: Iterable[Any]) -> str:
+class Holdings(Reach):
     """Raises `Mistake` if the rules hold something open, whose contents cannot be known."""
-    return _Holdings(roots).digest.hexdigest()[:16]
 
-
-class _Holdings(Reach):
     def __init__(self, roots: Iterable[Any]) -> None:
         self.digest, self.numbers = hashlib.sha256(), dict[int, int]()
+        #: Every text that they hold, or that is written in their functions.
+        self.texts: set[str] = set()
         #: Rules with data files run in a new folder each time.
         self.folder = str(Path.cwd())
         super().__init__(roots)
@@ -50,6 +49,7 @@ class _Holdings(Reach):
     def _written(self, value: Any) -> Any:
         """An atom stands for itself, and any other value is known by its number, in a list."""
         if type(value) is str:
+            self.texts.add(value)
             return value.removeprefix(self.folder)
         if type(value) in ATOMS:
             return value

@@ -206,7 +206,7 @@ class PythonGame(Choosing):
         return self.loaded.defaults
 
     def inputs(self) -> str:
-        return self.loaded.inputs
+        return self.loaded.inputs(self.parameters.values(), bool(self.libraries))
 
     def is_one_value(self, key: str, value: object) -> bool:
         defaults = {word(name): default for name, default in self.defaults().items()}

@@ -45,11 +45,16 @@ class _Watch:
         paths = [Path(name).absolute() for name in (*data, *code)]
         self.known = {str(each) for path in paths for each in (path, *path.parents)}
         self.loading = False
+        #: The files that were opened to be written.
+        self.written: set[str] = set()
         #: The first refusal, and its line. It stands even if the rules catch the exception.
         self.refusal: tuple[str, str] | None = None
 
     def opens(self, file: Any, flags: int) -> None:
-        if (path := _unless_installed(file)) and not (path in self.readable or flags & os.O_WRONLY):
+        path = _unless_installed(file)
+        if path and flags & os.O_WRONLY:
+            self.written.add(path)
+        elif path and path not in self.readable:
             name = Path(path).name
             self._refuse(
                 f"an edit to {name} would go unnoticed, and leave stale results. Put it beside "
@@ -89,13 +94,16 @@ _watch: ContextVar[_Watch | None] = ContextVar("watch", default=None)
 
 
 @contextmanager
-def watched(data: Collection[str], code: Collection[str]) -> Iterator[None]:
-    """Run rules whose files, in the working folder, have these names. Raises `InputError`."""
+def watched(data: Collection[str], code: Collection[str]) -> Iterator[set[str]]:
+    """Run rules whose files, in the working folder, have these names. Raises `InputError`.
+
+    It gives a set, to which the files that the rules write are added.
+    """
     _listen()
     token = _watch.set(watch := _Watch(data, code))
     try:
         with _PATCHES:
-            yield
+            yield watch.written
     except Exception as error:
         if not watch.refusal or watch.refusal[1] in str(error):
             raise
