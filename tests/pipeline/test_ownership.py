@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from ludochain.pipeline.receipts import END_BYTES
 from studies import BIN, ROOT, STUDY, dry_run, ludochain, set_up, shell, times, write_study
 
 pytestmark = pytest.mark.xdist_group("small study")
@@ -78,6 +79,15 @@ def test_edits_and_files_added_after_a_run_are_kept(folder):
     write_study(folder, STUDY | {"experiments": [*STUDY["experiments"], new]})
     edited = {"numbers.tex", "figures/board/length.csv"}
     assert refused(folder, "--forceall") == {*edited, added, "figures/new/length.csv"}
+
+
+def test_one_letter_changed_in_the_middle_of_a_long_result_is_kept(folder):
+    report = folder / "results/report.html"
+    text = bytearray(report.read_bytes())
+    assert len(text) > 2 * END_BYTES
+    text[len(text) // 2] ^= 1
+    report.write_bytes(text)
+    assert refused(folder, "--forceall") == {"report.html"}
 
 
 def test_a_figure_that_only_a_target_names_does_not_replace_a_users_file(folder):

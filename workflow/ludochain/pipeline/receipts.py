@@ -18,7 +18,7 @@ from ludochain.pipeline.atomic import atomically, read_json, write_text
 
 RESULTS = Path("results")
 RECEIPTS = RESULTS / "receipts"
-#: Every run looks at every result, so of a long file it reads only so much at each end.
+#: How much is read at each end of a file, where the whole is not needed.
 END_BYTES = 2**16
 OPENING_BYTES = 256
 BLOCKS = 64
@@ -26,8 +26,8 @@ BLOCKS = 64
 
 class Receipt(NamedTuple):
     size: int
-    #: A digest of the file's two ends, which identifies it while it is whole.
-    ends: str
+    #: This identifies the file while it is whole.
+    digest: str
     #: Its first bytes in hexadecimal, and a checksum of each block, identify what a cut leaves.
     opening: str
     blocks: list[int]
@@ -35,10 +35,10 @@ class Receipt(NamedTuple):
     @classmethod
     def of(cls, path: Path) -> Self:
         size, opening = path.stat().st_size, ends_of(path, OPENING_BYTES)[0]
-        return cls(size, _digest_of_ends(path), opening.hex(), _checksums(path, size))
+        return cls(size, _digest(path), opening.hex(), _checksums(path, size))
 
     def matches(self, path: Path) -> bool:
-        return path.stat().st_size == self.size and _digest_of_ends(path) == self.ends
+        return path.stat().st_size == self.size and _digest(path) == self.digest
 
     def matches_start(self, path: Path) -> bool:
         """Whether the file is what would be left of this one, if it were cut short."""
@@ -56,8 +56,13 @@ def ends_of(path: Path, length: int) -> tuple[bytes, bytes]:
         return first, file.read(length)
 
 
-def _digest_of_ends(path: Path) -> str:
-    return hashlib.sha256(b"".join(ends_of(path, END_BYTES))).hexdigest()
+def _digest(path: Path) -> str:
+    # Every run looks at every result, and a table can take gigabytes. It cannot be edited in place,
+    # and its footer gives the position, size and range of each column.
+    if path.suffix == ".parquet":
+        return hashlib.sha256(b"".join(ends_of(path, END_BYTES))).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _checksums(path: Path, whole_size: int) -> list[int]:
