@@ -216,8 +216,8 @@ def beside_the_release() -> Iterator[Row]:
         require_same(new.loc[row, VALUES].tolist(), values.tolist())
     (seconds, jobs), (before, jobs_before) = runs
     yield Row(
-        "The nine experiments of release 0.1.0, to the report",
-        f"that release: {before:.0f} s, {jobs_before} jobs, {figures[1]} figures",
+        f"The nine experiments of commit {RELEASE}, to the report",
+        f"that commit: {before:.0f} s, {jobs_before} jobs, {figures[1]} figures",
         "≤ 0.6× the CPU time",
         f"**{seconds / before:.2f}×**; {seconds:.0f} s, {jobs} jobs, {figures[0]} figures",
         seconds <= 0.6 * before,
