@@ -9,6 +9,7 @@ from ludochain import InputError
 from ludochain.config.documents import parse
 from ludochain.games.kinds import restore
 from ludochain.games.loading import load
+from ludochain.games.python.parameters import converted
 
 DECK = (("A", 4), ("K", 4))
 
@@ -62,3 +63,17 @@ def test_a_number_in_a_record_stays_a_number():
 )
 def test_in_a_file_the_default_or_quotes_say_what_is_text(default, text, expected):
     assert_passed_on(load(rules(default), parse(f"deck: {text}")), expected)
+
+
+@pytest.mark.parametrize(
+    "default",
+    [
+        tuple(range(20_000)),
+        tuple((str(n), n) for n in range(20_000)),
+        {n: str(n) for n in range(20_000)},
+        {f"card {n}": n if n % 2 else str(n) for n in range(20_000)},
+    ],
+    ids=["numbers", "records", "mapping", "mixed mapping"],
+)
+def test_a_long_table_is_converted_back_from_json(default):
+    assert converted(json.loads(json.dumps(default)), default) == default

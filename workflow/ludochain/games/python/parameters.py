@@ -4,9 +4,11 @@ They are kept as JSON data, and converted again for each use, so that rules cann
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from ludochain.config.documents import Unquoted
@@ -17,14 +19,55 @@ from ludochain.model.sets import ORDERED, PLAIN
 COLLECTIONS = (tuple, list, set, frozenset)
 
 
+class _Examples:
+    """What a default has in one place. They are gone through once, however many values ask."""
+
+    def __init__(self, every: Sequence[Any]) -> None:
+        self.every, self.types = every, set(map(type, every))
+        self.have_one_type = len(self.types) == 1
+
+    @cached_property
+    def items(self) -> "_Examples":
+        """The items of collections, or the keys of mappings."""
+        return _Examples([item for each in self.every for item in each])
+
+    @cached_property
+    def values(self) -> "_Examples":
+        return _Examples([value for each in self.every for value in each.values()])
+
+    @cached_property
+    def by_key(self) -> "dict[Any, _Examples]":
+        found = defaultdict(list)
+        for mapping in self.every:
+            for key, value in mapping.items():
+                found[key].append(value)
+        return {key: _Examples(values) for key, values in found.items()}
+
+    @cached_property
+    def columns(self) -> "list[_Examples]":
+        """Records such as ("ace", 4) and ("king", 4) show what belongs in each place."""
+        are_records = isinstance(self.every[0], tuple | list) and len(self.every) > 1
+        if not are_records or len(set(map(len, self.every))) > 1:
+            return []
+        return [_Examples(column) for column in zip(*self.every, strict=True)]
+
+    @cached_property
+    def mappings(self) -> "_Examples":
+        return _Examples([each for each in self.every if isinstance(each, Mapping)])
+
+    @cached_property
+    def collections(self) -> "_Examples":
+        return _Examples([each for each in self.every if isinstance(each, COLLECTIONS)])
+
+
 def converted(written: Any, default: Any) -> Any:
     """The value as the type of the default. If the default is None, the type is guessed."""
-    return _like(written, [default])
+    return _like(written, _Examples([default]))
 
 
-def _like(written: Any, examples: Sequence[Any]) -> Any:
-    """The value as the type of the examples, which are what the default has in its place."""
-    kinds = {PLAIN.get(type(each), type(each)) for each in examples}
+def _like(written: Any, examples: _Examples) -> Any:
+    """The value as the type of the examples."""
+    kinds = {PLAIN.get(kind, kind) for kind in examples.types}
     if len(kinds) != 1:
         return _part_like(written, examples)
     [kind] = kinds
@@ -47,53 +90,44 @@ def _like(written: Any, examples: Sequence[Any]) -> Any:
     return _guessed(written)
 
 
-def _mapping_like(written: Any, examples: Sequence[Mapping[Any, Any]]) -> dict[Any, Any]:
-    keys = [key for each in examples for key in each]
-    values = [value for each in examples for value in each.values()]
-    entries = keyed(written, lambda key: _like(key, keys) if _one_type(keys) else _guessed(key))
+def _mapping_like(written: Any, examples: _Examples) -> dict[Any, Any]:
+    keys, values = examples.items, examples.values
+    entries = keyed(written, lambda key: _like(key, keys) if keys.have_one_type else _guessed(key))
     # JSON writes every key as text, so among keys of several types only a guess can tell.
     if isinstance(written, Mapping) and not all(isinstance(key, str) for key in written):
         for key in written:
-            if isinstance(key, str) and key not in entries and not _one_type(keys):
+            if isinstance(key, str) and key not in entries and not keys.have_one_type:
                 raise ValueError(
                     f"the key {shown(key)} would become a number. Make every key text."
                 )
-    if _one_type(values):
+    if values.have_one_type:
         return {key: _like(item, values) for key, item in entries.items()}
-    return {
-        key: _part_like(item, [each[key] for each in examples if key in each] or values)
-        for key, item in entries.items()
-    }
+    by_key = examples.by_key
+    return {key: _part_like(item, by_key.get(key, values)) for key, item in entries.items()}
 
 
-def _items_like(written: Any, examples: Sequence[Any]) -> list[Any]:
-    given, items = listed(written), [item for each in examples for item in each]
+def _items_like(written: Any, examples: _Examples) -> list[Any]:
+    given, items = listed(written), examples.items
     if isinstance(written, str):
         given = [*map(Unquoted, given)]
-    if _one_type(items):
+    if items.have_one_type:
         return [_like(each, items) for each in given]
-    # Records such as ("ace", 4) and ("king", 4) show what belongs in each place.
-    is_record = isinstance(examples[0], tuple | list) and len(examples) > 1
-    if is_record and {*map(len, examples)} == {len(given)}:
-        return [*map(_part_like, given, zip(*examples, strict=True))]
+    if len(examples.columns) == len(given):
+        return [*map(_part_like, given, examples.columns)]
     return [_part_like(each, items) for each in given]
 
 
-def _part_like(written: Any, examples: Sequence[Any]) -> Any:
+def _part_like(written: Any, examples: _Examples) -> Any:
     """A part of a value whose parts differ in type. A number stays one, and text stays text."""
-    is_text = [isinstance(each, str) for each in examples]
     if isinstance(written, str):
+        is_text = [issubclass(kind, str) for kind in examples.types]
         meant = any(is_text) and (all(is_text) or not isinstance(written, Unquoted))
         return str(written) if meant else _guessed(written)
-    for kind in Mapping, COLLECTIONS:
-        alike = [each for each in examples if isinstance(each, kind)]
-        if isinstance(written, kind) and _one_type(alike):
-            return _like(written, alike)
+    if isinstance(written, Mapping) and examples.mappings.have_one_type:
+        return _like(written, examples.mappings)
+    if isinstance(written, COLLECTIONS) and examples.collections.have_one_type:
+        return _like(written, examples.collections)
     return _guessed(written)
-
-
-def _one_type(values: Sequence[Any]) -> bool:
-    return len(set(map(type, values))) == 1
 
 
 def _float(written: Any) -> float:
