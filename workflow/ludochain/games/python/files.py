@@ -41,10 +41,9 @@ def digests_of_files(texts: Iterable[str], unless: Iterable[str]) -> list[str]:
     have given it the name.
     """
     names = [text for text in texts if "." in text and os.path.isfile(text)]  # noqa: PTH113
+    paths = {Path(name).resolve() for name in names} - {Path(name).resolve() for name in unless}
     found = []
-    for path in sorted(
-        {Path(name).resolve() for name in names} - {Path(n).resolve() for n in unless}
-    ):
+    for path in sorted(paths):
         with path.open("rb") as file:
             found.append(hashlib.file_digest(file, "sha256").hexdigest())
     return found

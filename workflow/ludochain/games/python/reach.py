@@ -31,7 +31,8 @@ class Reach:
         self._walk(list(roots))
         # Of a module of the user's, only what some function names can be reached.
         size = 0
-        while size < (size := len(self.values)):
+        while size < len(self.values):
+            size = len(self.values)
             for module in list(self._modules):
                 self._walk([value for name, value in vars(module).items() if name in self.names])
 

@@ -195,10 +195,8 @@ def _branch_rewards(content: str, model: Explicit) -> Floats:
 
 def write(model: Explicit, path: Path) -> list[Path]:
     numbers = [""] if len(model.rewards) == 1 else range(1, len(model.rewards) + 1)
-    labels, rewards = (
-        path.with_suffix(".lab"),
-        [path.with_name(f"{path.stem}{n}.trew") for n in numbers],
-    )
+    labels = path.with_suffix(".lab")
+    rewards = [path.with_name(f"{path.stem}{n}.trew") for n in numbers]
     if strays := [other.name for other in companions(path) if other not in (labels, *rewards)]:
         raise ValueError(f"{', '.join(strays)} would be read as part of it. Choose another name.")
     for each in rewards:
