@@ -1,5 +1,6 @@
 """After damage or an interruption, a run mends what it can and names what it cannot."""
 
+import glob
 import os
 import resource
 import signal
@@ -34,6 +35,11 @@ def scramble_the_middle(path):
     path.write_bytes(data)
 
 
+def exists(folder, pattern):
+    """For a folder in which jobs are running. `Path.glob` fails if a folder vanishes under it."""
+    return bool(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+
+
 def wait_for(condition):
     deadline = time.monotonic() + 120
     while not condition():
@@ -47,7 +53,7 @@ def running(folder, *words, until):
     command = [BIN / "ludochain", "run", "study.yaml", *words]
     with subprocess.Popen(command, cwd=folder, start_new_session=True) as run:
         try:
-            wait_for(lambda: run.poll() is not None or list(folder.glob(until)))
+            wait_for(lambda: run.poll() is not None or exists(folder, until))
             assert run.poll() is None
             yield run
         finally:
@@ -103,7 +109,7 @@ def test_sigterm_leaves_no_partial_file(tmp_path, monkeypatch, temporary):
     with running(tmp_path, "tables", "-c2", until=seed) as run:
         os.killpg(run.pid, signal.SIGTERM)
         run.wait()
-        wait_for(lambda: not list(tmp_path.glob("results/**/.partial-*")))
+        wait_for(lambda: not exists(tmp_path, "results/**/.partial-*"))
 
 
 def test_a_live_runs_lock_holds_and_a_dead_ones_does_not(tmp_path):
