@@ -26,8 +26,15 @@ class Alias(NamedTuple):
 def alias_table(indptr: Ints, weight: Ints) -> Alias:
     """For the weights of each state's outcomes, which are `indptr[i]:indptr[i + 1]`."""
     count = np.maximum(1, np.diff(indptr))
-    columns = np.append(0, np.cumsum(np.left_shift(1, np.ceil(np.log2(count)).astype(np.int64))))
-    return Alias(columns.astype(np.uint64), *_fill(indptr.astype(np.int64), weight, columns))
+    widths = np.left_shift(1, np.ceil(np.log2(count)).astype(np.int64))
+    columns = np.append(0, np.cumsum(widths))
+    # The arrays are made here, since numba takes seconds to compile NumPy's functions.
+    threshold = np.zeros(columns[-1], np.uint32)
+    remainder = np.ones((len(threshold), 2), np.int64)
+    outcome = np.full(2 * len(threshold), -1, np.int32)
+    work = np.empty((3, widths.max()), np.int64)
+    _fill(indptr.astype(np.int64), weight, columns, threshold, remainder, outcome, work)
+    return Alias(columns.astype(np.uint64), threshold, remainder, outcome)
 
 
 @inner
@@ -56,15 +63,21 @@ def break_tie(numerator: int, denominator: int, key: np.uint64) -> np.uint64:
 
 
 @compiled
-def _fill(indptr: Ints, weight: Ints, columns: Ints) -> tuple[Array, Array, Ints]:
-    threshold = np.zeros(columns[-1], np.uint32)
-    remainder = np.ones((len(threshold), 2), np.int64)
-    outcome = np.full(2 * len(threshold), -1, np.int32)
-    widest = np.diff(columns).max()
-    mass, light, heavy = np.empty((3, widest), np.int64)
+def _fill(
+    indptr: Ints,
+    weight: Ints,
+    columns: Ints,
+    threshold: Array,
+    remainder: Array,
+    outcome: Ints,
+    work: Ints,
+) -> None:
+    mass, light, heavy = work[0], work[1], work[2]
     for state in range(len(indptr) - 1):
         base, count = indptr[state], indptr[state + 1] - indptr[state]
-        width, full = columns[state + 1] - columns[state], weight[base : base + count].sum()
+        width, full = columns[state + 1] - columns[state], 0
+        for i in range(count):
+            full += weight[base + i]
         lights = heavies = 0
         for i in range(width if count else 0):
             mass[i] = weight[base + i] * width if i < count else 0
@@ -83,11 +96,10 @@ def _fill(indptr: Ints, weight: Ints, columns: Ints) -> tuple[Array, Array, Ints
             if mass[other] < full:
                 heavies -= 1
                 light[lights], lights = other, lights + 1
-        for own in heavy[:heavies]:
-            column = columns[state] + own
-            outcome[2 * column : 2 * column + 2] = base + own
+        for i in range(heavies):
+            column = columns[state] + heavy[i]
+            outcome[2 * column] = outcome[2 * column + 1] = base + heavy[i]
             remainder[column, 0] = 0
-    return threshold, remainder, outcome
 
 
 @compiled
