@@ -20,6 +20,7 @@ from ludochain.pipeline import jobs
 from ludochain.pipeline.plan import Plan
 from ludochain.pipeline.study import read_study
 from studies import ludochain as command
+from studies import write_study
 
 WALK = """
 import functools, glob, os, sqlite3
@@ -118,9 +119,10 @@ def test_a_default_that_is_read_from_outside_is_read_again(set_goal):
 def test_the_pipeline_reruns_when_the_environment_or_a_database_changes(set_goal, tmp_path):
     top = f"GOAL = 10 * int(os.environ['GOAL']) + {FROM_DATABASE}"
     (tmp_path / "walk.yaml").write_text(load(walk(top)).as_file())
+    write_study(tmp_path, {"experiments": [{"game": "walk.yaml", "simulate": False}]})
     for n in 3, 4:
         set_goal(n)
-        command(tmp_path, "run", "walk.yaml", "tables", "-c1", env={"GOAL": str(n)})
+        command(tmp_path, "run", "study.yaml", "tables", "-c1", env={"GOAL": str(n)})
         assert ludochain.read_results("results")["mean_length"] == 11 * n
 
 

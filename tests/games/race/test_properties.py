@@ -120,11 +120,11 @@ def test_the_shortest_game_can_be_played():
     assert (len(totals), token.at) == (7, 100)
 
 
-@pytest.mark.parametrize("lengths_only", [False, True])
-def test_simulation_agrees_with_exact_answers_under_any_rules(lengths_only):
-    found, effort = [], {"games": 20_000, "cap": 5_000, "lengths_only": lengths_only}
-    for seed in range(100, 160):
-        game = load(random_race(seed))
-        found.append(checks(solved(game, detailed=False), played(game, seed, **effort)))
-    assert all(len(each) for each in found)
-    require_agreement(pd.concat(found))
+def test_simulation_agrees_with_exact_answers_under_any_rules():
+    games = {seed: load(random_race(seed)) for seed in range(100, 160)}
+    answers = {seed: solved(game, detailed=False) for seed, game in games.items()}
+    for lengths_only in False, True:
+        effort = {"games": 20_000, "cap": 5_000, "lengths_only": lengths_only}
+        found = [checks(answers[seed], played(games[seed], seed, **effort)) for seed in games]
+        assert all(len(each) for each in found)
+        require_agreement(pd.concat(found))
