@@ -88,10 +88,8 @@ def test_the_programs_own_kinds_of_table_are_left_as_they_were():
         if n < len(boards[board] | fixed[board]):
             yield 1, n + 1
 
-    assert [ludochain.analyse(step, start=0, board=name)["mean_length"] for name in boards] == [
-        3,
-        4,
-    ]
+    lengths = [ludochain.analyse(step, start=0, board=name)["mean_length"] for name in boards]
+    assert lengths == [3, 4]
     assert fixed == {"a": {"p"}, "b": {"q", "r", "s"}}
     assert {type(each) for table in (boards, fixed) for each in table.values()} == {set}
 

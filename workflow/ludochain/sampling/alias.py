@@ -32,8 +32,8 @@ def alias_table(indptr: Ints, weight: Ints) -> Alias:
     threshold = np.zeros(columns[-1], np.uint32)
     remainder = np.ones((len(threshold), 2), np.int64)
     outcome = np.full(2 * len(threshold), -1, np.int32)
-    work = np.empty((3, widths.max()), np.int64)
-    _fill(indptr.astype(np.int64), weight, columns, threshold, remainder, outcome, work)
+    scratch = np.empty((3, widths.max()), np.int64)
+    _fill(indptr.astype(np.int64), weight, columns, threshold, remainder, outcome, scratch)
     return Alias(columns.astype(np.uint64), threshold, remainder, outcome)
 
 
@@ -70,9 +70,9 @@ def _fill(
     threshold: Array,
     remainder: Array,
     outcome: Ints,
-    work: Ints,
+    scratch: Ints,
 ) -> None:
-    mass, light, heavy = work[0], work[1], work[2]
+    mass, light, heavy = scratch[0], scratch[1], scratch[2]
     for state in range(len(indptr) - 1):
         base, count = indptr[state], indptr[state + 1] - indptr[state]
         width, full = columns[state + 1] - columns[state], 0
