@@ -8,9 +8,11 @@ import matplotlib
 import numpy as np
 import pytest
 
+from choosing import written
 from drawing import draw, experiment_of, points
 from ludochain.figures.canvas import SETTINGS
 from ludochain.figures.figure import NothingToDraw
+from ludochain.figures.measures import fairness
 from ludochain.figures.swept_keys import Key
 from ludochain.report.comparison import findings, variants_table
 from ludochain.report.headlines import headlines
@@ -80,9 +82,43 @@ def test_if_no_point_is_sure_to_end_the_chance_of_finishing_is_compared(tmp_path
     assert plot.data["exact"][0] == pytest.approx(0.639067, abs=1e-6)
 
 
-def test_the_first_seats_edge_is_that_of_each_points_own_table(tmp_path):
-    plot = draw("sweep-seats", swept(tmp_path, CLASSIC, players=[2, 4]))
-    assert list(plot.data["exact"]) == pytest.approx([0.79115939, 1.00788392])
+def test_the_seat_gap_is_that_of_each_points_own_table_or_else_of_two_players(tmp_path):
+    coin = {"squares": 1, "dice": 2}  # The first to throw a 1 wins: 2 to 1, or 4 to 2 to 1.
+    experiment = experiment_of(
+        tmp_path, coin, points(players=[1, 2, 3]), swept=True, seeds=1, games=10_000
+    )
+    data = fairness(experiment).values
+    assert list(data["exact"]) == pytest.approx([100 / 3, 100 / 3, 300 / 7])
+    # Each game for two is 1 or -1. A race for one seats its 10,000 tokens in pairs.
+    errors = 100 * np.sqrt(8 / 9 / np.array([5_000, 10_000]))
+    assert list(data["stderr"][:2]) == pytest.approx(errors, rel=0.03)
+
+
+ONE_CHOICE = """
+def start(players=1):
+    return 0
+
+def step(state, tickets=1):
+    yield Choice("few"), lottery(1)
+    yield Choice("many"), lottery(tickets)
+
+def lottery(tickets):
+    yield tickets, Win()
+    yield 10 - tickets, Lose()
+"""
+
+
+@pytest.mark.parametrize(
+    ("players", "title"),
+    [
+        (1, "The chance of winning is greatest with tickets 9: 90%"),
+        (2, "The first seat's chance of winning runs from 20% to 90%"),
+    ],
+)
+def test_a_swept_value_is_named_and_has_a_best_only_without_opponents(tmp_path, players, title):
+    plot = draw("sweep", swept(tmp_path, written(ONE_CHOICE, players=players), tickets=[2, 5, 9]))
+    assert plot.title == title
+    assert ("star" in plot.caption) == (players == 1)
 
 
 def test_the_error_across_seeds_follows_the_square_root_law(tmp_path):

@@ -76,10 +76,10 @@ def test_the_star_is_on_the_fairest_rule_and_not_on_the_most_unfair(tmp_path):
     experiment = swept(tmp_path, written(DUEL), "luck", [1, 4, 8])
     drawing = draw("sweep-seats", experiment)
     (star,) = (line for line in drawing.panels[0].lines if line.get_marker() == "*")
-    assert star.get_xydata().tolist() == [[4, pytest.approx(-10)]]
-    assert drawing.title.endswith("nearest to zero with luck 4: −10 percentage points")
+    assert star.get_xydata().tolist() == [[4, pytest.approx(20)]]
+    assert drawing.title.endswith("least with luck 4: 20 percentage points")
     said = dict(findings(experiment, seats=True).pairs)["How fair are the seats?"]
-    assert "furthest from zero with luck 1: −40 percentage points" in said
+    assert "greatest with luck 1: 80 percentage points" in said
 
 
 def test_one_player_has_a_chance_of_winning_and_no_seats(tmp_path):

@@ -10,7 +10,7 @@ import numpy as np
 from ludochain.analysis.quantity import Sections, that_apply
 from ludochain.analysis.scores import SampledScores
 from ludochain.analysis.subject import Subject
-from ludochain.analysis.tension import estimated_tension
+from ludochain.analysis.tension import SampledTension, estimated_tension
 from ludochain.arrays import Floats
 from ludochain.errors import PrecisionError
 from ludochain.model.model import Built
@@ -20,7 +20,6 @@ from ludochain.sampling import tallies
 from ludochain.sampling.estimates import Blocks, Estimate, Games, share
 from ludochain.sampling.tallies import Tally
 from ludochain.solve.long_run import DEVIATION_STATES, LongRun
-from ludochain.solve.tension import Measures
 from ludochain.tables.findings import Findings
 from ludochain.tables.schema import TABLES
 
@@ -117,7 +116,7 @@ class Sample(Subject):
         return len(self.games.wins)
 
     @cached_property
-    def tension(self) -> Measures[Estimate | None]:
+    def tension(self) -> SampledTension:
         return estimated_tension(self)
 
     @cached_property

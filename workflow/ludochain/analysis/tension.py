@@ -1,8 +1,10 @@
 """How fair and how tense a game with seats is. `solve/standings.py` defines the terms."""
 
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -10,11 +12,12 @@ from ludochain.analysis.quantity import Exact, General, Quantity, Section
 from ludochain.arrays import Array
 from ludochain.errors import PrecisionError
 from ludochain.model.teams import Teams
-from ludochain.sampling.estimates import Estimate, mean, mean_payoff
+from ludochain.sampling.estimates import Estimate, mean, mean_from_sums, mean_payoff
 from ludochain.sampling.positions import Positions, play_positions
 from ludochain.solve.absorbing import Absorbing
 from ludochain.solve.standings import IndependentStandings, Standings
-from ludochain.solve.tension import Measures, Tension, joint_model, joint_transitions
+from ludochain.solve.tension import FEW_GOING, Measures, Tension, joint_model, joint_transitions
+from ludochain.solve.turns import Turns
 
 if TYPE_CHECKING:
     from ludochain.analysis.exact.analysis import Analysis
@@ -29,6 +32,8 @@ MOST_GAMES, MOST_GAMES_SWEPT, FEWEST_GAMES = 4_000, 1_000, 100
 #: In all games together, and in one, each counted once for each player.
 MOST_POSITIONS, LONGEST_GAME = 1_000_000, 10_000
 SAMPLE_GAMES = 6
+#: A round's mean is estimated from no fewer games than this.
+FEWEST_GOING = 30
 
 
 def _most_work(s: "Subject") -> int:
@@ -45,18 +50,39 @@ class ExactTension:
         self.analysis, self.model = analysis, analysis.model
 
     @cached_property
-    def measures(self) -> Measures[float | None]:
+    def _tension(self) -> Tension | None:
         s, model = self.analysis, self.model
         size = joint_transitions(model) if model.independent else len(model.target)
         if size * model.players > _most_work(s):
             _note_limit(s)
-            return Measures(None, None, None)
+            return None
+        with self._noting_failure():
+            return Tension(Absorbing(joint_model(model)) if model.independent else s.absorbing)
+        return None
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
         try:
-            game = Absorbing(joint_model(model)) if model.independent else s.absorbing
-            return Measures(*Tension(game).measures())
+            yield
         except PrecisionError as error:
-            s.note("tension", f"Lead changes and comebacks are not solved: {error}")
-            return Measures(None, None, None)
+            self.analysis.note("tension", f"Lead changes and comebacks are not solved: {error}")
+
+    @cached_property
+    def measures(self) -> Measures[float | None]:
+        if self._tension:
+            with self._noting_failure():
+                return Measures(*self._tension.measures())
+        return Measures(None, None, None)
+
+    def favourite_by_round(self) -> Exact | None:
+        if tension := self._tension:
+            with self._noting_failure():
+                turns = (
+                    Turns(tension.model) if self.model.independent else self.analysis.ending.turns
+                )
+                chances = tension.favourite_by_round(turns)
+                return Exact(chances, turn=np.arange(len(chances)))
+        return None
 
     def sample_games(self) -> Exact | None:
         """Always the same ones, as far as the rules are the same."""
@@ -86,9 +112,14 @@ def _by_team(from_mover: Array, seen: Positions, teams: Teams) -> Array:
     return np.take_along_axis(from_mover, places[seen.turn % teams.seats], axis=1)
 
 
-def estimated_tension(s: "Sample") -> Measures[Estimate | None]:
+class SampledTension(NamedTuple):
+    measures: Measures[Estimate | None] = Measures(None, None, None)
+    favourite_by_round: list[Estimate] | None = None
+
+
+def estimated_tension(s: "Sample") -> SampledTension:
     """From games of its own, since a sampler knows no chances. They are for all seeds together."""
-    unknown = Measures[Estimate | None](None, None, None)
+    unknown = SampledTension()
     if s.seed or not s.listed or s.totals is None:
         return unknown
     # The seed follows from the other games' lengths, and so from the study's seeds.
@@ -110,7 +141,9 @@ def estimated_tension(s: "Sample") -> Measures[Estimate | None]:
     ):
         s.note("tension", "The game is too long for its lead changes to be simulated.")
         return unknown
-    return Measures(*_counted(seen, standings.at(seen.states, seen.turn), s.teams))
+    along = standings.at(seen.states, seen.turn)
+    measures = Measures[Estimate | None](*_counted(seen, along, s.teams))
+    return SampledTension(measures, _favourite_by_round(seen, along, players))
 
 
 def _affordable_standings(s: "Sample") -> Standings | IndependentStandings | None:
@@ -129,7 +162,9 @@ def _affordable_standings(s: "Sample") -> Standings | IndependentStandings | Non
 
 def _counted(seen: Positions, standings: Standings, teams: Teams) -> Measures[Estimate]:
     games, last = seen.game[-1] + 1, np.flatnonzero(np.diff(seen.game, append=-1))
-    position, leader = np.nonzero(_by_team(standings.favourite, seen, teams))
+    is_read = seen.turn % teams.seats == 0
+    is_read[last] = True
+    position, leader = np.nonzero(_by_team(standings.favourite, seen, teams) & is_read[:, None])
     led = seen.game[position]
     changes = np.bincount(led[1:][(np.diff(led) == 0) & (np.diff(leader) != 0)], minlength=games)
     was_behind = np.zeros((games, teams.count), np.bool_)
@@ -142,6 +177,35 @@ def _counted(seen: Positions, standings: Standings, teams: Teams) -> Measures[Es
         mean_payoff(comebacks.sum(), (comebacks**2).sum(), games),
         mean(np.bincount(undecided)),
     )
+
+
+def _favourite_by_round(seen: Positions, standings: Standings, players: int) -> list[Estimate]:
+    goes_on = np.diff(seen.game, append=-1) == 0
+    begins_round = goes_on & (seen.turn % players == 0)
+    rounds, chance = seen.turn[begins_round] // players, standings.chances[begins_round].max(axis=1)
+    games, sums, squares = (np.bincount(rounds, chance**power) for power in range(3))
+    enough = games >= max(FEWEST_GOING, FEW_GOING * (seen.game[-1] + 1))
+    return [
+        mean_from_sums(sums[played], squares[played], int(games[played])).by(turn=played)
+        for played in np.flatnonzero(enough)
+    ]
+
+
+def _exact_gap(s: "Analysis") -> Exact:
+    """One game's difference lies between -1 and 1, which bounds its deviation."""
+    return Exact(round(float(np.ptp(s.game.wins)), 15), sd=1.0)
+
+
+def _estimated_gap(s: "Sample") -> Estimate:
+    """The error is that of the difference between the seats that won most and least often.
+
+    Among three teams or more, picking those two widens a small gap, so it is not tested.
+    """
+    firsts = np.array(s.teams.first_seats)
+    ranked = firsts[np.argsort(s.games.wins[firsts])]
+    weights = np.zeros(s.teams.seats)
+    weights[ranked[[-1, 0]]] = 1, -1
+    return s.games.weighted_payoff(weights).untested(s.teams.count > 2)
 
 
 def _exact_edge(s: "Analysis") -> Exact:
@@ -171,10 +235,19 @@ TENSION: General = Section(
             deferred=True,
         ),
         Quantity(
+            "summary", "seat_gap", "seat gap", "probability",
+            "The best seat's chance of winning, less the worst's. It is 0 in a fair game, "
+            "where a simulation finds one or two standard errors.",
+            _exact_gap,
+            _estimated_gap,
+            deferred=True,
+        ),
+        Quantity(
             "summary", "lead_changes", "mean number of lead changes", "number",
-            "How often in a game the [favourite](good-game.md#terms) changes.",
+            "How often in a game the [favourite](good-game.md#terms) changes, as read at the "
+            "start of each round and at the finish.",
             lambda s: s.tension.measures.lead_changes,
-            lambda s: s.tension.lead_changes,
+            lambda s: s.tension.measures.lead_changes,
             deferred=True,
         ),
         Quantity(
@@ -182,7 +255,7 @@ TENSION: General = Section(
             "The chance that the game is won by a player who was far behind at the start of some "
             "turn: with a chance under 1/4, or for n players, under 1/(2n).",
             lambda s: s.tension.measures.comeback_probability,
-            lambda s: s.tension.comeback_probability,
+            lambda s: s.tension.measures.comeback_probability,
             deferred=True,
         ),
         Quantity(
@@ -190,7 +263,15 @@ TENSION: General = Section(
             "The mean turns of all players, as in `mean_turns`, until one result first has a "
             "chance of 90%.",
             lambda s: s.tension.measures.undecided_turns,
-            lambda s: s.tension.undecided_turns,
+            lambda s: s.tension.measures.undecided_turns,
+            deferred=True,
+        ),
+        Quantity(
+            "by_turn", "favourite_win_probability", "favourite's chance of winning", "probability",
+            "The chance that the favourite after so many rounds goes on to win, in the games that "
+            f"are still going. It is listed while at least {FEW_GOING:.0%} of games are.",
+            lambda s: s.tension.favourite_by_round(),
+            lambda s: s.tension.favourite_by_round,
             deferred=True,
         ),
         Quantity(

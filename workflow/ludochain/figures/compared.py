@@ -35,16 +35,16 @@ def _asked(experiment: Experiment, compare: Compare) -> Measure:
         unit=measure.unit if compare.unit is None else compare.unit,
         level=compare.level,
         asked=compare.best is not None or compare.level is not None,
-        aim=_usual_aim(experiment, compare) if compare.best is None else compare.best,
+        aim=_usual_aim(experiment, compare, measure) if compare.best is None else compare.best,
     )
 
 
-def _usual_aim(experiment: Experiment, compare: Compare) -> str | float | None:
+def _usual_aim(experiment: Experiment, compare: Compare, measure: Measure) -> str | float | None:
     """None for most quantities, of which neither more nor less is plainly better."""
     if compare.by == "first_seat_edge":
         return 0.0
-    usual = compare.by == experiment.first.game.headline()[0]
-    return "least" if usual and compare.level is None else None
+    usual = compare.by in (experiment.first.game.headline()[0], "seat_gap")
+    return measure.aim if usual and compare.level is None else None
 
 
 def _of_formula(experiment: Experiment, formula: str) -> Measure:

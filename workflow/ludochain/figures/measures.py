@@ -1,7 +1,7 @@
 """A *measure* is one number for each variant of an experiment, by which they are compared."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ludochain.figures.figure import NothingToDraw
-from ludochain.tables.outcomes import EDGE, edges
-from ludochain.tables.views import VALUES, Experiment, Value, values_in
+from ludochain.tables.decisions import aim_of
+from ludochain.tables.outcomes import GAP, by_players, seat_gap
+from ludochain.tables.views import VALUES, Experiment, Value, Variant, values_in
 from ludochain.tables.wording import PERCENT, POINTS, amount, difference, only_percent, titled
 
 #: A difference between simulated values counts only from this many standard errors.
@@ -179,7 +180,35 @@ def measure_of(experiment: Experiment, quantity: str, first_only: bool = False) 
     rows = [variant.value(quantity) for variant in variants]
     values = pd.DataFrame(rows, [variant.name for variant in variants], VALUES, float)
     units = dict.fromkeys(variant.unit_of(quantity) for variant in variants)
-    return Measure(quantity, experiment.subject(quantity), " or ".join(units), values)
+    measure = Measure(quantity, experiment.subject(quantity), " or ".join(units), values)
+    return _as_objective(measure, variants) if quantity == "value" else measure
+
+
+def _as_objective(value: Measure, variants: list[Variant]) -> Measure:
+    """The `value`, called what it is. Between teams, neither more nor less of it is better."""
+    alike = {_what_is_played_for(each): each for each in variants}
+    unlike = [variant for variant in alike.values() if variant.game.chooses]
+    if not unlike:
+        return replace(value, aim=None)
+    aims = {aim_of(variant) for variant in unlike}
+    # The words differ only by an addition if some variants have draws, which count half.
+    words, unit = max(aims, key=lambda aim: len(aim.words))
+    if not all(words.startswith(aim.words) for aim in aims):
+        meaning = "The value is what the first seat plays for, which differs between the variants."
+        return replace(value, meaning=meaning, aim=None)
+    if sides := {variant.side for variant in unlike if variant.teams.count > 1}:
+        return replace(value, name=f"first {min(sides)}'s {words}", unit=unit, aim=None)
+    signs = {variant.game.goal.sign for variant in unlike}  # type: ignore[attr-defined]
+    aim = None if len(signs) > 1 else "greatest" if signs == {1} else "least"
+    return replace(value, name=words, unit=unit, aim=aim)
+
+
+def _what_is_played_for(variant: Variant) -> str:
+    keys = [variant.rules.get(key) for key in ("objective", "players", "teams", "discount")]
+    unwon = (
+        variant.value("draw_probability").best > 0 or variant.value("finish_probability").best < 1
+    )
+    return repr([*keys, unwon])
 
 
 def headline(experiment: Experiment, first_only: bool = False) -> Measure:
@@ -209,13 +238,13 @@ def other_length(experiment: Experiment, length: Measure) -> Measure | None:
 
 
 def fairness(experiment: Experiment) -> Measure:
-    """The first seat's edge; or where there is only ever one team, the chance of winning.
+    """The seat gap; or where there is only ever one team, the chance of winning.
 
-    It is taken at each variant's own number of players, or else at the fewest that the table has.
+    A race for one has no gap of its own, so it is taken at the fewest players that the table has.
     """
     wins = experiment.table("by_seat", quantity="win_probability")
     wins = wins.dropna(subset=["exact", "estimate"], how="all")
-    own = {variant.name: variant.players for variant in experiment.variants}
+    gaps = {variant.name: variant.value("seat_gap") for variant in experiment.variants}
     for variant in experiment.variants:
         if variant.side == "team":
             is_first = wins["seat"].sub(1).isin(variant.teams.first_seats)
@@ -224,17 +253,18 @@ def fairness(experiment: Experiment) -> Measure:
         raise NothingToDraw("No variant has a winner.")
     has_rivals = wins.duplicated(["variant", "players"], keep=False)
     if not has_rivals.any():
-        chances = wins.set_index("variant")[VALUES].reindex(list(own))
+        chances = wins.set_index("variant")[VALUES].reindex(list(gaps))
         return Measure("win_probability", "chance of winning", PERCENT, chances, aim=None)
-    wins = wins[has_rivals]
-    first = wins[["variant", "players"]].join(edges(wins))[wins["seat"] == 1]
-    first = first.assign(other=first["players"] != first["variant"].map(own))
-    first = first.sort_values(["other", "players"]).drop_duplicates("variant")
-    meaning = EDGE
-    if first["other"].any():
-        meaning += f" It is given for {first['players'][first['other']].min()} players."
-    values = first.set_index("variant")[VALUES].reindex(list(own))
-    return Measure("first_seat_edge", "first seat's edge", POINTS, values, meaning, aim=0.0)
+    own, meaning = {variant.name: variant.players for variant in experiment.variants}, GAP
+    lacking = [name for name, gap in gaps.items() if math.isnan(gap.best)]
+    for name, seats in wins[has_rivals & wins["variant"].isin(lacking)].groupby("variant"):
+        tables = by_players(seats)
+        players = own[str(name)] if own[str(name)] in tables else min(tables)
+        gaps[str(name)] = seat_gap(tables[players])
+        if players != own[str(name)]:
+            meaning = f"{GAP} It is given for {players} players."
+    values = 100 * pd.DataFrame(gaps.values(), list(gaps), VALUES, float)
+    return Measure("seat_gap", "seat gap", POINTS, values.round(12), meaning)
 
 
 @dataclass(frozen=True)

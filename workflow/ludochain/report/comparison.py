@@ -37,10 +37,11 @@ def findings(experiment: Experiment, seats: bool) -> Answers:
                 said[f"What changes the {other.name}?"] = _differences(experiment, other)
     if seats:
         with suppress(NothingToDraw):
-            edge = fairness(experiment)
-            question = "How fair are the seats?" if edge.aim == 0 else "How often is it won?"
-            if found := _overall(experiment, edge):
-                said[question] = [*found, edge.meaning]
+            fair = fairness(experiment)
+            is_gap = fair.quantity == "seat_gap"
+            question = "How fair are the seats?" if is_gap else "How often is it won?"
+            if found := _overall(experiment, fair):
+                said[question] = [*found, fair.meaning]
     return Answers.of(said)
 
 

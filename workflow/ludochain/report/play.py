@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ludochain.figures import catalogue
+from ludochain.figures.measures import CLEAR, ROUNDING
 from ludochain.report.blocks import Block, Table, paragraph, values_table
 from ludochain.tables.outcomes import (
     by_players,
@@ -20,6 +21,7 @@ from ludochain.tables.wording import (
     amount,
     capitalised,
     counted,
+    difference,
     number,
     percent,
     share_in_words,
@@ -88,14 +90,33 @@ def fairness_answer(variant: Variant) -> Iterator[str]:
     for players in [variant.players] if variant.players > 1 else [2, 4]:
         if len(table := wins[wins["players"] == players]) > 1 and table["best"].any():
             yield f"{seats_in_words(table)}."
+    if variant.players > 1:
+        yield from _gap_sentences(variant)
+
+
+def _gap_sentences(variant: Variant) -> Iterator[str]:
+    gap, chances = variant.value("seat_gap"), variant.own_wins()["best"]
+    if not (chances.any() and math.isfinite(gap.best)):
+        return
+    if gap.exact < ROUNDING:
+        yield f"No {variant.side} is better off than another."
+    elif math.isnan(gap.exact) and gap.estimate < CLEAR * gap.stderr:
+        yield f"The seat gap, {difference(gap, PERCENT)}, is too small to tell from none."
+    elif len(chances) == 2:
+        yield f"The seat gap is {difference(gap, PERCENT)}."
+    else:
+        best, worst = (variant.teams.in_words(int(n)) for n in (chances.argmax(), chances.argmin()))
+        yield f"The seat gap is {difference(gap, PERCENT)},"
+        yield f"between {best}, the best, and {worst}, the worst."
 
 
 def tension_answer(variant: Variant) -> Iterator[str]:
     changes, comeback = variant.value("lead_changes"), variant.value("comeback_probability")
     if changes.exact == 0:
-        yield "The favourite to win never changes."
+        yield "From round to round, the favourite to win never changes."
     elif math.isfinite(changes.best):
-        yield f"The favourite to win changes {amount(changes, 'times', 3)} in an average game."
+        yield "From round to round, the favourite to win changes"
+        yield f"{amount(changes, 'times', 3)} in an average game."
     if comeback.best > 0:
         behind = percent(1 / (2 * variant.teams.count))
         winner = "team" if variant.side == "team" else "player"

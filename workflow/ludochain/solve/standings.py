@@ -5,6 +5,9 @@ the greatest chance of winning from there; an *even* position, where several sha
 A team is *far behind* with less than half of an equal chance: 1/4, for two teams. A position is
 *decided* if one result is 90% sure: a team's win, or that nobody wins. A finish always is.
 
+A *lead change* is a favourite who is not the last one. For this the favourite is read only at the
+start of each round and at the finish, since having the move can be enough to make one.
+
 An array's last axis has the teams, counted from the mover's. A lone player is a team of one.
 """
 

@@ -1,9 +1,11 @@
 """The exact means of how the lead moves in a game, in the terms of `standings.py`."""
 
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, diags_array, eye_array, kron
 
 from ludochain.arrays import Array, Flags, Floats, Ints
@@ -13,6 +15,10 @@ from ludochain.model.payoffs import NO_ENDING
 from ludochain.solve.absorbing import Absorbing
 from ludochain.solve.linear import Solver
 from ludochain.solve.standings import Standings
+from ludochain.solve.turns import Turns
+
+#: The favourite is followed from round to round while at least this share of games goes on.
+FEW_GOING = 0.01
 
 Found = TypeVar("Found")
 
@@ -39,54 +45,77 @@ class Tension:
         return Measures(self._lead_changes(), self._comeback(), self._undecided_turns())
 
     def _lead_changes(self) -> float:
-        """Over all positions with a favourite, the chance that the next favourite is another."""
-        favourite = self.standings.favourite
-        has_one = favourite.any(axis=2, keepdims=True)
-        overtaken = self._until(np.broadcast_to(has_one, favourite.shape), has_one & ~favourite)
-        return float((self._positions_reached() * (overtaken * favourite).sum(axis=2)).sum())
+        """Over all rounds that begin with a favourite, the chance that the next one is another.
 
-    def _positions_reached(self) -> Floats:
-        """How often a game has each position, by state and view."""
-        game, model, views = self.game, self.model, self.model.teams.views
-        reached = np.zeros((model.size, views))
-        for view in range(views):
-            taken = game.taken if views == 1 else game.taken_by(view - 1)
-            reached[:, view] = np.bincount(model.target, taken * self.passes, model.size)
-        reached[model.start, 0] += 1
-        return reached
+        Arrays are by state, the seat that is to move, and team, with the teams in their own order.
+        """
+        teams, seats = self.model.teams, self.model.seats
+        places = [np.argsort(teams.seen_from(seat)) for seat in range(seats)]
+        by_seat = [self.standings.favourite[:, s % teams.views, places[s]] for s in range(seats)]
+        favourite = np.stack(by_seat, axis=1)
+        favourite[~self.closed, 1:] = False  # It is not read within a round.
+        has_one = np.asarray(favourite.any(axis=2))
+        next_seat = (np.arange(seats) + 1) % seats
+        overtaken = self._until(has_one, has_one[:, :, None] & ~favourite, next_seat)
+        return float(self._rounds_begun() @ (overtaken * favourite)[:, 0].sum(axis=1))
+
+    def _rounds_begun(self) -> Floats:
+        """How often a round begins in each state."""
+        model = self.model
+        last_seats = self.game.taken_by(model.seats - 1) * self.passes
+        return np.bincount(model.target, last_seats, model.size) + model.initial_vector()
 
     def _comeback(self) -> float:
         """Whoever first falls far behind goes on to win with the chance that they then have."""
         chances, behind = self.standings.chances, self.standings.far_behind
-        later = self._until(behind, chances * behind)
+        by_place = self.model.size, -1
+        later = self._until(
+            behind.reshape(by_place),
+            (chances * behind).reshape(*by_place, 1),
+            self.model.teams.places_after_a_turn(),
+        ).reshape(chances.shape)
         return float(np.where(behind, chances, later)[self.model.start, 0].sum())
 
     def _undecided_turns(self) -> float:
-        start, decided = self.model.start, self.standings.decided[:, :, None]
-        if decided[start, 0, 0]:
+        start, decided, views = self.model.start, self.standings.decided, self.model.teams.views
+        if decided[start, 0]:
             return 0.0
-        return float(self._until(decided, np.zeros(decided.shape), per_turn=1)[start, 0, 0])
+        next_view, nothing = (np.arange(views) + 1) % views, np.zeros((*decided.shape, 1))
+        return float(self._until(decided, nothing, next_view, per_turn=1)[start, 0, 0])
 
-    def _until(self, stop: Flags, payoff: Array, per_turn: float = 0) -> Floats:
-        """The mean payoff at the next position that is a `stop`, plus so much for each turn.
+    def _until(self, stop: Flags, payoffs: Array, later: ArrayLike, per_turn: float = 0) -> Floats:
+        """The mean payoffs at the next position that is a `stop`, plus so much for each turn.
 
-        These are by state and view, and then by team or else the same for all.
+        `stop` is by state and column, such as a seat. When the turn passes, a column becomes the
+        one that `later` gives. `payoffs` and the result have a third axis, for several at once.
         """
-        within, passing, (_, views, teams) = self.within, self.passing, stop.shape
-        columns = views * teams
-        later = self.model.teams.places_after_a_turn() if teams > 1 else np.arange(1, views + 1)
-        onward = kron(passing, csr_array(np.eye(columns)[np.remainder(later, columns)]), "csr")
-        stops = (stop | self.closed[:, None, None]).ravel().astype(np.float64)
-        inside = csr_array(kron(within, eye_array(columns)) + onward @ diags_array(1 - stops))
+        columns = stop.shape[1]
+        onward = kron(self.passing, csr_array(np.eye(columns)[np.asarray(later)]), "csr")
+        stops = (stop | self.closed[:, None]).ravel().astype(np.float64)
+        inside = csr_array(kron(self.within, eye_array(columns)) + onward @ diags_array(1 - stops))
         inside.eliminate_zeros()
-        value = onward @ (stops * payoff.ravel() + per_turn)
+        value = onward @ (stops[:, None] * payoffs.reshape(len(stops), -1) + per_turn)
         # Only what can be entered without stopping needs a solve, and that is often little.
         entered = np.flatnonzero(np.bincount(inside.indices, minlength=len(stops)))
         if len(entered) and value[entered].any():
             inside = inside[:, entered]
             solver = Solver(inside[entered], (onward @ stops)[entered])
             value += inside @ solver.totals(value[entered])
-        return np.asarray(value).reshape(stop.shape)
+        return np.asarray(value).reshape(payoffs.shape)
+
+    def favourite_by_round(self, turns: Turns) -> Floats:
+        """After 0, 1, 2… rounds, the favourite's mean chance of winning in the games that go on.
+
+        The list stops when few of them do, or at the work limit of `turns`.
+        """
+        playing = (~self.closed).astype(np.float64)
+        chance, found = playing * self.standings.chances[:, 0].max(axis=1), []
+        distributions = chain.from_iterable(turns.blocks())
+        for now in islice(distributions, 0, turns.affordable, self.model.seats):
+            if (going := now @ playing) < FEW_GOING:
+                break
+            found.append(now @ chance / going)
+        return np.array(found)
 
 
 def joint_transitions(lone: Model) -> int:

@@ -10,6 +10,7 @@ from ludochain.tables.wording import capitalised, share_in_words
 
 COLUMNS = ["label", "exact", "estimate", "stderr", "best"]
 EDGE = "A seat's edge is its chance of winning, less an equal share of the games won."
+GAP = "The seat gap is the best seat's chance of winning, less the worst seat's."
 
 
 def endings(variant: Variant) -> pd.DataFrame:
@@ -80,6 +81,17 @@ def edges(wins: pd.DataFrame) -> pd.DataFrame:
     square = share * (1 - 1 / players) ** 2 + (won["estimate"] - share) / players**2
     ratio = (square - edge["estimate"] ** 2).clip(0) / (share * (1 - share)).where(lambda v: v > 0)
     return (100 * edge.assign(stderr=wins["stderr"] * ratio.fillna(1) ** 0.5)).round(12)
+
+
+def seat_gap(wins: pd.DataFrame) -> Value:
+    """The gap at one table, from its seats' chances. The error assumes that no win is shared."""
+    chance = wins["exact"].fillna(wins["estimate"])
+    high, low = value_in(wins, int(chance.argmax())), value_in(wins, int(chance.argmin()))
+    # Shares of the same games have the covariance -pq/n, and here n follows from their errors.
+    rest = (1 - high.estimate) * (1 - low.estimate)
+    opposed = (high.estimate * low.estimate / rest) ** 0.5 if rest > 0 else 0
+    variance = high.stderr**2 + low.stderr**2 + 2 * opposed * high.stderr * low.stderr
+    return Value(high.exact - low.exact, float(np.ptp(wins["estimate"])), variance**0.5)
 
 
 def long_run(variant: Variant) -> pd.DataFrame:

@@ -107,9 +107,13 @@ class ExactEnding:
         return float(np.ceil(self.shortest.length / self.model.seats))
 
     @cached_property
+    def turns(self) -> Turns:
+        return Turns(self.model)
+
+    @cached_property
     def _tabulated(self) -> tuple[Lengths | None, Floats]:
         """The distribution of `absorbing`'s length, and the entropy after each round."""
-        model, turns = self.model, Turns(self.model)
+        model, turns = self.model, self.turns
         if turns.affordable < self.shortest.length < np.inf:
             return None, np.empty(0)
         entropy = Entropy(model.terminal, model.seats, self.analysis.positions())
