@@ -28,6 +28,29 @@ def test_the_nearest_keys_are_found(target, keys, best, value):
     assert len(tuned.tried) < 25
 
 
+def test_several_targets_get_the_least_sum_of_squared_relative_misses():
+    stakes, goals = [1, 2, 3], [8, 10, 12]
+    tuned = ludochain.tune(RUIN, {"mean_length": 19.9, "min_length": 3}, stake=stakes, goal=goals)
+    misses = {
+        (s, g): (s * (g - s) / 19.9 - 1) ** 2 + (s / 3 - 1) ** 2 for s in stakes for g in goals
+    }
+    tried = tuned.tried.set_index(["stake", "goal"])["sum of squared misses"]
+    assert tried.to_dict() == pytest.approx(misses)
+    # By absolute misses, a stake of 2 and a goal of 12 would win.
+    assert (tuned.best, tuned.value) == ({"stake": 3, "goal": 10}, pytest.approx(21))
+
+
+def test_a_target_of_zero_is_missed_absolutely_on_the_command_line(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    # With n sides, a round ends the game with the chance (2n - 1)/n², and the gap is 1/(2n - 1).
+    (tmp_path / "coin.yaml").write_text("squares: 1\nplayers: 2\n")
+    targets = ["--target", "mean_length=2", "--target", "4 * seat_gap=0"]
+    main(["tune", "coin.yaml", *targets, "--vary", "dice=2..7"])
+    assert "dice=4, where mean_length is 2.28571 and 4 * seat_gap is 0.571429" in (
+        capsys.readouterr().out
+    )
+
+
 def test_a_game_too_large_to_list_is_tuned_by_simulation():
     tuned = ludochain.tune(RUIN, {"mean_length": 2}, stake=1, goal=[2, 3, 5], max_states=1)
     assert tuned.best == {"goal": 3}
@@ -40,6 +63,8 @@ def test_a_game_too_large_to_list_is_tuned_by_simulation():
         ({"mean_lenght": 9}, {"goal": [8, 9]}, 'Did you mean "mean_length"'),
         ({"mean_length": 9}, {"goal": 8}, "give a key several values"),
         ({"mean_length": 9}, {"goal": []}, "no values to try"),
+        ({"mean_length": 9, "sd_length": "least"}, {"goal": [8, 9]}, "cannot be weighed"),
+        ({"mean_length": 9, "seat_gap": 0}, {"goal": [8, 9]}, "seat_gap has no finite value"),
         ("mean_length", {"goal": [8, 9]}, "a target is like"),
         ({"by_turn.length_pmf": 0.1}, {"goal": [8, 9]}, "one"),
     ],

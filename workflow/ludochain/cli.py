@@ -43,7 +43,12 @@ def parser() -> argparse.ArgumentParser:
     tune = commands.add_parser("tune", help="search keys, or move a board's jumps, for a target")
     tune.add_argument("game", metavar="GAME", help="a game file or a bundled game's name")
     aim = tune.add_mutually_exclusive_group(required=True)
-    aim.add_argument("--target", metavar="QUANTITY=VALUE", help="a number, least or greatest")
+    aim.add_argument(
+        "--target",
+        action="append",
+        metavar="QUANTITY=VALUE",
+        help="a number, least or greatest; repeat it for several numbers",
+    )
     aim.add_argument("--mean", type=float, help="the length to reach; without --vary, by jumps")
     tune.add_argument(
         "--vary",

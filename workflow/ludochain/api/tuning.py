@@ -1,10 +1,11 @@
-"""Search the values of some keys for those that bring a quantity nearest to a target."""
+"""Search the values of some keys for those that bring quantities nearest to their targets."""
 
 import json
 import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -28,13 +29,21 @@ from ludochain.games.loading import GameLike, as_keys, load
 #: Up to `FEW` combinations are all tried. With more, the search starts at `GRID` values a key.
 FEW, GRID = 30, 7
 
+#: The column of `tried` by which several targets are ranked.
+MISSES = "sum of squared misses"
+
 Point = tuple[int, ...]
+
+
+class Measured(NamedTuple):
+    value: float
+    stderr: float
 
 
 class Tuned(NamedTuple):
     #: The best values found, by key.
     best: dict[str, Any]
-    #: What the quantity is there, and its standard error: 0 unless it had to be simulated.
+    #: The first target's quantity there, and its standard error: 0 unless it had to be simulated.
     value: float
     stderr: float
     #: Every combination that was tried, the best first.
@@ -45,7 +54,8 @@ def tune(game: GameLike, target: Mapping[str, Any], /, *, seed: int = 1, **keys:
     """The values of the keys that bring a quantity or a formula nearest to a target.
 
     `tune("pig", {"mean_length": 4}, goal=range(10, 51))`. The target may also be `"least"` or
-    `"greatest"`. Keys with one value are overrides, and so is a `policy` with one for each seat.
+    `"greatest"`. Several targets, which must be numbers, get the least sum of squared relative
+    misses. Keys with one value are overrides, and so is a `policy` with one for each seat.
     """
     game, given = as_keys(game, keys)
     varied = {key: _in_order(key, given[key]) for key in keys_to_vary(game, given)}
@@ -60,23 +70,37 @@ def tune(game: GameLike, target: Mapping[str, Any], /, *, seed: int = 1, **keys:
     def keys_at(point: Point) -> dict[str, Any]:
         return {key: varied[key][place] for key, place in zip(varied, point, strict=True)}
 
-    aim = _aim(target, game, fixed | keys_at((0,) * len(varied)), seed)
-    found: dict[Point, tuple[float, float]] = {}
+    aims = _aims(target, game, fixed | keys_at((0,) * len(varied)), seed)
+    found: dict[Point, list[Measured]] = {}
 
     def miss(point: Point) -> float:
         if point not in found:
             with blamed(", ".join(f"{k}={label(v)}" for k, v in keys_at(point).items())):
-                found[point] = _measured(game, fixed | keys_at(point), aim.by, seed)
-        return _distance(found[point][0], aim.best)
+                found[point] = _measured(game, fixed | keys_at(point), aims, seed)
+        return _distance([each.value for each in found[point]], aims)
+
+    def row(point: Point) -> dict[str, Any]:
+        columns = keys_at(point)
+        for aim, (value, stderr) in zip(aims, found[point], strict=True):
+            columns |= {
+                aim.by: value,
+                "stderr" if aim is aims[0] else f"stderr of {aim.by}": stderr,
+            }
+        return columns | {MISSES: miss(point) ** 2} if len(aims) > 1 else columns
 
     best = search([*map(len, varied.values())], [*map(_are_numbers, varied.values())], miss)
-    if not math.isfinite(found[best][0]):
-        raise InputError(f"tune: {aim.by} has no finite value at any of the {len(found)} tried.")
-    tried = [
-        keys_at(point) | dict(zip((aim.by, "stderr"), found[point], strict=True))
-        for point in sorted(found, key=lambda point: (miss(point), point))
-    ]
-    return Tuned(keys_at(best), *found[best], pd.DataFrame(tried))
+    if miss(best) == math.inf:
+        raise _never_finite(aims, list(found.values()))
+    ranked = sorted(found, key=lambda point: (miss(point), point))
+    return Tuned(keys_at(best), *found[best][0], pd.DataFrame(map(row, ranked)))
+
+
+def _never_finite(aims: list[Compare], tried: list[list[Measured]]) -> InputError:
+    where = f"at any of the {len(tried)} tried"
+    for aim, measured in zip(aims, zip(*tried, strict=True), strict=True):
+        if not any(math.isfinite(each.value) for each in measured):
+            return InputError(f"tune: {aim.by} has no finite value {where}.")
+    return InputError(f"tune: the targets' quantities are not all finite {where}.")
 
 
 def search(sizes: Sequence[int], ordered: Sequence[bool], miss: Callable[[Point], float]) -> Point:
@@ -127,36 +151,56 @@ def _are_numbers(values: Sequence[Any]) -> bool:
     return isinstance(values, range) or not any(isinstance(plotted(label(v)), str) for v in values)
 
 
-def _aim(target: object, game: GameLike, keys: dict[str, Any], seed: int) -> Compare:
-    if not isinstance(target, Mapping) or len(target) != 1 or None in target.values():
+def _aims(target: object, game: GameLike, keys: dict[str, Any], seed: int) -> list[Compare]:
+    if not isinstance(target, Mapping) or not target or None in target.values():
         raise InputError(f'tune: a target is like {{"mean_length": 20}}, not {shown(target)}.')
-    [(by, best)], source, first = target.items(), Source("tune"), load(game, keys)
+    source, first, aims = Source("tune"), load(game, keys), []
     refuse_ambiguous(first, {"seed": seed != 1 or None}, source)
-    if aim := Compare.read({"by": by, "best": best}, source):
-        with source.reading():
-            require_comparable(aim.by, computation_of(first).declared(), swept=False)
-    return source.accepted(aim)
+    for by, best in target.items():
+        if aim := Compare.read({"by": by, "best": best}, source):
+            with source.reading():
+                require_comparable(aim.by, computation_of(first).declared(), swept=False)
+            if len(target) > 1 and isinstance(aim.best, str):
+                source.fault(
+                    f'"{aim.best}" cannot be weighed against another target. Give {aim.by} a '
+                    "number to be near, such as 0."
+                )
+            aims.append(aim)
+    return source.accepted(aims)
 
 
-def _distance(value: float, best: str | float | None) -> float:
-    """How far a value is from the target. It is rounded, so that near ties go to the first."""
-    if not math.isfinite(value):
+def _distance(values: list[float], aims: list[Compare]) -> float:
+    """How far values are from their targets. It is rounded, so that near ties go to the first."""
+    if not all(map(math.isfinite, values)):
         return math.inf
-    if isinstance(best, float):
-        return round(abs(value - best), 12)
-    return float(f"{-value if best == 'greatest' else value:.12g}")
+    if not (targets := [aim.best for aim in aims if isinstance(aim.best, float)]):
+        return float(f"{-values[0] if aims[0].best == 'greatest' else values[0]:.12g}")
+    pairs = zip(values, targets, strict=True)
+    return round(math.hypot(*((value - target) / (target or 1) for value, target in pairs)), 12)
 
 
-def _measured(game: GameLike, keys: dict[str, Any], by: str, seed: int) -> tuple[float, float]:
-    """Exact, or else simulated. NaN if the game has no such value."""
-    with suppress(NotComputed):
-        return _answer(analyse(game, **keys), by)
-    with suppress(NotComputed), warnings.catch_warnings(action="ignore", category=UserWarning):
-        return _answer(simulate(game, seed=seed, **keys), by)
-    return math.nan, math.nan
+def _measured(
+    game: GameLike, keys: dict[str, Any], aims: list[Compare], seed: int
+) -> list[Measured]:
+    """Each is exact, or else simulated. NaN if the game has no such value."""
+    solved = analyse(game, **keys)
+
+    @cache
+    def simulated() -> Results:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            return simulate(game, seed=seed, **keys)
+
+    def measured(by: str) -> Measured:
+        with suppress(NotComputed):
+            return _answer(solved, by)
+        with suppress(NotComputed):
+            return _answer(simulated(), by)
+        return Measured(math.nan, math.nan)
+
+    return [measured(aim.by) for aim in aims]
 
 
-def _answer(results: Results, by: str) -> tuple[float, float]:
+def _answer(results: Results, by: str) -> Measured:
     def read(table: str, quantity: str | None = None, **_: str) -> pd.DataFrame:
         return results._tables.rows(table, quantity)
 
@@ -164,4 +208,4 @@ def _answer(results: Results, by: str) -> tuple[float, float]:
     value, stderr, _ = Tables(read).answer(by, None, None, players)
     if len(value) != 1:
         raise InputError(f"{by} gives {len(value):,} numbers, and a target needs one.")
-    return float(value.iloc[0]), float(stderr.iloc[0])
+    return Measured(float(value.iloc[0]), float(stderr.iloc[0]))

@@ -14,7 +14,7 @@ from ludochain.config.sweeps import swept_values
 from ludochain.errors import InputError
 from ludochain.games.game import Game
 from ludochain.games.loading import load, locate
-from ludochain.tables.wording import number, with_error
+from ludochain.tables.wording import listed, number, with_error
 
 MOST_SHOWN = 5
 
@@ -25,7 +25,7 @@ def tune(
     seed: int,
     output: Path | None,
     vary: Sequence[str] = (),
-    target: str | None = None,
+    target: Sequence[str] | None = None,
 ) -> None:
     if not 0 <= seed <= limits.SEED:
         raise InputError(f"--seed: {seed} is not between 0 and {limits.SEED:,}.")
@@ -35,9 +35,10 @@ def tune(
     if output is not None:
         _check_output(output, source)
     if vary:
-        target = target or f"mean_length={mean}"
-        options = shlex.join(["--target", target, "--vary", *vary])
-        better, said = _searched(game, vary, target, seed)
+        targets = target or [f"mean_length={mean}"]
+        asked = [word for each in targets for word in ("--target", each)]
+        options = shlex.join([*asked, "--vary", *vary])
+        better, said = _searched(game, vary, targets, seed)
     else:
         assert mean is not None
         options = f"--mean {mean:g}"
@@ -49,26 +50,42 @@ def tune(
     print(f"{said}\nWrote {path}")
 
 
-def _searched(game: str, vary: Sequence[str], target: str, seed: int) -> tuple[Game, str]:
+def _searched(
+    game: str, vary: Sequence[str], targets: Sequence[str], seed: int
+) -> tuple[Game, str]:
     """The game with the best values of the keys in `--vary`, and what to tell the user."""
-    by, _, wanted = (part.strip() for part in target.rpartition("="))
-    if not by or wanted.endswith(")"):
-        raise InputError(f"--target: write QUANTITY=VALUE, as in mean_length=20, not {target}.")
+    wanted = dict(map(_target, targets))
+    if len(wanted) < len(targets):
+        raise InputError("--target: a quantity is given twice.")
     keys = dict(map(_varied, vary))
     if len(keys) < len(vary):
         raise InputError("--vary: a key is given twice.")
     if "seed" in keys:
         raise InputError("--vary: seed is an option of the search, not a key. Set it with --seed.")
-    found, value, stderr, tried = tune_keys(game, {by: wanted}, seed=seed, **keys)
-    nearest = tried.head(MOST_SHOWN)
-    if not tried["stderr"].any():
-        nearest = nearest.drop(columns="stderr")
+    found, _, _, tried = tune_keys(game, wanted, seed=seed, **keys)
+    errors = [column for column in tried.columns if column.startswith("stderr")][-len(wanted) :]
+    nearest = tried.head(MOST_SHOWN).drop(
+        columns=[each for each in errors if not tried[each].any()]
+    )
     setting = ", ".join(f"{key}={found[key]}" for key in found)
+    reached = [
+        f"{by} is {with_error(*tried[[by, error]].iloc[0])}"
+        for by, error in zip(wanted, errors, strict=True)
+    ]
+    aimed_at = f"target{'s' if len(wanted) > 1 else ''} {listed(list(wanted.values()))}"
     return load(game, found), (
         f"{nearest.to_string(index=False, float_format=lambda each: number(each, 6))}\n\n"
-        f"For the target {wanted}, the best of the {len(tried):,} tried is {setting}, where "
-        f"{by} is {with_error(value, stderr)}."
+        f"For the {aimed_at}, the best of the {len(tried):,} tried is {setting}, where "
+        f"{listed(reached, most=len(reached))}."
     )
+
+
+def _target(written: str) -> tuple[str, str]:
+    """A quantity or a formula, and what it should be, from `mean_length=20`."""
+    by, _, wanted = (part.strip() for part in written.rpartition("="))
+    if not by or wanted.endswith(")"):
+        raise InputError(f"--target: write QUANTITY=VALUE, as in mean_length=20, not {written}.")
+    return by, wanted
 
 
 def _varied(written: str) -> tuple[str, Iterable[str]]:
