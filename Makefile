@@ -4,6 +4,7 @@ PYTHON ?= $(firstword $(foreach python,$(SUPPORTED),$(shell $(python) -c \
 	'import sys; (3, 11) <= sys.version_info < (3, 14) and print("$(python)")' 2>/dev/null)) python3)
 BIN := .venv/bin
 READY := .venv/ready
+INSTALL ?= $(BIN)/pip install
 
 .PHONY: report test lint bench docs pins wheels lowest
 
@@ -59,6 +60,6 @@ $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 14) or print("Past Python 3.13, installing needs a C compiler. Without one: make PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
 	@echo "Installing the pinned libraries into .venv; this takes a minute or two, once."
-	@$(BIN)/pip install --quiet --requirement requirements.txt
-	@$(BIN)/pip install --quiet --no-deps --editable .
+	@$(INSTALL) --quiet --requirement requirements.txt
+	@$(INSTALL) --quiet --no-deps --editable .
 	@touch $@

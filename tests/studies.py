@@ -1,18 +1,16 @@
 """Run the real workflow in a folder, as a user would."""
 
-import atexit
 import hashlib
-import multiprocessing
 import os
 import re
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import yaml
 
+import forked
 from naive.race_solver import Solved
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -65,32 +63,15 @@ def _checked(done, ok):
 
 
 def ludochain(folder, *words, ok=True, path=None, **options):
-    """`shell` for the command, with `path` first on Python's path.
-
-    Without options it runs in a fork of a process that has imported Snakemake, which saves seconds.
-    """
+    """`shell` for the command, with `path` first on Python's path. Without options it is forked."""
     if options:
         return shell(folder, BIN / "ludochain", *words, ok=ok, **options)
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["snakemake.cli", "pydantic.main"])
-    with NamedTemporaryFile("r", encoding="utf-8") as said:
-        process = context.Process(target=_main, args=(folder, words, path, said.name))
-        process.start()
-        process.join()
-        return _checked(subprocess.CompletedProcess(words, process.exitcode, said.read()), ok)
+    return _checked(forked.run(folder, "ludochain.cli:main", words, path), ok)
 
 
-def _main(folder, words, path, output):
-    os.chdir(folder)
-    for stream in 1, 2:
-        os.dup2(os.open(output, os.O_WRONLY | os.O_APPEND), stream)
-    sys.path[:0] = [str(path)] if path else []
-    from ludochain.cli import main
-
-    try:
-        main([*map(str, words)])
-    finally:
-        atexit._run_exitfuncs()  # A fork would skip them.
+def snakemake(folder, *words, ok=True):
+    """Snakemake's own command, forked."""
+    return _checked(forked.run(folder, "snakemake.cli:main", words), ok)
 
 
 def write_study(folder, study):

@@ -22,6 +22,20 @@ REFUTED = {
     "Mean turn of the second win, which leaves two players": 168,
     "There are enough tiles when 8 players take 13 each": 0,
 }
+#: No claim is about these. If one were, it would be "not computed".
+UNCLAIMED_EXPERIMENTS = "bumping", "goose"
+UNCLAIMED_VARIANTS = {
+    "house-rules": ["overshoot-wins", "bounce", "six-rolls-again", "loaded-die", "two-dice"],
+    "monopoly": ["real-decks"],
+    "rummikub": ["greedy", "one-greedy", "jokers"],
+}
+
+
+def cut_to_the_claims(experiment):
+    for name in UNCLAIMED_VARIANTS.get(experiment["name"], ()):
+        del experiment["variants"][name]
+    # The claims about every other game have exact answers.
+    return experiment if experiment["name"] == "rummikub" else experiment | {"simulate": False}
 
 
 @pytest.fixture(scope="module")
@@ -33,9 +47,10 @@ def results(tmp_path_factory):
 
 def test_every_claim_holds_but_those_known_to_be_wrong(tmp_path):
     study = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())
-    # No claim is about these, which take a third of the time.
     study["experiments"] = [
-        e for e in study["experiments"] if e["name"] not in ("bumping", "goose")
+        cut_to_the_claims(experiment)
+        for experiment in study["experiments"]
+        if experiment["name"] not in UNCLAIMED_EXPERIMENTS
     ]
     write_study(tmp_path, study)
     ludochain(tmp_path, "run", "study.yaml", "tables")

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from studies import BIN, BOARD, ROOT, jobs_in, ludochain, shell, write_study
+from studies import BIN, BOARD, ROOT, jobs_in, ludochain, shell, snakemake, write_study
 
 PARENT = """
 from ludochain.home import SNAKEFILE
@@ -34,7 +34,7 @@ def test_a_parent_workflow_keeps_its_own_configuration(tmp_path):
     (tmp_path / "parent.yaml").write_text("sample: a\n")
     (tmp_path / "more.yaml").write_text("depth: 3\n")
     options = "--configfile", "more.yaml", "--config", "sample=b", "seed=5", "scal=2"
-    said = shell(tmp_path, BIN / "snakemake", "b.txt", "-np", *options).stdout
+    said = snakemake(tmp_path, "b.txt", "-np", *options).stdout
     assert jobs_in(said)["ludo_run_batch", "ours/base"] == 1
     assert jobs_in(said)["ludo_simulate_seed", "slow/base"] == 4
     assert "--study-seed 5 " in said
@@ -47,7 +47,7 @@ def test_a_parent_workflow_keeps_its_own_configuration(tmp_path):
 def test_a_run_takes_the_cores_that_it_is_given_or_else_all(tmp_path, words, cores):
     (tmp_path / "board.yaml").write_text(BOARD)
     options = "--snakefile", ROOT / "Snakefile", "--configfile", "board.yaml"
-    said = shell(tmp_path, BIN / "snakemake", "results/stamps/macros.json", *words, *options).stdout
+    said = snakemake(tmp_path, "results/stamps/macros.json", *words, *options).stdout
     assert re.search(r"Provided cores: (\d+)", said)[1] == str(cores)
 
 

@@ -6,7 +6,16 @@ import shutil
 import pytest
 
 from ludochain.pipeline.receipts import END_BYTES
-from studies import BIN, ROOT, STUDY, dry_run, ludochain, set_up, shell, times, write_study
+from studies import (
+    ROOT,
+    STUDY,
+    dry_run,
+    ludochain,
+    set_up,
+    snakemake,
+    times,
+    write_study,
+)
 
 pytestmark = pytest.mark.xdist_group("small study")
 
@@ -52,7 +61,7 @@ def test_a_first_run_of_plain_snakemake_names_a_users_files_and_does_nothing(tmp
     (tmp_path / "results/figures/board/length.png").symlink_to("nowhere")
     before = times(tmp_path)
     options = "--snakefile", ROOT / "Snakefile", "--configfile", "study.yaml"
-    said = shell(tmp_path, BIN / "snakemake", *options, ok=False).stdout
+    said = snakemake(tmp_path, *options, ok=False).stdout
     assert named_in(said) == {*MINE, "figures/board/length.pdf", "figures/board/length.png"}
     assert times(tmp_path) == before
 
