@@ -100,7 +100,7 @@ def test_a_kind_with_no_figure_or_report_of_its_own_gets_a_full_section(tmp_path
     monkeypatch.setitem(KINDS, "sixes", Kind(Sixes, f"{__name__}:SixesComputation"))
     experiment = experiment_of(tmp_path, {"kind": "sixes"}, seeds=1, games=200)
     found = titles(experiment)
-    more = {"seats", "events", "totals", "transition-graph", "win-chances"}
+    more = {"seats", "events", "totals", "transition-graph", "win-chances", "favourite"}
     assert found.keys() == TITLES.keys() | more
     assert "the first wins 54.5% of games" in found["seats"]  # 6 in 11
     section = section_of(experiment, {"title": None, "folder": "", "figures": {}}, tmp_path, [])

@@ -7,6 +7,7 @@ import numpy as np
 from ludochain.analysis.quantity import General, Quantity, Section
 from ludochain.model.objective import LENGTH
 from ludochain.sampling.estimates import Estimate
+from ludochain.tables.schema import MOST_OPTIONS
 
 if TYPE_CHECKING:
     from ludochain.analysis.exact.analysis import Analysis
@@ -85,6 +86,32 @@ CHOICES: General = Section(
             "by_choice", "visits", "times taken in a game", "number",
             "Under the policies. Past 1,000,000 choices, the most visited states' are listed.",
             lambda s: s.choice_table.visits() if _has_listed_choices(s) else None,
+            deferred=True,
+        ),
+        Quantity(
+            "by_option", "offers", "times offered in a game", "number",
+            "The mean times that a choice with this label is offered to any player, under the "
+            f"policies. The table is for games with up to {MOST_OPTIONS} different labels.",
+            lambda s: s.options.times("offers") if _has_listed_choices(s) else None,
+            deferred=True,
+        ),
+        Quantity(
+            "by_option", "plays", "times taken in a game", "number",
+            "The mean times that it is taken.",
+            lambda s: s.options.times("plays") if _has_listed_choices(s) else None,
+            deferred=True,
+        ),
+        Quantity(
+            "by_option", "forced", "times that it is the only choice", "number",
+            "These count among both its offers and its plays.",
+            lambda s: s.options.times("forced") if _has_listed_choices(s) else None,
+            deferred=True,
+        ),
+        Quantity(
+            "by_option", "loss_without", "loss without the option", "number",
+            "The value that the first seat [loses](good-game.md#options) against best play, if it "
+            "may take this option only when it has no other.",
+            lambda s: s.options.losses() if _has_listed_choices(s) else None,
             deferred=True,
         ),
         Quantity(

@@ -12,7 +12,7 @@ from ludochain.analysis.quantity import Exact, General, Quantity, Section
 from ludochain.arrays import Array
 from ludochain.errors import PrecisionError
 from ludochain.model.teams import Teams
-from ludochain.sampling.estimates import Estimate, mean, mean_from_sums, mean_payoff
+from ludochain.sampling.estimates import Estimate, mean, mean_of, mean_payoff
 from ludochain.sampling.positions import Positions, play_positions
 from ludochain.solve.absorbing import Absorbing
 from ludochain.solve.standings import IndependentStandings, Standings
@@ -183,12 +183,12 @@ def _favourite_by_round(seen: Positions, standings: Standings, players: int) -> 
     goes_on = np.diff(seen.game, append=-1) == 0
     begins_round = goes_on & (seen.turn % players == 0)
     rounds, chance = seen.turn[begins_round] // players, standings.chances[begins_round].max(axis=1)
-    games, sums, squares = (np.bincount(rounds, chance**power) for power in range(3))
+    games = np.bincount(rounds)
+    means = np.bincount(rounds, chance) / games
+    scatter = np.bincount(rounds, (chance - means[rounds]) ** 2).round(15)
     enough = games >= max(FEWEST_GOING, FEW_GOING * (seen.game[-1] + 1))
-    return [
-        mean_from_sums(sums[played], squares[played], int(games[played])).by(turn=played)
-        for played in np.flatnonzero(enough)
-    ]
+    moments = np.array([games, means, scatter])
+    return [mean_of(moments[:, played]).by(turn=played) for played in np.flatnonzero(enough)]
 
 
 def _exact_gap(s: "Analysis") -> Exact:

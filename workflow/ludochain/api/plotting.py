@@ -28,7 +28,7 @@ def drawable(experiment: Experiment) -> Iterator[str]:
 def _candidates(experiment: Experiment) -> list[Figure]:
     first, *others = experiment.variants
     if first.point:
-        return [catalogue.sweep, catalogue.sweep_seats]
+        return [catalogue.sweep, catalogue.sweep_seats, catalogue.sweep_options]
     # A kind's own figure replaces a general one of the same name.
     own = {
         each.name: each for each in first.presentation.figures([variant.game for variant in others])

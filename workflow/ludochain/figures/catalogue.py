@@ -16,6 +16,8 @@ length = Figure("ludochain.figures.lengths:length")
 length_cumulative = Figure("ludochain.figures.lengths:length_cumulative")
 outcomes = Figure("ludochain.figures.outcomes:outcomes")
 win_chances = Figure("ludochain.figures.tension:win_chances")
+favourite = Figure("ludochain.figures.tension:favourite")
+options = Figure("ludochain.figures.options:options")
 policy = Figure("ludochain.figures.policy:policy")
 match_ups = Figure("ludochain.figures.match_ups:match_ups")
 events = Figure("ludochain.figures.outcomes:events")
@@ -32,6 +34,7 @@ distribution_over_time = Figure("ludochain.figures.states:distribution_over_time
 variants = Figure("ludochain.figures.variants:variants")
 sweep = Figure("ludochain.figures.sweeps:sweep")
 sweep_seats = Figure("ludochain.figures.sweeps:sweep_seats")
+sweep_options = Figure("ludochain.figures.options:sweep_options")
 convergence = Figure("ludochain.figures.convergence:convergence")
 
 #: The figures of one game, each with what it needs.
@@ -41,8 +44,10 @@ GENERAL = {
     outcomes: Feature.END,
     seats: Feature.END | Feature.SEATS,
     win_chances: Feature.MODEL | Feature.END | Feature.SEATS | Feature.OPPONENTS,
+    favourite: Feature.MODEL | Feature.END | Feature.SEATS | Feature.OPPONENTS,
     policy: Feature.MODEL | Feature.CHOICES,
     match_ups: Feature.MODEL | Feature.CHOICES,
+    options: Feature.MODEL | Feature.CHOICES,
     events: Feature.EVENTS,
     totals: Feature.END | Feature.EVENTS,
     visits: Feature.MODEL | Feature.END,
@@ -55,7 +60,7 @@ GENERAL = {
     eigenvalues: Feature.MODEL,
 }
 #: The figures that compare an experiment's variants, or its seeds.
-COMPARISONS = [variants, sweep, sweep_seats, convergence]
+COMPARISONS = [variants, sweep, sweep_seats, sweep_options, convergence]
 
 
 def by_name(own: Iterable[Figure]) -> dict[str, Figure]:

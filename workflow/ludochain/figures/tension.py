@@ -1,13 +1,24 @@
-"""How the chance of winning moves through a few sample games."""
+"""How the chance of winning moves through a few sample games, and from round to round."""
 
 from matplotlib.axes import Axes
 
-from ludochain.figures.canvas import GREY, Plot, split
-from ludochain.figures.marks import Look, label_grid, percent_ticks, required, whole_ticks
-from ludochain.tables.views import Experiment
-from ludochain.tables.wording import stated
+from ludochain.figures.canvas import BLUE, GREY, PALE, Plot, split
+from ludochain.figures.figure import NothingToDraw
+from ludochain.figures.marks import (
+    Look,
+    label_axes,
+    label_grid,
+    percent_ticks,
+    required,
+    simulated_points,
+    whole_ticks,
+)
+from ludochain.tables.outcomes import favourite_halfway
+from ludochain.tables.views import Experiment, value_in
+from ludochain.tables.wording import counted, share_in_words, stated
 
 COLUMNS = 3
+MOST_POINTS = 40
 STYLES = ["-", "--", ":", "-."]
 
 
@@ -38,3 +49,35 @@ def win_chances(experiment: Experiment, axes: Axes) -> Plot:
         "player. The grey line is an equal share."
     )
     return Plot(title, caption, rows[["game", "turn", "seat", "exact"]], 4)
+
+
+def favourite(experiment: Experiment, axes: Axes) -> Plot:
+    variant = experiment.first
+    what = "the favourite's chances"
+    rows = required(variant, "by_turn", "favourite_win_probability", what, "tension")
+    if len(rows) < 2:
+        raise NothingToDraw("Nearly every game is over within one round.")
+    ended = variant.known("by_turn", "length_cdf").set_index("turn")["best"]
+    rows = rows.assign(still_going=1 - ended.reindex(rows["turn"]).to_numpy())
+    if rows["still_going"].notna().any():
+        axes.fill_between(rows["turn"], rows["still_going"], color=PALE, label="games still going")
+    if rows["exact"].notna().any():
+        axes.plot(rows["turn"], rows["exact"], color=BLUE, label="favourite's chance, exact")
+    if len(simulated := rows.dropna(subset="estimate")):
+        simulated = simulated[:: -(-len(simulated) // MOST_POINTS)]
+        simulated_points(axes, simulated["turn"], simulated["estimate"], simulated["stderr"])
+    axes.axhline(1 / variant.teams.count, color=GREY, lw=0.8, ls="--", label="an equal share")
+    label_axes(axes, "Rounds played", "Chance that the favourite wins")
+    axes.set_ylim(0, 1.03)
+    whole_ticks(axes.xaxis)
+    percent_ticks(axes.yaxis)
+    title = f"The favourite wins {share_in_words(value_in(rows, 0))} of games from the start"
+    if halfway := favourite_halfway(variant):
+        played, chance = halfway
+        title += f", and {share_in_words(chance)} after {counted(played, 'rounds')}"
+    caption = (
+        f"The favourite is the {variant.side} with the greatest chance of winning when a round "
+        "begins. Each point is over the games that are still going then. A line that climbs early "
+        "means that leaders run away; a flat one, that the early rounds settle little."
+    )
+    return Plot(title, caption, rows.drop(columns="best"))

@@ -178,6 +178,8 @@ def _figures(
     known = catalogue.by_name(own)
     if wanted is None and swept:
         wanted = [catalogue.sweep.name]
+        if catalogue.options in own:
+            wanted.append(catalogue.sweep_options.name)
     elif wanted is None:
         if len(games) > 1:
             own.append(catalogue.variants)

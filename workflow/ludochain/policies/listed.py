@@ -58,11 +58,11 @@ class ListedSolution(Solution):
         }
 
     @cached_property
-    def _contest(self) -> Contest:
+    def contest(self) -> Contest:
         return Contest(self.model, self.objective)
 
     @cached_property
-    def _intervals(self) -> Intervals | None:
+    def intervals(self) -> Intervals | None:
         is_large = len(self.model.target) > MANY_TRANSITIONS and self._choices
         if not is_large or self.objective.must_win:
             return None
@@ -79,14 +79,14 @@ class ListedSolution(Solution):
             return self._once("optimal", self._optimal_play)
         return self._once(
             _key(optimising, others),
-            lambda: play.best_play(self._contest, optimising, self.strategy(others)),
+            lambda: play.best_play(self.contest, optimising, self.strategy(others)),
         )
 
     def _optimal_play(self) -> BestPlay:
         found = None
-        if self._intervals and self.teams.count <= 2 and self.teams.views == 1:
-            found = play.optimal_by_intervals(self.model, self._intervals)
-        return found or play.optimal_play(self._contest)
+        if self.intervals and self.teams.count <= 2 and self.teams.views == 1:
+            found = play.optimal_by_intervals(self.model, self.intervals)
+        return found or play.optimal_play(self.contest)
 
     def _once(self, key: str, find: Callable[[], BestPlay]) -> BestPlay:
         if key not in self._found:
@@ -128,7 +128,7 @@ class ListedSolution(Solution):
             return self.best_play(lineup, seat).from_start
         strategy = self.strategy(lineup)
         found = self._by_intervals(team, strategy, optimising=())
-        return found or play.value_of(self._contest, strategy, team, fraction)
+        return found or play.value_of(self.contest, strategy, team, fraction)
 
     def response_value(self, lineup: Lineup, seat: int) -> float:
         return self._response_value(lineup, seat).value
@@ -143,20 +143,20 @@ class ListedSolution(Solution):
         if found := self._by_intervals(self.teams.of_seat[seat], strategy, optimising):
             return found
         return self._once(
-            key, lambda: play.best_play(self._contest, optimising, strategy)
+            key, lambda: play.best_play(self.contest, optimising, strategy)
         ).from_start
 
     def _by_intervals(
         self, team: int, strategy: Ints, optimising: Collection[int]
     ) -> BoundedValue | None:
         """None unless the model is one for interval iteration, and that succeeds."""
-        if not self._intervals:
+        if not self.intervals:
             return None
         # The value depends only on how each seat plays, and on whose side it is.
         plays = [None if n in optimising else hash(row.tobytes()) for n, row in enumerate(strategy)]
         roles = tuple(zip(plays, self.teams.sides(team), strict=True))
         if roles not in self._by_roles:
-            totals = self._intervals.of_team(team, strategy, optimising)
+            totals = self.intervals.of_team(team, strategy, optimising)
             self._by_roles |= self._values_in(totals, roles) if totals else {}
         return self._by_roles.get(roles)
 
@@ -181,7 +181,7 @@ class ListedSolution(Solution):
         alike = self.teams.views == 1 and len(set(self.lineup)) == 1
         if alike and (strategy == strategy[0]).all():
             return Played(self.model, strategy[0].copy(), None)
-        return Played.by_seat(self._contest, strategy)
+        return Played.by_seat(self.contest, strategy)
 
     def chain(self) -> Model:
         """The chain that the lineup makes of the model. Raises `TooLarge`."""
@@ -193,7 +193,7 @@ class ListedSolution(Solution):
         by_seat = [self.best_play(self.lineup, seat) for seat in range(len(self.lineup))]
         if all(each is by_seat[0] for each in by_seat):
             return by_seat[0]
-        return play.combined(self._contest, by_seat)
+        return play.combined(self.contest, by_seat)
 
     @cached_property
     def _choice_rows(self) -> ChoiceRows:

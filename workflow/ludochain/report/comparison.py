@@ -10,6 +10,7 @@ import numpy as np
 from ludochain.figures.compared import compared
 from ludochain.figures.figure import NothingToDraw
 from ludochain.figures.measures import Contrast, Measure, fairness, measure_of, other_length
+from ludochain.report import options
 from ludochain.report.blocks import Answers, Table, value_columns
 from ludochain.report.play import A_ROUND
 from ludochain.tables.views import Experiment, Variant
@@ -42,6 +43,10 @@ def findings(experiment: Experiment, seats: bool) -> Answers:
             question = "How fair are the seats?" if is_gap else "How often is it won?"
             if found := _overall(experiment, fair):
                 said[question] = [*found, fair.meaning]
+    if experiment.first.game.chooses:
+        # A first variant that is described in full has answered the usual question for itself.
+        question = options.QUESTION if seats else "Is every option worth taking in each variant?"
+        said[question] = options.across_variants(experiment)
     return Answers.of(said)
 
 

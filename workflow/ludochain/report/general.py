@@ -6,7 +6,7 @@ To add one, write a function of a `Variant` and list it here.
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
-from ludochain.report import canonical, chain, choices, play, scores
+from ludochain.report import canonical, chain, choices, options, play, scores
 from ludochain.report.blocks import Answers, Block, Heading
 from ludochain.tables.views import Experiment, Variant
 
@@ -17,6 +17,7 @@ QUESTIONS: dict[str, Callable[[Variant], Iterable[str]]] = {
     "How fair are the seats?": play.fairness_answer,
     "How tense is it?": play.tension_answer,
     "How much do choices matter?": choices.answer,
+    options.QUESTION: options.answer,
     "What is the score?": scores.answer,
     "How does it end?": play.ending_answer,
     "How often does it drag?": play.dragging_answer,
@@ -30,6 +31,7 @@ ENDINGS = Heading("How a game ends")
 SEATS = Heading("The seats")
 ADVICE = Heading("How to play")
 POLICIES = Heading("Policy against policy")
+OPTIONS = Heading("What each option is worth")
 EVENTS = Heading("What happens on the way")
 TOTALS = Heading("Scores and other totals")
 STATES = Heading("State by state")
@@ -48,6 +50,7 @@ OPENING: Topics = {
     SEATS: play.seats,
     ADVICE: choices.advice,
     POLICIES: choices.policies,
+    OPTIONS: options.options,
     EVENTS: play.events,
     TOTALS: scores.totals,
 }

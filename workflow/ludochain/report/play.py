@@ -12,6 +12,7 @@ from ludochain.tables.outcomes import (
     by_players,
     endings,
     event_counts,
+    favourite_halfway,
     first_and_last,
     seats_in_words,
 )
@@ -117,6 +118,10 @@ def tension_answer(variant: Variant) -> Iterator[str]:
     elif math.isfinite(changes.best):
         yield "From round to round, the favourite to win changes"
         yield f"{amount(changes, 'times', 3)} in an average game."
+    if halfway := favourite_halfway(variant):
+        played, chance = halfway
+        yield f"After {counted(played, 'rounds')}, half a typical game, the favourite has a chance"
+        yield f"of {share_in_words(chance)}."
     if comeback.best > 0:
         behind = percent(1 / (2 * variant.teams.count))
         winner = "team" if variant.side == "team" else "player"
@@ -196,7 +201,7 @@ def seats(variant: Variant) -> Iterator[Block]:
         f"Last {variant.side} wins": lasts,
         "Equal share": [percent(table["best"].mean(), 4) for table in tables.values()],
     }
-    yield from (catalogue.seats, catalogue.win_chances)
+    yield from (catalogue.seats, catalogue.win_chances, catalogue.favourite)
     yield Table.of("Length and fairness by the number of players", columns)
 
 

@@ -174,6 +174,7 @@ def section_of(
         blocks += [VARIANTS] * in_full
         blocks.append(findings(experiment, seats=not in_full))
         blocks += [catalogue.variants, catalogue.sweep, catalogue.sweep_seats]
+        blocks.append(catalogue.sweep_options)
         blocks += [ALL_VARIANTS] * (not in_full)
         blocks.append(variants_table(experiment))
     blocks.append(general.SUMMARY)

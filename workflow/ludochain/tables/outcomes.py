@@ -94,6 +94,15 @@ def seat_gap(wins: pd.DataFrame) -> Value:
     return Value(high.exact - low.exact, float(np.ptp(wins["estimate"])), variance**0.5)
 
 
+def favourite_halfway(variant: Variant) -> tuple[int, Value] | None:
+    """Half the median length in whole rounds, and the favourite's chance of winning then."""
+    if not 2 <= (median := variant.value("median_length").best) < np.inf:
+        return None
+    played = int(median // 2)
+    chance = variant.value_at("by_turn", "favourite_win_probability", turn=played)
+    return None if np.isnan(chance.best) else (played, chance)
+
+
 def long_run(variant: Variant) -> pd.DataFrame:
     rows = variant.known("by_state", "long_run")
     return rows.assign(label=rows["name"])[COLUMNS]

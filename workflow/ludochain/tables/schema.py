@@ -19,6 +19,9 @@ QUANTILES = {
     "length_q99": 0.99,
 }
 
+#: `by_option` is filled for a game whose choices have up to so many different labels.
+MOST_OPTIONS = 20
+
 LABELS = {"experiment": str, "variant": str}
 VALUES = {"quantity": str, "exact": float, "estimate": float, "stderr": float}
 
@@ -51,6 +54,7 @@ TABLES = {
     "by_choice": TableSchema(
         {"state": int, "name": str, "call": str, "choice": str}, fractions=True, swept=False
     ),
+    "by_option": TableSchema({"choice": str}),
     "by_player": TableSchema({"seat": int, "policy": str}),
     "by_matchup": TableSchema({"seat": int, "policy": str, "against": str}, swept=False),
     "by_score": TableSchema({"event": str}),

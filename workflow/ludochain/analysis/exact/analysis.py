@@ -23,7 +23,9 @@ from ludochain.tables.findings import Findings
 
 if TYPE_CHECKING:
     from ludochain.analysis.choice_table import ChoiceTable
+    from ludochain.analysis.options import Options
     from ludochain.analysis.play import ChoiceValues
+    from ludochain.policies.restricted import Restrictions
 
 
 class Analysis(Subject):
@@ -148,3 +150,15 @@ class Analysis(Subject):
         from ludochain.analysis.choice_table import ChoiceTable  # It needs numba too.
 
         return ChoiceTable(self.model, self.absorbing, self.note)
+
+    @cached_property
+    def options(self) -> "Options":
+        from ludochain.analysis.options import Options  # It needs numba too.
+
+        return Options(self)
+
+    @cached_property
+    def restrictions(self) -> "Restrictions":
+        from ludochain.policies.restricted import Restrictions  # It needs numba too.
+
+        return Restrictions(self.options.solution)

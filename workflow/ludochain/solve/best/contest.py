@@ -75,19 +75,23 @@ class Contest:
         """Whether each choice is made by one of these seats."""
         return np.isin(self.chooser, list(seats))
 
-    def game(self, team: int, fixed: Ints, free: Collection[int]) -> tuple[StochasticGame, Ints]:
+    def game(
+        self, team: int, fixed: Ints, free: Collection[int], restricted: bool = False
+    ) -> tuple[StochasticGame, Ints]:
         """The game in which this team maximises, and a weight for each transition of the model.
 
-        The `free` seats choose, and the others follow the `fixed` strategy. The edges are the
-        transitions that have a weight. Terminal nodes are added for the payoffs.
+        The `free` seats choose, and the others follow the `fixed` strategy. If `restricted`, the
+        free ones too take only choices that have a weight in it. The edges are the transitions that
+        have a weight. Terminal nodes are added for the payoffs.
         """
         model, objective = stopped(self.model), self.objective
         mover = np.pad(self.seat, (0, model.size - len(self.seat)))
         side = np.array(self.teams.sides(team), np.int8)[mover]
         weight, probability = model.weight, model.probability
-        if len(free) < self.teams.seats:
+        if restricted or len(free) < self.teams.seats:
             weight, probability = weight.copy(), probability.copy()
-            weight[self.choices] = np.where(self.made_by(free), 1, self.from_seats(fixed))
+            unlimited = self.made_by(() if restricted else free)
+            weight[self.choices] = np.where(unlimited, 1, self.from_seats(fixed))
             probability[self.choices] = chances_of(self.model, weight[self.choices])
         target, reward, payoff = model.target, np.zeros(len(model.target)), np.zeros(model.size)
         if objective.event is None:

@@ -46,6 +46,8 @@ class _Copies(NamedTuple):
     paid: Floats
     #: Whether a total changes its sign when the turn passes.
     alternates: bool
+    #: Whether one that chooses takes only choices that have a weight.
+    restricted: bool = False
 
 
 class _Graph(NamedTuple):
@@ -98,6 +100,23 @@ class Intervals:
         chooses = np.isin(np.arange(self.teams.seats), list(free))
         sign = self.objective.sign * np.array(self.teams.sides(team), np.float64)
         return self._solved(_Copies(chooses, fixed, sign, self._paid(team), False))
+
+    def restricted(self, strategy: Ints, free: Collection[int]) -> Totals | None:
+        """The movers' totals or the first team's, which are the same for the first seat.
+
+        The `free` seats, which are that team's or all, pick among the choices that have a weight.
+        """
+        teams, sign = self.teams, float(self.objective.sign)
+        chooses = np.isin(np.arange(teams.seats), list(free))
+        if teams.count != 2:
+            signs = sign * np.array(teams.sides(0), np.float64)
+            return self._solved(_Copies(chooses, strategy, signs, self._paid(0), False, True))
+        if teams.views > 1:
+            return None
+        paid = np.repeat(self._paid(0)[:, :1], teams.seats, axis=1)
+        return self._solved(
+            _Copies(chooses, strategy, np.full(teams.seats, sign), paid, True, True)
+        )
 
     def of_choices(self, totals: Totals) -> Floats:
         """The mover's total after each choice, given what `optimal` found."""
@@ -156,6 +175,8 @@ def _fill(graph: _Graph, copies: _Copies, nodes: Array, block: Block) -> None:
                 total += copies.weights[copy, choice + each]
             for each in range(first, end):
                 probability, to = graph.probability[each], graph.target[each]
+                if chooses and copies.restricted and not copies.weights[copy, choice + each]:
+                    continue
                 # A strategy may have no weights at a node where this seat never moves.
                 if total:
                     probability = copies.weights[copy, choice + each] / total

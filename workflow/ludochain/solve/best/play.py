@@ -1,6 +1,7 @@
 """The best play of some seats in a model with choices, and the value of any strategy."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from math import inf, nan
 from typing import NamedTuple
@@ -180,6 +181,19 @@ def value_of(contest: Contest, strategy: Ints, team: int, fraction: bool = False
     if fraction and (exact := _exact(contest, game, weight, found)):
         exactly = contest.objective_value(exact[start])
         return BoundedValue(float(exactly), found.error_bound, exactly)
+    return BoundedValue(float(contest.objective_value(found.value[start])), found.error_bound)
+
+
+def restricted_value(contest: Contest, strategy: Ints, free: Collection[int]) -> BoundedValue:
+    """The first team's value, if the `free` seats pick among the choices that have a weight."""
+    start, (game, weight) = contest.model.start, contest.game(0, strategy, free, restricted=True)
+    reached = game.reached_from(start)
+    edges = reached[game.origin]
+    game = replace(game.only(edges), owner=game.owner * reached)
+    try:
+        found = _optimum(contest, game, weight[weight > 0][edges])
+    except Unbounded:
+        return BoundedValue(nan, 0.0)
     return BoundedValue(float(contest.objective_value(found.value[start])), found.error_bound)
 
 
