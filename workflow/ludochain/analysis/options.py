@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ludochain.analysis.quantity import Exact
-from ludochain.arrays import Floats
+from ludochain.arrays import Array
 from ludochain.errors import PrecisionError
 from ludochain.model.moves import within_moves
 from ludochain.policies.listed import ListedSolution
@@ -39,7 +39,7 @@ class Options:
                 f"name. Past {MOST_OPTIONS}, there is no strategy card and no table of options.",
             )
 
-    def _exact(self, values: Floats | list[float]) -> Exact:
+    def _exact(self, values: Array | list[float]) -> Exact:
         return Exact(values, choice=self.offers.texts[self.labels].tolist())
 
     def times(self, what: str) -> Exact | None:
@@ -47,7 +47,7 @@ class Options:
         return self._exact(self._times[what]) if self.are_few else None
 
     @cached_property
-    def _times(self) -> dict[str, Floats]:
+    def _times(self) -> dict[str, Array]:
         s, played = self.analysis, self.solution.played
         model, choices = played.model, played.choices
         assert model.offers
