@@ -5,6 +5,7 @@ another file would go unnoticed. Here the cache's folder is named after all the 
 function's module imports, which lets kernels be split across files like any other code.
 """
 
+import gc
 import os
 import pickle
 import tempfile
@@ -19,7 +20,8 @@ import numba
 import platformdirs
 from llvmlite import ir
 from numba.core import cgutils
-from numba.core.codegen import get_host_cpu_features
+from numba.core.codegen import JITCodeLibrary, get_host_cpu_features
+from numba.core.compiler import Compiler
 from numba.extending import intrinsic
 
 from ludochain.fingerprint import digest, imports_digest
@@ -44,9 +46,7 @@ def hot(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Compile a part of a `hot` loop. Only compiled code can call it, which saves compiling."""
-    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    jit = numba.njit(error_model="numpy", _nrt=False, forceinline=True, **wrappers)
-    dispatcher = jit(function)
+    dispatcher = inlined(function)
     template_for = dispatcher.get_call_template
 
     def without_literals(arguments: Any, keywords: Any) -> Any:
@@ -55,6 +55,67 @@ def inner(function: Function) -> Function:
 
     dispatcher.get_call_template = without_literals
     return cast(Function, dispatcher)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """A function that has no machine code of its own, since it is copied into each caller."""
+    return _without_wrappers(function, _Inlining)
+
+
+def called_by_address(function: Callable[..., Any]) -> Any:
+    """A function whose machine code only other machine code calls."""
+    return _without_wrappers(function, _Uncollected)
+
+
+def _without_wrappers(function: Callable[..., Any], compiler: type) -> Any:
+    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(
+        function,
+        error_model="numpy",
+        _nrt=False,
+        forceinline=True,
+        pipeline_class=compiler,
+        **wrappers,
+    )
+
+
+class _InlinedLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """The code of a function that is only ever inlined, and so is optimised with its callers.
+
+    numba would also optimise it on its own and make machine code of it, at every level of nesting.
+    That was a fifth of all compiling, and numba has no setting to leave it out.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+        for_callers = self._get_module_for_linking()
+        # All that numba needs to load is the variable in which it keeps a function's environment.
+        variables = [each for each in for_callers.global_variables if "NumbaEnv" in each.name]
+        self._final_module = llvmlite.binding.parse_assembly("\n".join(map(str, variables)))
+        super()._finalize_final_module()
+
+
+class _Uncollected(Compiler):  # type: ignore[misc]
+    """numba's compiler with the garbage collector paused, whose passes find little to free."""
+
+    def compile_extra(self, function: Any) -> Any:
+        if not gc.isenabled():
+            return super().compile_extra(function)
+        gc.disable()
+        try:
+            return super().compile_extra(function)
+        finally:
+            gc.enable()
+
+
+class _Inlining(_Uncollected):
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _InlinedLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -88,7 +149,12 @@ def _compile(function: Function, **options: bool) -> Function:
     numba.config.CACHE_DIR = str(folder)
     try:
         jit = numba.njit(
-            cache=bool(folder), nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
+            cache=bool(folder),
+            nogil=True,
+            error_model="numpy",
+            no_cfunc_wrapper=True,
+            pipeline_class=_Uncollected,
+            **options,
         )
         return cast(Function, jit(function))
     finally:

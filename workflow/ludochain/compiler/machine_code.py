@@ -20,7 +20,7 @@ from numba.core.errors import NumbaError, NumbaWarning
 from numba.core.registry import cpu_target
 
 from ludochain.arrays import Ints
-from ludochain.compiled import cache_folder
+from ludochain.compiled import cache_folder, called_by_address, inlined
 from ludochain.compiler import endings, sequences, workspace  # noqa: F401  (they define operations)
 from ludochain.compiler.obstacle import Obstacle
 from ludochain.compiler.outcomes import ROWS, Rows
@@ -111,12 +111,6 @@ def _compiled(unit: Translation, key: str) -> MachineCode:
     return _linked(rows, entries)
 
 
-def _jitted(function: Any) -> Any:
-    """Only compiled code calls it, and it holds no array whose references need counting."""
-    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(function, _nrt=False, error_model="numpy", forceinline=True, **wrappers)
-
-
 class _Compiler:
     def __init__(self, unit: Translation, key: str, rows: Rows) -> None:
         self.unit, self.rows, self.count = unit, rows, 0
@@ -126,7 +120,7 @@ class _Compiler:
         makers |= {"shape": type_of, "class": lambda value: named_tuple(*value)}
         self.names |= OPERATIONS | {name: makers[k](v) for (k, v), name in unit.names.items()}
         exec(compile("\n".join(unit.lines), FILE, "exec"), self.names)
-        self.names |= {name: _jitted(self.names[name]) for name in unit.translated.values()}
+        self.names |= {name: inlined(self.names[name]) for name in unit.translated.values()}
 
     def entries(self) -> Entries:
         step, given, _ = self.unit.step
@@ -167,6 +161,6 @@ class _Compiler:
         name = f"entry{self.count}"
         call = f"{function}({', '.join(['work', *arguments])})"
         exec(f"def {name}(work): unless_stopped(); {call}", self.names)
-        (entry := _jitted(self.names[name])).compile(SIGNATURE)
+        (entry := called_by_address(self.names[name])).compile(SIGNATURE)
         result = entry.overloads[SIGNATURE]
         return result.fndesc.llvm_func_name, result.library
