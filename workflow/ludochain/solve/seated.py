@@ -8,14 +8,24 @@ harmonic has a larger inverse than the first, so the longest stay bounds the err
 
 from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, kron
 
-from ludochain.arrays import Array, Floats
+from ludochain.arrays import Array, Flags, Floats, Ints
 from ludochain.model.model import Model
+from ludochain.model.rows import owners
 from ludochain.solve.linear import BRIEF_STEPS, GOAL, ROUNDING, TOLERANCE, Solver
 from ludochain.solve.system import System, Unsuited, norm
+
+
+class _Transitions(NamedTuple):
+    indptr: Ints
+    origin: Ints
+    target: Ints
+    probability: Floats
+    ends_turn: Flags
 
 
 class Seated:
@@ -80,11 +90,29 @@ class Seated:
     def _harmonic(self, root: complex) -> System:
         """On all the states, which saves a copy. The closed ones are left at once."""
         model, classes = self.model, self.model.classes
-        entries: Array = model.probability * root
-        entries[~model.ends_turn] = model.probability[~model.ends_turn]
-        entries[model.origin == model.target] = 0
+        indptr, origin, target, probability, ends_turn = self._transitions
+        entries: Array = probability * root
+        entries[~ends_turn] = probability[~ends_turn]
+        entries[origin == target] = 0
         if classes.trapped.any():
-            entries[classes.trapped[model.origin]] = 0
-        rows = entries, model.target.copy(), model.indptr.astype(np.int32)
+            entries[classes.trapped[origin]] = 0
+        rows = entries, target.copy(), indptr.astype(np.int32)
         exits = np.where(classes.closed, 1, model.turn_ends * (1 - root))
         return System(csr_array(rows, (model.size, model.size)), exits)
+
+    @cached_property
+    def _transitions(self) -> _Transitions:
+        """The model's own, unless most join the same states as another, as a dice game's can.
+
+        Then those that also agree on ending the turn are merged, which shortens every sweep.
+        """
+        model = self.model
+        if 2 * model.matrix.nnz > len(model.target):
+            return _Transitions(
+                model.indptr, model.origin, model.target, model.probability, model.ends_turn
+            )
+        rows = model.probability, 2 * model.target + model.ends_turn, model.indptr
+        merged = csr_array(rows, (model.size, 2 * model.size), copy=True)
+        merged.sum_duplicates()
+        target, ends_turn = merged.indices // 2, merged.indices % 2 == 1
+        return _Transitions(merged.indptr, owners(merged.indptr), target, merged.data, ends_turn)
