@@ -158,8 +158,6 @@ def rank_of(value: int) -> int:
 
 def member_index(members: int, wanted: int) -> int:
     """The index of a set's member. If there is none, -1 less the index that it would get."""
-    families = 0 if is_whole(wanted) else families_in(wanted)
-    require(not families & v.UNHASHABLE)
     low, high = 0, count_of(members)
     while low < high:
         # Members are often added in order, so the last is tried first.
@@ -175,6 +173,9 @@ def member_index(members: int, wanted: int) -> int:
             low = middle + 1
         else:
             high = middle
+    # A value that was found is like a member in every part, so only now can it be unhashable.
+    families = 0 if is_whole(wanted) else families_in(wanted)
+    require(not families & v.UNHASHABLE)
     # An OBJECT is not sorted next to the values that it equals.
     if families >> v.OPAQUE & 1 or memory[header_of(members) + v.INDEX]:
         index = index_in(members, wanted, 1)

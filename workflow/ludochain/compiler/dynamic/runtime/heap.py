@@ -227,7 +227,7 @@ def families_in(value: int) -> int:
         check_depth()
         for index in range(count_of(value)):
             item = part(value, index)
-            found |= families_in(item) if item & v.TAG == v.CONTAINER else 1 << family_of(item)
+            found |= 1 << v.NUMBER if is_whole(item) else families_in(item)
     return found
 
 
