@@ -5,6 +5,7 @@ cut into blocks, of which a *wave* is swept at once. The blocks of a wave do not
 new values, so that the digits are the same whatever the number of threads.
 """
 
+import threading
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from queue import SimpleQueue
@@ -69,6 +70,7 @@ class _Solver:
         Memory().require(8 * rows * endings.shape[1], f"the values of {size:,} states")
         self.values = np.zeros((rows, endings.shape[1]))
         self.values[: len(endings)] = endings
+        self._own = threading.local()
         self.lanes = SimpleQueue[int]()
         for lane in range(threads.number):
             self.lanes.put(size + lane * self.lane)
@@ -104,13 +106,22 @@ class _Solver:
             yield first, (first := max(first + 1, end))
 
     def _block(self, first: int, end: int, own: int, spare: int) -> Block:
+        """These states' transitions. The thread's next block overwrites them."""
         edges = 2 * TASK * max(1, (end - first) // self.block_states)
         while True:
-            block, table = Block.empty(edges, self.settings), self.order.states.table
+            block, table = self._empty_block(edges), self.order.states.table
             self.threads.run(sweeps.fill, table, self.settings, first, end, own, spare, block)
             if block.filled[sweeps.STATES] == end - first:
                 return block
-            edges *= 4
+            edges = 4 * len(block.targets)
+
+    def _empty_block(self, edges: int) -> Block:
+        """Each thread keeps one, since new memory costs about as much as filling it does."""
+        block: Block | None = getattr(self._own, "block", None)
+        if block is None or len(block.targets) < edges:
+            block = self._own.block = Block.empty(edges, self.settings)
+        block.filled[:] = 0
+        return block
 
     def _settle(self, run: tuple[int, int]) -> int:
         firsts, spare = self.order.firsts[run[0] : run[1] + 1], self.lanes.get()

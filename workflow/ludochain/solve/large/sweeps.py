@@ -89,6 +89,8 @@ def fill(
     targets = unchecked(block.targets)
     chances = unchecked(block.chances)
     nodes = unchecked(move.nodes)
+    # The last move's number if it can be reused, and how far it has been read in the block.
+    last_move = last_node = last_edge = last_chance = 0
     while first + filled[STATES] < end:
         unpack(table.fields, table.keys, (first + filled[STATES]) * table.width, work, w.ROWS)
         status = open_move(work, entries, move)
@@ -99,7 +101,24 @@ def fill(
             break
         if not finds_all(work, table, move):
             return UNLISTED
-        for at in range(0, move.counts[moves.NODES] * moves.NODE_SIZE, moves.NODE_SIZE):
+        is_repeat = last_move > 0 and last_move == move.counts[moves.REUSABLE]
+        at = reader = 0
+        while at < move.counts[moves.NODES] * moves.NODE_SIZE:
+            if is_repeat:
+                # The nodes up to the next one that reads the state are as in the last move.
+                count = (move.readers[reader] - at) // moves.NODE_SIZE
+                edges, drawn = _sizes(block, last_node, count)
+                _repeat(unchecked(block.nodes), last_node, node, count)
+                _repeat(targets, last_edge, edge, edges)
+                _repeat(chances, last_chance, chance, drawn)
+                if settings.event != NO_EVENT:
+                    _repeat(unchecked(block.rewards), last_edge, edge, edges)
+                node, edge, chance = node + count, edge + edges, chance + drawn
+                own_edges, own_drawn = _sizes(block, last_node + count, 1)
+                last_node += count + 1
+                last_edge += edges + own_edges
+                last_chance += drawn + own_drawn
+                at, reader = move.readers[reader], reader + 1
             begin = nodes[at + moves.FIRST]
             stop = nodes[at + moves.END]
             is_choice = nodes[at + moves.CHOICE]
@@ -127,12 +146,31 @@ def fill(
                 return WRONG_SUM
             block.nodes[node] = edge - before << FLAG_BITS | is_choice * IS_CHOICE
             node += 1
+            at += moves.NODE_SIZE
         block.nodes[node - 1] |= IS_STATE
+        last_move = move.counts[moves.REUSABLE]
+        last_node, last_edge, last_chance = filled[NODES], filled[EDGES], filled[CHANCES]
         filled[STATES] = filled[STATES] + 1
         filled[NODES] = node
         filled[EDGES] = edge
         filled[CHANCES] = chance
     return 0
+
+
+@inner
+def _sizes(block: Block, first: int, count: int) -> tuple[int, int]:
+    """The transitions of so many nodes, and how many of those are by chance."""
+    nodes, edges, drawn = unchecked(block.nodes), 0, 0
+    for node in range(first, first + count):
+        edges += nodes[node] >> FLAG_BITS
+        drawn += 0 if nodes[node] & IS_CHOICE else nodes[node] >> FLAG_BITS
+    return edges, drawn
+
+
+@inner
+def _repeat(items: Array, source: int, place: int, count: int) -> None:
+    for index in range(count):
+        items[place + index] = items[source + index]
 
 
 @inner
