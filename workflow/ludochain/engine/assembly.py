@@ -93,7 +93,7 @@ def model_of(program: Program) -> Model:
     )
     # Python also runs the states that might get a caution: a plain finish, or a tiny weight.
     finishes = np.flatnonzero((part.width[: len(states)] == 0) & (kind == w.PLAYING))
-    comparison.compare_among(program, states, also=finishes[:1].tolist())
+    comparison.compare_among(program, states, len(part.target), also=finishes[:1].tolist())
     suspects = [first + at for first, p in zip(firsts, pieces, strict=False) for at in p.suspects]
     for transition in suspects[:1]:
         state = within_moves(model, part.probability)[0][model.origin[[transition]]]

@@ -22,6 +22,10 @@ from ludochain.model.rules import Call, Offer, Outcome
 
 SAMPLED_STATES = 32
 NODES_A_STATE = 8
+#: A node with more outcomes than this is *wide*, and costs Python as much as many others.
+WIDE = 64
+#: Wide nodes are compared for about this share of the game's transitions, and at least so many.
+WIDE_SHARE, LEAST_WIDE_OUTCOMES = 0.002, 1_000
 
 
 class Node(NamedTuple):
@@ -37,10 +41,20 @@ def compare(program: Program, states: Iterable[Sequence[int]], whole: bool = Fal
         _Move(program, row).compare(inf if whole else NODES_A_STATE)
 
 
-def compare_among(program: Program, states: States, also: Sequence[int] = ()) -> None:
-    """Some that are spread evenly through the list, and those with these numbers."""
+def compare_among(
+    program: Program, states: States, transitions: int, also: Sequence[int] = ()
+) -> None:
+    """Compare some states that are spread evenly through the list, and those with these numbers.
+
+    Each state adds to the allowance for wide nodes, so those are spread through the list too.
+    """
     spread = np.linspace(0, len(states) - 1, SAMPLED_STATES).astype(np.int64).tolist()
-    compare(program, states.rows(np.unique([*spread, *also])).tolist())
+    rows, allowance = states.rows(np.unique([*spread, *also])).tolist(), 0.0
+    for row in rows:
+        allowance += max(LEAST_WIDE_OUTCOMES, WIDE_SHARE * transitions) / len(rows)
+        move = _Move(program, row)
+        move.compare(NODES_A_STATE, skips_wide=allowance <= 0)
+        allowance -= move.wide_outcomes
 
 
 def compare_along_a_game(program: Program) -> None:
@@ -88,8 +102,10 @@ class _Move:
     def __init__(self, program: Program, row: Sequence[int]) -> None:
         self.program, self.state, self.work = program, program.state(row), program.work
         self.work[w.ROWS : w.ROWS + len(row)] = row
+        #: How many outcomes of wide nodes have been compared.
+        self.wide_outcomes = 0
 
-    def compare(self, most: float) -> list[list[int]]:
+    def compare(self, most: float, skips_wide: bool = False) -> list[list[int]]:
         """Depth first, so that a few nodes reach the end of a long move. Gives the next states."""
         program, random, onward, seen = self.program, Random(str(self.state)), [], set()
         if isinstance(self.state, Ending):
@@ -98,6 +114,8 @@ class _Move:
         waiting = [(w.ROWS, lambda: program.rules.step(self.state))]
         while waiting and (most := most - 1) >= 0:
             row, outcomes = waiting.pop()
+            if skips_wide and len(self._outcomes(row, 0)) > WIDE:
+                continue
             calls = []
             for (_, after, *_), offset in self._node(row, outcomes()):
                 if type(after) is not Call:
@@ -129,6 +147,8 @@ class _Move:
         expected, program = list(given), self.program
         found = self._outcomes(row, 0)
         self._require(len(found) == len(expected), type(given) is Offer or not self.work[w.CHOICES])
+        if len(expected) > WIDE:
+            self.wide_outcomes += len(expected)
         self._require_in_proportion([weight for weight, *_ in expected], found)
         for (_, after, marks, ends_turn), outcome in zip(expected, found.tolist(), strict=True):
             target = program.row(outcome[w.AFTER])

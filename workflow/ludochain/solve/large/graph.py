@@ -26,7 +26,7 @@ from ludochain.solve.large.components import components_of
 TASK = 2**19
 BATCH = 32
 #: While the order is found, which is when most is held.
-BYTES_A_STATE, BYTES_A_SUCCESSOR = 48, 5
+BYTES_A_STATE, BYTES_A_SUCCESSOR = 36, 4
 
 # What a task has done: its states, their successors, those that were new, and their transitions.
 DONE, FOUND, NEW, TRANSITIONS, MOST_NODES = range(5)
@@ -74,7 +74,7 @@ def ordered(threads: Threads, most_states: int) -> Order:
         reached = f"{len(states):,} states"
         memory.require(needed + BYTES_A_SUCCESSOR * len(search.successors), reached)
         progress(f"{reached} are found, and the moves from {search.done:,} are known.")
-    comparison.compare_among(threads.program, states)
+    comparison.compare_among(threads.program, states, search.transitions)
     progress(f"All {len(states):,} states are found. They are now put in order.", last=True)
     return search.order()
 
@@ -122,7 +122,7 @@ class _Search:
         return _Found(*arrays, keys, program.row(program.work[w.NODE]) if wider else None)
 
     def order(self) -> Order:
-        fields, keys = self.states.table.fields, self.states.keys.copy()
+        fields, keys = self.states.table.fields, self.states.keys
         self.states.clear()
         counts, target = _moved(self.counts), _moved(self.successors)
         np.cumsum(counts, out=(indptr := np.zeros(len(counts) + 1, np.int64))[1:])
