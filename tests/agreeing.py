@@ -17,14 +17,15 @@ def assert_mean_of(samples, value, stderr=0.0):
     assert abs(samples.mean() - value) <= 4.5 * error + 1e-12, (samples.mean(), value, error)
 
 
-def solved(game, detailed=True):
+def solved(game, detailed=True, model=None):
+    """A caller that has the game's `model` saves listing it again."""
     findings = Findings(detailed)
-    computation_of(game).solve(computation_of(game).chain(), findings)
+    computation_of(game).solve(model or computation_of(game).chain(), findings)
     return frames_of([("test", "base", findings)])
 
 
-def played(game, seed=1, **effort):
-    findings, model = Findings(), computation_of(game).chain()
+def played(game, seed=1, model=None, **effort):
+    findings, model = Findings(), model or computation_of(game).chain()
     replicate = Replicate((seed, "test", "base", 1), **dict(game.default_effort()) | effort)
     computation_of(game).estimate(model, [computation_of(game).play(model, replicate)], findings)
     return frames_of([("test", "base", findings)])
@@ -36,6 +37,8 @@ def checks(exact, simulated):
 
 def assert_simulation_agrees(game, least=10, **effort):
     """By the pipeline's own test, which must make at least so many comparisons."""
-    found = checks(solved(load(game)), played(load(game), **effort))
+    game = load(game)
+    model = computation_of(game).chain()
+    found = checks(solved(game, model=model), played(game, model=model, **effort))
     require_agreement(found)
     assert found.comparisons.sum() >= least

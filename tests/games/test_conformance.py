@@ -42,7 +42,8 @@ def built(name):
 
 @cache
 def solved(name):
-    return agreeing.solved(small(name))
+    game, model = built(name)
+    return agreeing.solved(game, model=model)
 
 
 @cache
@@ -51,7 +52,7 @@ def played(name, seed=1, threads=1):
     effort = {key: min(n, MOST.get(key, n)) for key, n in game.default_effort().items()}
     if not isinstance(model, Model) and "games" in effort:
         effort["games"] = min(effort["games"], 2_000)
-    return agreeing.played(game, seed, threads=threads, **effort)
+    return agreeing.played(game, seed, model, threads=threads, **effort)
 
 
 def test_canonical_rules_are_json_and_a_game_file_of_the_same_game(name):
@@ -111,5 +112,5 @@ def test_all_that_the_game_names_exists(name):
     assert game.explain()
     assert not game.cautions()
     assert all(callable(figure.load()) for figure in presentation_of(game).figures([]))
-    summary = side_by_side(solved(name), played(name))["summary"]
-    assert game.headline()[0] in set(summary.quantity)
+    found = {*solved(name)["summary"].quantity, *played(name)["summary"].quantity}
+    assert game.headline()[0] in found

@@ -32,6 +32,7 @@ main()
 # On the cluster, listing these rules takes more than the 800 MB of a first attempt.
 GREEDY_COIN = """
 import os
+import resource
 import sys
 import time
 
@@ -43,7 +44,9 @@ def start():
 
 
 def step(state):
-    if sys.argv[1:2] == ["build_chain"] and os.getcwd().endswith("cluster"):
+    listed_on_cluster = sys.argv[1:2] == ["build_chain"] and os.getcwd().endswith("cluster")
+    # Once is enough, though the listing asks for a state's outcomes several times.
+    if listed_on_cluster and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < 850_000:
         ballast = b"x" * 850_000_000
         time.sleep(3)
         del ballast

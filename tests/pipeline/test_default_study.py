@@ -34,6 +34,8 @@ UNCLAIMED_VARIANTS = {
 def cut_to_the_claims(experiment):
     for name in UNCLAIMED_VARIANTS.get(experiment["name"], ()):
         del experiment["variants"][name]
+    if experiment["name"] == "ur":
+        experiment["variants"]["two-pieces"]["value_only"] = True
     # The claims about every other game have exact answers.
     return experiment if experiment["name"] == "rummikub" else experiment | {"simulate": False}
 
