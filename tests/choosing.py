@@ -93,3 +93,37 @@ def moves(state, pips):
         after = Again((moved, left)) if to in (4, 8, 14) else (left, moved)
         yield Choice(at), Win() if moved[0] == 15 else after
 """
+
+# Roll a die, and keep it or roll once more, which is worth 3.5. There are two such rounds.
+SECOND_ROLL = """
+def start():
+    return 2
+
+def step(rounds):
+    for pips in range(1, 7) if rounds else ():
+        yield 1, decide(rounds, pips)
+
+def decide(rounds, pips):
+    yield Choice("<b>keep</b>"), rounds - 1, {"points": pips}
+    yield Choice("again"), again(rounds)
+
+def again(rounds):
+    for pips in range(1, 7):
+        yield 1, rounds - 1, {"points": pips}
+
+def show(rounds):
+    return f"</script><b>{rounds}</b> to go\\n  {'#' * 90}"
+"""
+
+# Take one match or two, and win by taking the last. Whoever faces a multiple of three loses.
+MATCHES = """
+def start(players=2, matches=4):
+    return matches
+
+def step(left):
+    for taken in range(1, min(2, left) + 1):
+        yield Choice(taken), left - taken or Win()
+
+def show(left):
+    return "|" * left
+"""

@@ -81,6 +81,16 @@ def passed(table, mine):
     return Table((*table.to_go[1:], mine), (0,) * len(mine))
 
 
+def show(table):
+    rows = {"Column": range(2, 2 + len(table.climbed)), "Climbed": table.climbed}
+    for seat, to_go in enumerate(table.to_go):
+        rows[f"Next {seat} needs" if seat else "Mover needs"] = to_go
+    lines = [f"{name:<12}" + "".join(f"{n:3}" for n in row) for name, row in rows.items()]
+    climbs = [f"{steps} up the {at}s" for at, steps in enumerate(table.climbed, 2) if steps]
+    needs = " against ".join(" ".join(map(str, to_go)) for to_go in table.to_go)
+    return "\n".join([f"Steps to go {needs}; climbed {', '.join(climbs) or 'none'}", *lines])
+
+
 def rule_of_28(table, choices, dice, sides=3, threshold=28):
     """Favour the middle columns and spare the runners. Stop once enough is at stake.
 

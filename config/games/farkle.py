@@ -63,6 +63,10 @@ def score(kept):
     return triples + sum(kept.count(face) % 3 * points for face, points in SINGLE.items())
 
 
+def show(turn):
+    return f"{turn.points} points, {turn.left} {'die' if turn.left == 1 else 'dice'} to roll"
+
+
 def bank_at(turn, choices, scoring, total=300):
     """Set aside every die that scores, and bank at this total."""
     if scoring is not None:

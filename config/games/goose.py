@@ -1,4 +1,8 @@
-"""The Game of the Goose, by the old Dutch rules."""
+"""The Game of the Goose, by the old Dutch rules. Race to square 63 with two dice.
+
+A goose repeats the throw, and a throw that passes 63 counts back. The bridge, the maze and death
+move a token, the inn costs a turn, and the well and the prison hold one until another arrives.
+"""
 
 from functools import cache
 
@@ -30,6 +34,11 @@ def step(tokens):
             yield weight, Draw(), events
         else:
             yield weight, (*others, (to, to == INN)), events
+
+
+def show(tokens):
+    places = [f"{square}{' (to miss a turn)' if misses else ''}" for square, misses in tokens]
+    return "Mover on " + ", then ".join(places)
 
 
 @cache

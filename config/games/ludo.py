@@ -1,7 +1,8 @@
 """Ludo. A six brings a token out and earns another roll, and a token goes home on an exact roll.
 
 Landing on opponents sends them back to the yard, unless they are on their own starting square.
-Tokens do not block each other.
+Tokens do not block each other. Each player counts squares from their own start, and a choice is the
+square of the token to move, which is -1 in the yard.
 """
 
 from ludochain import Again, Choice, Win
@@ -58,6 +59,11 @@ def sent_back(tokens, square, lap):
     if square not in tokens or not 0 < square < lap - 1:
         return tokens
     return tuple(sorted(YARD if at == square else at for at in tokens))
+
+
+def show(table):
+    mine, *others = (" ".join("yard" if at == YARD else str(at) for at in own) for own in table)
+    return f"Mover: {mine}" + "".join(f"; then: {theirs}" for theirs in others)
 
 
 def hunter(table, choices, pips, lap=52):

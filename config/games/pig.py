@@ -1,4 +1,6 @@
-"""Pig. Roll a die as often as you dare, and hold to bank the total. A one loses it."""
+"""Pig. Roll a die as often as you dare, adding to the pot, and hold to bank it. A one loses the
+pot. The first to reach the `goal` wins.
+"""
 
 from typing import NamedTuple
 
@@ -33,6 +35,12 @@ def passed(table, banked):
     """The table as the next player finds it."""
     mine, *others = table.scores
     return Table((*others, mine + banked), 0)
+
+
+def show(table):
+    mine, *others = table.scores
+    theirs = "".join(f", {'then' if n else 'opponent'} {score}" for n, score in enumerate(others))
+    return f"Mover {mine}{theirs}, pot {table.pot}"
 
 
 def hold_at(table, choices, total=20):

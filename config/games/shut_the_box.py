@@ -1,4 +1,7 @@
-"""Shut the Box. Throw the dice, and shut open tiles that add up to the throw, until you cannot."""
+"""Shut the Box. Throw the dice, and shut open tiles that add up to the throw, until you cannot.
+
+You win if you shut them all. If not, those that are left open are your penalty.
+"""
 
 from ludochain import Choice, End, Win, subsets, totals
 
@@ -23,6 +26,10 @@ def shut(standing, throw):
         yield Choice(tiles), left or Win()
     if not ways:
         yield 1, End(), {"penalty": sum(standing)}
+
+
+def show(standing):
+    return "Open: " + " ".join(map(str, standing))
 
 
 def highest(standing, choices):

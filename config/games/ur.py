@@ -1,4 +1,10 @@
-"""The Royal Game of Ur, by Irving Finkel's rules."""
+"""The Royal Game of Ur, by Irving Finkel's rules. Race your pieces from 0, where they wait, along
+14 squares to 15, which is home. A choice is the square of the piece to move.
+
+A throw is 0 to 4 pips, and a piece goes home only on an exact one. Squares 5 to 12 are shared, and
+landing on an opponent there sends it back to wait. The rosettes, 4, 8 and 14, give another throw,
+and a piece on one is safe.
+"""
 
 from ludochain import Again, Choice, Win, totals
 
@@ -48,6 +54,24 @@ def is_free(square, mine, theirs):
 def with_move(pieces, at, to):
     place = pieces.index(at)
     return tuple(sorted((*pieces[:place], to, *pieces[place + 1 :])))
+
+
+def show(sides):
+    """The mover's pieces are in [ ] and the opponent's in ( ). A * marks a rosette."""
+    mine, theirs = sides
+
+    def row(squares, mine, theirs):
+        cells = ""
+        for at in squares:
+            marks = (
+                "[]" if at in mine else "()" if at in theirs else " *" if at in ROSETTES else "  "
+            )
+            cells += f"{marks[0]}{at:2}{marks[1]}" if at else "    "
+        return cells
+
+    own = 4, 3, 2, 1, None, None, 14, 13
+    heading = f"Mover [{' '.join(map(str, mine))}], opponent ({' '.join(map(str, theirs))})"
+    return "\n".join([heading, row(own, (), theirs), row(SHARED, mine, theirs), row(own, mine, ())])
 
 
 def greedy(sides, choices, pips):

@@ -90,3 +90,9 @@ def fill_box(card, dice, joker, yahtzee_bonus):
             score += yahtzee_bonus * (another and card.has_yahtzee)
             after = Card(card.open - (1 << box), upper, has_yahtzee)
             yield Choice(BOXES[box]), after, {"points": score}
+
+
+def show(card):
+    boxes = ", ".join(name for box, name in enumerate(BOXES) if card.open >> box & 1)
+    yahtzee = "; a yahtzee is scored" if card.has_yahtzee else ""
+    return f"Open: {boxes or 'none'}; upper total {card.upper}{yahtzee}"

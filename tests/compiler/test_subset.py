@@ -112,7 +112,7 @@ def test_other_rules_run_in_python_with_a_note_that_names_the_line(body, told):
     found = ludochain.analyse(rules(body, HELPERS))
     [note] = engine_notes(found)
     assert re.search(
-        f"in Python, and cannot be compiled. rules.py, line {told[0]}: .*{told[1]}", note
+        f"in Python, and cannot be compiled. source, line {told[0]}: .*{told[1]}", note
     )
     assert found["states"] >= 1
 
@@ -120,7 +120,7 @@ def test_other_rules_run_in_python_with_a_note_that_names_the_line(body, told):
 @pytest.mark.parametrize(("body", "told"), (OBSTACLES | FAULTS).items())
 def test_engine_compiled_refuses_them(body, told):
     with pytest.raises(
-        LudochainError, match=f"cannot be compiled. rules.py, line {told[0]}\\b.*{told[1]}"
+        LudochainError, match=f"cannot be compiled. source, line {told[0]}\\b.*{told[1]}"
     ):
         ludochain.analyse(rules(body, HELPERS, engine="compiled"))
 
@@ -129,7 +129,7 @@ def test_rules_that_will_be_slow_say_so_before_they_finish(monkeypatch, capsys):
     monkeypatch.setattr(choice, "WORTH_COMPILING", 100)
     with pytest.raises(LudochainError, match="at state 500"):
         ludochain.analyse(rules("print(end='')\nyield 1 // (n < 500), n + 1"))
-    assert "in Python, which is slow. rules.py, line 6: print" in capsys.readouterr().err
+    assert "in Python, which is slow. source, line 6: print" in capsys.readouterr().err
 
 
 def test_the_note_names_a_line_that_often_needs_python(monkeypatch):

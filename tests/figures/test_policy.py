@@ -4,6 +4,7 @@ import pytest
 
 from choosing import GAMBLER, written
 from drawing import draw, experiment_of, prose
+from ludochain.figures.marks import told_apart
 from ludochain.report.blocks import Table
 from studies import ROOT
 
@@ -26,12 +27,82 @@ def test_the_match_ups_and_the_report_give_the_known_value(tmp_path):
     assert values[1, "optimal", "optimal"] == pytest.approx(0.6155585498, abs=1e-9)
     said = prose(pig)
     assert f"chance of winning is {values[1, 'best_response', 'hold_at']:.2%}" in said
-    assert "“hold_at” in seat 2 does" in said
+    assert "“hold at 10” in seat 2 does" in said
     tables = [block for block in pig.first.presentation.describe(pig) if isinstance(block, Table)]
     assert "61.56%" in {cell for table in tables for row in table.rows for cell in row}
+    rows = {row[0]: row[-1] for row in next(t for t in tables if t.header[0] == "Policy").rows}
+    loss = 100 * (0.6155585498 - values[1, "hold_at", "optimal"])
+    assert (rows["hold at 10"], rows["optimal"]) == (f"{loss:.3g} points", "none")
+    assert f"is {values[1, 'optimal', 'random']:.1%} with the best play" in said
+    assert values[1, "best_response", "random"] > values[1, "optimal", "random"] + 0.0005
+    assert "under “best response” and “hold at 10”" in draw("win-chances", pig).caption
     assert any(table.caption.startswith("The costliest mistakes") for table in tables)
 
 
 def test_every_tied_stake_of_the_gambler_is_drawn(tmp_path):
     data = draw("policy", experiment_of(tmp_path, written(GAMBLER))).data
     assert set(data.query("name == '64'")["choice"].astype(int)) - {0} == {11, 14, 36}
+
+
+# Nine games in ten come to (1, 1), where "a" is best by far. At (2, 2), "b" is only just the best.
+RARELY = """
+def start():
+    return 0, 0
+def step(state):
+    if state == (0, 0):
+        yield from [(27, (1, 1)), (1, (1, 2)), (1, (2, 1)), (1, (2, 2))]
+    else:
+        a, b = {(1, 1): (10, 0), (2, 2): (5, 5.01)}.get(state, (0, 10))
+        yield Choice("a"), End(), {"points": a}
+        yield Choice("b"), End(), {"points": b}
+"""
+
+
+def test_the_map_counts_decisions_by_visits_and_is_pale_where_choices_nearly_tie(tmp_path):
+    game = written(RARELY, objective={"maximise": "points"})
+    drawing = draw("policy", experiment_of(tmp_path, game))
+    assert "a at 90% and b at 10% of a game's decisions" in drawing.title
+    assert drawing.data.query("nearly_tied")[["a", "b"]].to_numpy().tolist() == [[2, 2]]
+    mesh = drawing.panels[0].collections[0]
+    lightness = mesh.to_rgba(mesh.get_array()).sum(axis=2)
+    assert lightness[1, 1] > lightness[0, 1] == lightness[1, 0]
+
+
+VOYAGE = """
+from dataclasses import dataclass, replace
+@dataclass(frozen=True)
+class Voyage:
+    name_of_the_ship: str = "Marigold"
+    harbour_of_registration: str = "Alexandria"
+    weather_outside: str = "calm"
+    days_at_sea: int = 0
+def start():
+    return Voyage()
+def step(voyage):
+    yield Choice("land"), End(), {"points": voyage.days_at_sea}
+    if voyage.days_at_sea < 3:
+        yield Choice("sail"), sail(voyage)
+def sail(voyage):
+    for weather in WEATHERS:
+        yield 1, replace(voyage, days_at_sea=voyage.days_at_sea + 1, weather_outside=weather)
+"""
+
+
+def test_states_whose_names_are_cut_are_drawn_by_the_fields_that_differ(tmp_path):
+    def drawn(weathers):
+        game = written(f"{VOYAGE}WEATHERS = {weathers}", objective={"maximise": "points"})
+        return draw("policy", experiment_of(tmp_path, game)).panels[0]
+
+    labels = [label.get_text() for label in drawn(["calm", "wild"]).get_yticklabels()]
+    assert labels[0] == "weather outside: calm, days at sea: 0"
+    assert len(set(labels)) == len(labels) == 5
+    assert drawn(["calm"]).get_xlabel() == "days at sea"
+
+
+def test_labels_that_differ_are_never_cut_alike():
+    labels = [f"{'x' * 30}{n}{'y' * 30}" for n in (1, 2, 2)]
+    first, second, third = told_apart(labels, 20)
+    assert first != second == third
+    fields = [f"ship: Marigold, days left in the season: {n}, weather outside: {n}" for n in (1, 2)]
+    assert told_apart(fields, 20) == ["days: 1, weather: 1", "days: 2, weather: 2"]
+    assert told_apart(fields, 10) == ["1, 1", "2, 2"]

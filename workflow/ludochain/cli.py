@@ -38,6 +38,10 @@ def parser() -> argparse.ArgumentParser:
     export = commands.add_parser("export", help="write a game for a model checker")
     export.add_argument("game", metavar="GAME", help="a game file or a bundled game's name")
     export.add_argument("output", metavar="OUT", type=Path, help="a .drn, .tra or .umb file")
+    play = commands.add_parser("play", help="play in the terminal, with advice on request")
+    play.add_argument("game", metavar="GAME", help="a game file or a bundled game's name")
+    play.add_argument("--seat", type=int, default=1, metavar="N", help="yours, counted from 1")
+    play.add_argument("--seed", type=int, help="the same seed and choices give the same game")
     init = commands.add_parser("init", help="write a starter study that plain snakemake runs")
     init.add_argument("folder", metavar="DIR", type=Path)
     tune = commands.add_parser("tune", help="search keys, or move a board's jumps, for a target")
@@ -85,6 +89,10 @@ def command(name: str) -> Callable[..., None]:
             from ludochain.commands.init import init
 
             return init
+        case "play":
+            from ludochain.commands.play import play
+
+            return play
         case "tune":
             from ludochain.commands.tune import tune
 

@@ -158,7 +158,7 @@ def test_a_job_caches_nothing_if_an_input_has_changed_since_it_was_planned(set_g
 def test_any_other_input_is_refused_even_if_the_rules_catch_that(
     set_goal, top, goal, cause, data_files
 ):
-    with pytest.raises(InputError, match=rf"rules.py, line \d+.*{cause}"):
+    with pytest.raises(InputError, match=rf"source, line \d+.*{cause}"):
         ludochain.analyse(walk(top, goal, data_files=data_files))
     assert os.stat in os.supports_fd, "it is Python's own again"
 

@@ -238,7 +238,7 @@ def step(state):
 """
     with pytest.raises(LudochainError) as refusal:
         ludochain.analyse(written(rules))
-    assert str(refusal.value).startswith("rules.py, line 6, at state 5: ")
+    assert str(refusal.value).startswith("source, line 6, at state 5: ")
     assert message in str(refusal.value)
     assert line in str(refusal.value)
 

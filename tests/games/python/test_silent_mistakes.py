@@ -138,7 +138,7 @@ def test_messages_name_the_real_cause():
     assert "chances are floats" in notes(ludochain.analyse(written(WAIT.format("0.1"))))
     with pytest.raises(LudochainError, match="beyond floating point"):
         ludochain.analyse(written(WAIT.format("1e-320")))
-    with pytest.raises(InputError, match=r"^game: rules.py, line 2: rules must not use random"):
+    with pytest.raises(InputError, match=r"^game: source, line 2: rules must not use random"):
         ludochain.analyse(written("\nimport random"))
 
 

@@ -38,7 +38,7 @@ class ChoiceTable:
         self.keys |= {"call": call, "choice": label}
 
     @cached_property
-    def _best(self) -> BestPlay | None:
+    def best(self) -> BestPlay | None:
         try:
             return self.solution.best_of_each_seat
         except (NoBestPlay, PrecisionError) as error:
@@ -46,7 +46,7 @@ class ChoiceTable:
             return None
 
     def values(self) -> Exact | None:
-        if not (best := self._best):
+        if not (best := self.best):
             return None
         fractions: Any = None
         if best.fractions.size:
@@ -54,7 +54,7 @@ class ChoiceTable:
         return Exact(self._of_rows(best.value), fraction=fractions, **self.keys)
 
     def regrets(self) -> Exact | None:
-        return Exact(self._of_rows(self._best.regret), **self.keys) if self._best else None
+        return Exact(self._of_rows(self.best.regret), **self.keys) if self.best else None
 
     def _of_rows(self, by_seat: Array) -> Array:
         return self.solution.played.of_choices(by_seat, self.choice)

@@ -1,19 +1,17 @@
 """The choices at one state, as `advise` shows them."""
 
-import re
 from collections.abc import Hashable, Mapping
-from itertools import pairwise
 from typing import Any
 
 import pandas as pd
 
 from ludochain.errors import InputError
 from ludochain.model.names import written
-from ludochain.policies.state_names import TEXT, name_among
+from ludochain.policies.state_names import name_among
+from ludochain.policies.words import arguments_in
 from ludochain.tables.decisions import side_by_side
 from ludochain.tables.wording import listed
 
-CALL_TOKENS = re.compile(rf"{TEXT}|(?P<opens>[(\[{{])|(?P<closes>[)\]}}])|(?P<comma>, (?=\w+=))")
 COLUMNS = ["call", "choice", "value", "regret", "probability", "visits"]
 
 
@@ -30,7 +28,7 @@ def best_first(variants: list[pd.DataFrame], arguments: Mapping[str, Any]) -> pd
     """The choices of each nested call that has these arguments, with the least regret first."""
     calls = list(dict.fromkeys(call for choices in variants for call in choices["call"]))
     asked = {f"{key}={written(value)}" for key, value in arguments.items()}
-    places = {call: place for place, call in enumerate(calls) if asked <= _arguments_in(call)}
+    places = {call: place for place, call in enumerate(calls) if asked <= {*arguments_in(call)}}
     if not places:
         offered = listed([call or "step" for call in calls], most=12)
         raise InputError(f"no call has these arguments. Here the choices come from {offered}.")
@@ -41,13 +39,3 @@ def best_first(variants: list[pd.DataFrame], arguments: Mapping[str, Any]) -> pd
         for choices in variants
     ]
     return pd.concat(found, ignore_index=True).drop(columns="place")
-
-
-def _arguments_in(call: str) -> set[str]:
-    """The `key=value` parts of a call's name. Those within a value, or within text, are not."""
-    inside, starts, depth = call.partition("(")[2].removesuffix(")"), [0], 0
-    for token in CALL_TOKENS.finditer(inside):
-        depth += bool(token["opens"]) - bool(token["closes"])
-        if token["comma"] and not depth:
-            starts.append(token.end())
-    return {inside[first:end].removesuffix(", ") for first, end in pairwise([*starts, len(inside)])}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -101,7 +101,14 @@ def model_of(program: Program) -> Model:
     names = sorted({name for piece in pieces for name in piece.marks})
     marks = {program.codec.text(name): _joined(name, pieces, firsts) for name in names}
     source.met(list(marks), any(each.decides for each in endings))
-    return completed(replace(model, events=marks), rules)
+    return completed(replace(model, events=marks), rules, partial(_decoded, program, packed))
+
+
+def _decoded(program: Program, packed: Array) -> list[Any]:
+    """The states themselves, from a user's rules' states as `_named` keeps them."""
+    if packed.dtype == object:
+        return list(packed)
+    return [*map(program.state, packed[:, None].view(np.int64).tolist())]
 
 
 def _joined(name: int, pieces: Sequence[_Piece], firsts: Ints) -> Marks:

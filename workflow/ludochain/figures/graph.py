@@ -19,7 +19,7 @@ from scipy.sparse.csgraph import shortest_path
 from ludochain.arrays import Array, Flags, Floats, Ints
 from ludochain.figures.canvas import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, Plot, width_of
 from ludochain.figures.figure import FEW_STATES, NothingToDraw
-from ludochain.figures.marks import shortened
+from ludochain.figures.marks import told_apart
 from ludochain.tables.views import Experiment
 from ludochain.tables.wording import counted
 
@@ -37,7 +37,7 @@ def transition_graph(experiment: Experiment, axes: Axes) -> Plot:
     closed = variant.rows("by_class_member", "closed")["exact"].to_numpy(bool)
     arrows = pd.concat(variant.rows("by_state_pair", block) for block in ("q", "r", "recurrent"))
     origin, target = (np.searchsorted(states["state"], arrows[end]) for end in ("state", "to"))
-    names = [textwrap.fill(shortened(name, 26), 13) for name in states["name"]]
+    names = [textwrap.fill(name, 13) for name in told_apart(variant.labels(states["name"]), 26)]
     radii = np.array([*map(_radii, names)])
 
     width = width_of(axes) - 0.2

@@ -1,6 +1,8 @@
 """The marks and labels that many figures share, so that each means the same everywhere."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,6 +25,8 @@ Look = dict[str, Any]
 #: From light to dark throughout, so that it survives greyscale.
 SHADES = LinearSegmentedColormap.from_list("shades", ["#EAF4FB", SKY, BLUE, "#08306B"])
 HALO = [withStroke(linewidth=2.2, foreground="white")]
+#: The name of a field in a label, and what parts it from its value.
+FIELD = re.compile(r"(?:^|(?<=[,;] )|(?<=\())(\w[\w ]*)(: |=)")
 SIMULATED_LABEL = "simulated ± 2 standard errors"
 
 
@@ -123,7 +127,7 @@ def named_bars(axes: Axes, rows: pd.DataFrame, shares: bool) -> None:
     for y, (value, end) in enumerate(zip(rows["best"], bar_ends(rows), strict=True)):
         text = percent(value) if shares else number(value, 3)
         tag(axes, text, end, y, (5 if value >= 0 else -5, 0))
-    name_rows(axes, [shortened(label, 40) for label in rows["label"]])
+    name_rows(axes, told_apart(rows["label"], 40))
     axes.margins(x=0.16)
     axes.tick_params(axis="y", length=0)
     if shares:
@@ -178,3 +182,46 @@ def shortened(name: str, most: int = 32) -> str:
     """On one line, keeping both ends, since long names tend to differ at one of them."""
     name = " ".join(name.split())
     return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
+
+
+def told_apart(labels: Iterable[str], most: int) -> list[str]:
+    """Labels that are cut to about so many characters. Those that differ still do.
+
+    What they all share is the first to go, and then the names of their fields. Any that would even
+    then be cut alike are numbered.
+    """
+    whole = [" ".join(label.split()) for label in labels]
+    distinct = cut = list(dict.fromkeys(whole))
+    for shorter in _without_what_is_shared, _with_short_fields, _without_fields:
+        if len(cut) > 1 and max(map(len, cut)) > most:
+            cut = shorter(cut)
+    cut = [shortened(label, most) for label in cut]
+    counts, seen, found = Counter(cut), Counter[str](), {}
+    for label, short in zip(distinct, cut, strict=True):
+        seen[short] += 1
+        found[label] = f"{short} ({seen[short]})" if counts[short] > 1 else short
+    return [found[label] for label in whole]
+
+
+def _without_what_is_shared(labels: list[str]) -> list[str]:
+    """A field with its value is shared if all the labels have it in the same place."""
+    pieces = [re.split(r"(?<=[,;] )(?=[\w ]+(?:: |=))", label) for label in labels]
+    shared = {at for at, each in enumerate(zip(*pieces, strict=False)) if len(set(each)) == 1}
+    kept = ("".join(p for at, p in enumerate(own) if at not in shared) for own in pieces)
+    return [label.strip(" ,;") or "…" for label in kept]
+
+
+def _with_short_fields(labels: list[str]) -> list[str]:
+    """Each field goes by its first word, unless another begins with that too."""
+    fields = {field for label in labels for field, _ in FIELD.findall(label)}
+    first_word = {field: re.split("[ _]", field)[0] for field in fields}
+    counts = Counter(first_word.values())
+    short = {field: word if counts[word] == 1 else field for field, word in first_word.items()}
+    return [FIELD.sub(lambda found: short[found[1]] + found[2], label) for label in labels]
+
+
+def _without_fields(labels: list[str]) -> list[str]:
+    """Only if all have the same fields, so that a value's place says which it is."""
+    if len({tuple(FIELD.findall(label)) for label in labels}) > 1:
+        return labels
+    return [FIELD.sub("", label) for label in labels]

@@ -1,9 +1,13 @@
-"""The best choices: a map of them where states are a few numbers, or else the commonest."""
+"""The best choices: a map of them where states are a few numbers, or else the commonest.
+
+Each decision counts as often as a game comes to it, and is pale if its choices nearly tie.
+"""
 
 import math
 import re
 from dataclasses import replace
 from string import ascii_lowercase
+from textwrap import fill
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +15,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import ListedColormap, to_rgb
 
-from ludochain.arrays import Floats
+from ludochain.arrays import Floats, Ints
 from ludochain.figures.canvas import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY, Plot, split
 from ludochain.figures.figure import NothingToDraw
 from ludochain.figures.marks import (
@@ -23,16 +27,22 @@ from ludochain.figures.marks import (
     name_rows,
     shortened,
     tag,
+    told_apart,
     whole_ticks,
 )
-from ludochain.tables.decisions import DECISION, decisions, most_visited
-from ludochain.tables.views import Experiment, Variant
-from ludochain.tables.wording import capitalised, listed, number, percent
+from ludochain.tables.decisions import DECISION, aim_of, decisions, most_visited
+from ludochain.tables.labels import FOR_SEAT
+from ludochain.tables.views import Experiment, Value, Variant
+from ludochain.tables.wording import capitalised, difference, listed, number, percent
 
 COLOURS = [SKY, RED, GREEN, ORANGE, PURPLE, BLUE, INK]
 MOST_PANELS, MOST_BARS, MOST_NAMED, MOST_CELLS = 6, 12, 20, 4_000_000
 NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?![\w.])")
 TIE = "a tie"
+#: Choices nearly tie if they differ by less than this share of the range of all the values.
+NEARLY = 0.005
+#: How much of its colour a pale mark keeps.
+PALE = 0.35
 MEANING = "A choice is best if no other does better, when the mover also plays best afterwards."
 
 
@@ -49,43 +59,70 @@ def policy(experiment: Experiment, axes: Axes) -> Plot:
     variant = experiment.first
     if (choices := decisions(variant)).empty:
         raise NothingToDraw(" ".join(variant.notes("advice")) or "There is nothing to choose.")
-    later = choices["name"].str.contains(r" for seat \d+$")
-    if (plot := _mapped(axes, choices[~later], variant)) is None:
-        return _commonest(axes, choices, variant)
-    whose = " The seats differ, and each state is shown for the first seat that can reach it."
-    return replace(plot, caption=plot.caption + whose * bool(later.any()))
+    values = choices["value"][np.isfinite(choices["value"])]
+    margin = NEARLY * float(values.max() - values.min())
+    losing = choices["regret"].where(choices["regret"] > 0)
+    next_best = losing.groupby([choices[key] for key in DECISION], sort=False).transform("min")
+    choices = choices.assign(nearly_tied=next_best < margin)
+    plot = _mapped(axes, choices, variant) or _commonest(axes, choices, variant)
+    if not plot.data["nearly_tied"].any():
+        return plot
+    within = difference(Value(margin), aim_of(variant).unit, 1)
+    return replace(
+        plot, caption=f"{plot.caption} Where it is pale, the next best is within {within}."
+    )
 
 
 def _mapped(axes: Axes, choices: pd.DataFrame, variant: Variant) -> Plot | None:
     """None, with nothing drawn, unless the states are a few numbers."""
-    states = choices.drop_duplicates(DECISION)
+    later = choices["name"].str.contains(rf"{FOR_SEAT}\d+$")
+    states = (choices := choices[~later]).drop_duplicates(DECISION)
     if not states["state"].is_unique:
         return None
-    if (parts := _numeric_parts(states, variant.presentation.state_words().noun)) is None:
+    noun, names = variant.presentation.state_words().noun, states.set_index("state")["name"]
+    if names.str.contains("…").any():  # The numbers of a name that is cut are in its label.
+        names = pd.Series(variant.labels(names), names.index)
+    if (parts := _numeric_parts(names, noun)) is None:
         return None
     best = choices[choices["regret"] == 0]
     count, different = len(parts.values.columns), best["choice"].nunique()
-    if count == 1 and (different <= MOST_NAMED or not _as_numbers(best["choice"]).hasnans):
-        return _against_one_part(axes, best, parts)
     fits = different <= len(COLOURS) and math.prod(parts.values.nunique()) <= MOST_CELLS
-    if count in (2, 3) and fits:
-        return _map(axes, best, list(choices["choice"].unique()), parts)
-    return None
+    if count == 1 and (different <= MOST_NAMED or not _as_numbers(best["choice"]).hasnans):
+        plot = _against_one_part(axes, best, parts)
+    elif count in (2, 3) and fits:
+        plot = _map(axes, best, list(choices["choice"].unique()), parts)
+    else:
+        return None
+    if not later.any():
+        return plot
+    whose = "The seats differ, and each state is shown for the first seat that can reach it."
+    return replace(plot, caption=f"{plot.caption} {whose}")
 
 
-def _numeric_parts(states: pd.DataFrame, noun: str) -> Parts | None:
+def _weights(reached: "pd.Series[float]") -> "pd.Series[float] | None":
+    """The visits, unless they tell nothing because they are infinite or all 0."""
+    return reached if 0 < reached.sum() < math.inf else None
+
+
+def _pale(colour: str) -> tuple[float, ...]:
+    return tuple(1 - PALE * (1 - part) for part in to_rgb(colour))
+
+
+def _numeric_parts(names: "pd.Series[str]", noun: str) -> Parts | None:
     """None unless the names differ, and in numbers alone."""
-    if len(names := states["name"]) < 2:
+    if len(names) < 2:
         return None
     before, typed = NUMBER.split(names.iloc[0]), NUMBER.findall(names.iloc[0])
     if not typed or (numbers := _numbers_between(before, names)) is None:
         return None
-    values = pd.DataFrame(numbers, states["state"])
+    values = pd.DataFrame(numbers, names.index)
     values = values.loc[:, values.nunique() > 1]
     if not 1 <= len(values.columns) <= len(ascii_lowercase) or values.duplicated().any():
         return None
     # Each number belongs to the last field that was named before it.
-    fields = [re.findall(r"(\w+)=", "".join(before[: n + 1]))[-1:] for n in range(len(typed))]
+    fields = [
+        re.findall(r"(\w[\w ]*)(?:=|: )", "".join(before[: n + 1]))[-1:] for n in range(len(typed))
+    ]
     if all(fields):
         own = [
             field + f"[{fields[:n].count([field])}]" * (fields.count([field]) > 1)
@@ -118,11 +155,12 @@ def _where(parts: Parts) -> str:
 
 
 def _against_one_part(axes: Axes, best: pd.DataFrame, parts: Parts) -> Plot:
-    data = best[["state", "name", "choice"]].join(parts.values.set_axis(["x"], axis=1), on="state")
+    data = best[["state", "name", "choice", "reached", "nearly_tied"]]
+    data = data.join(parts.values.set_axis(["x"], axis=1), on="state")
     y, height = _as_numbers(data["choice"]), 3.6
     if y.hasnans:
         codes, names = pd.factorize(data["choice"])
-        axes.set_yticks(range(len(names)), [*map(shortened, names)])
+        axes.set_yticks(range(len(names)), told_apart(names, 32))
         axes.set_ylim(len(names) - 0.5, -0.5)
         y, height = pd.Series(codes, data.index), min(5, 1.5 + 0.3 * len(names))
     elif (y % 1 == 0).all():
@@ -130,52 +168,75 @@ def _against_one_part(axes: Axes, best: pd.DataFrame, parts: Parts) -> Plot:
     if (data["x"] % 1 == 0).all():
         whole_ticks(axes.xaxis)
     tied = data.duplicated("state", keep=False)
-    for chosen, fill, label in (
-        (~tied, BLUE, "the one best choice"),
+    weights = _weights(data["reached"])
+    area = pd.Series(10.0, data.index) if weights is None else 4 + 50 * weights / weights.max()
+    for chosen, colour, label in (
+        (~tied & ~data["nearly_tied"], BLUE, "the one best choice"),
+        (~tied & data["nearly_tied"], _pale(BLUE), "the best, but only just"),
         (tied, "white", "tied for best"),
     ):
         if chosen.any():
-            look: Look = {"color": BLUE, "mfc": fill, "ms": 3.2, "mew": 0.7, "label": label}
-            axes.plot(data["x"][chosen], y[chosen], "o", rasterized=len(data) > 5_000, **look)
+            look: Look = {"color": colour, "edgecolors": BLUE, "lw": 0.5, "label": label}
+            look["rasterized"] = len(data) > 5_000
+            axes.scatter(data["x"][chosen], y[chosen], area[chosen], **look)
     label_axes(axes, str(parts.values.columns[0]), "Best choice")
     ties, states = data["state"][tied].nunique(), data["state"].nunique()
     title = f"The best choice at {_where(parts)}"
     title += f", with ties at {ties:,} of {states:,}" * (ties > 0)
-    return Plot(title, f"States with nothing to choose are left out. {MEANING}", data, height)
+    caption = f"States with nothing to choose are left out. {MEANING}"
+    if weights is not None:
+        caption += " The larger a mark, the more often a game comes to it."
+    return Plot(title, caption, data, height)
 
 
 def _map(axes: Axes, best: pd.DataFrame, offered: list[str], parts: Parts) -> Plot:
-    single = best["choice"].where(~best.duplicated("state", keep=False), TIE)
-    data = parts.values.join(single.set_axis(best["state"]).groupby(level=0).first(), how="inner")
+    single = best.assign(choice=best["choice"].where(~best.duplicated("state", keep=False), TIE))
+    single = single.drop_duplicates("state").set_index("state")
+    ours = ["choice", "reached", "nearly_tied"]
+    keys = [f"{key} " if key in ("state", *ours) else str(key) for key in parts.values.columns]
+    data = parts.values.set_axis(keys, axis=1).join(single[ours], how="inner")
     labels = [label for label in dict.fromkeys([*offered, TIE]) if (data["choice"] == label).any()]
     colours = [GREY if label == TIE else COLOURS[n] for n, label in enumerate(labels)]
-    keys = [str(key) for key in parts.values.columns]
+    names = dict(zip(labels, told_apart(labels, 32), strict=True))
     levels = [_levels(data[key]) for key in keys]
     indices = tuple(
         each.get_indexer(pd.Index(data[key])) for key, each in zip(keys, levels, strict=True)
     )
-    grid = np.full([*map(len, levels)], np.nan)
+    grid, is_pale = np.full([*map(len, levels)], np.nan), np.zeros([*map(len, levels)])
     grid[indices] = pd.Categorical(data["choice"], labels).codes
-    shares = data["choice"].value_counts(normalize=True)
+    is_pale[indices] = data["nearly_tied"]
+    shades, visits = grid + len(labels) * is_pale, _weights(data["reached"])
+    weights = pd.Series(1.0, data.index) if visits is None else visits
+    caption = f"White is a state that cannot be reached or has nothing to choose. {MEANING}"
     if len(keys) == 2:
-        x, y, across, slices = 0, 1, 0, {"": grid}
+        x, y, slices = 0, 1, [("", shades, data)]
     else:
         # Only a few panels fit, so they step through the part that changes the choice least.
         across = int(np.argmin([(np.abs(np.diff(grid, axis=n)) > 0).sum() for n in range(3)]))
         x, y = (n for n in range(3) if n != across)
-        used = np.unique(indices[across])
-        steps = np.unique(used[np.linspace(0, len(used) - 1, MOST_PANELS).round().astype(int)])
-        slices = {
-            f"{keys[across]} = {number(float(levels[across].to_numpy()[n]))}": grid.take(n, across)
-            for n in steps
-        }
-        data = data[data[keys[across]].isin(levels[across][steps])]
+        slices = [
+            (
+                f"{keys[across]} = {number(float(levels[across].to_numpy()[n]))}",
+                shades.take(n, across),
+                data[indices[across] == n],
+            )
+            for n in _panel_steps(indices[across], weights.to_numpy(np.float64))
+        ]
+        values = data[keys[across]].nunique()
+        caption += f" The panels show {len(slices)} of the {values:,} values of {keys[across]}."
     columns = len(slices) if len(slices) <= 3 else math.ceil(len(slices) / 2)
     rows = math.ceil(len(slices) / columns)
     panels = split(axes, rows, columns, share="xy")
-    look: Look = {"cmap": ListedColormap(colours), "vmin": -0.5, "vmax": len(labels) - 0.5}
-    for panel, (title, cells) in zip(panels, slices.items(), strict=False):
-        panel.pcolormesh(_edges(levels[x]), _edges(levels[y]), cells.T, rasterized=True, **look)
+    palette = ListedColormap([*map(to_rgb, colours), *map(_pale, colours)])
+    look: Look = {"cmap": palette, "vmin": -0.5, "vmax": palette.N - 0.5, "rasterized": True}
+    # In square points. The largest dots just fill their cells, unless those are too small to see.
+    largest = np.clip(min(330 / columns / len(levels[x]), 190 / rows / len(levels[y])), 2, 12) ** 2
+    for panel, (title, cells, states) in zip(panels, slices, strict=False):
+        panel.pcolormesh(_edges(levels[x]), _edges(levels[y]), cells.T, **look)
+        if visits is not None and (most := states["reached"].max()):
+            seen = states[states["reached"] > most / 100]
+            area = largest * seen["reached"] / most
+            panel.scatter(seen[keys[x]], seen[keys[y]], area, INK, lw=0, rasterized=True)
         panel.set_title(title)
     label_grid(panels[: len(slices)], columns, keys[x], keys[y])
     for panel in panels[len(slices) :]:
@@ -185,13 +246,23 @@ def _map(axes: Axes, best: pd.DataFrame, offered: list[str], parts: Parts) -> Pl
             whole_ticks(axis)
     for label, colour in zip(labels, colours, strict=True):
         # Matplotlib leaves out of a legend whatever starts with an underscore.
-        axes.plot([], [], "s", color=colour, ms=8, label=f" {shortened(label)}")
-    found = listed([f"{shortened(str(label))} at {percent(n, 2)}" for label, n in shares.items()])
-    values = parts.values[keys[across]].nunique()
-    some = f" The panels show {len(slices)} of the {values:,} values of {keys[across]}."
-    caption = f"White is a state that cannot be reached or has nothing to choose. {MEANING}"
+        axes.plot([], [], "s", color=colour, ms=8, label=f" {names[label]}")
+    shares = weights.groupby(data["choice"]).sum().sort_values(ascending=False) / weights.sum()
+    found = listed([f"{names[str(label)]} at {percent(n, 2)}" for label, n in shares.items()])
     title = f"The best choice at {_where(parts)}: {found} of them"
-    return Plot(title, caption + some * (len(keys) == 3), data.reset_index(), 2.4 + 1.2 * rows)
+    if visits is not None:
+        title = f"The best choice at {_where(parts)}: {found} of a game's decisions"
+        caption += " The larger a dot, the more often a game comes to that state, within its panel."
+    shown = pd.concat(states for _, _, states in slices).reset_index()
+    return Plot(title, caption, shown, 2.4 + 1.2 * rows)
+
+
+def _panel_steps(places: Ints, weights: Floats) -> list[int]:
+    """Places along a part, spread through the weights. Any more are spread through the part."""
+    used, middles = np.unique(places), (np.arange(MOST_PANELS) + 0.5) / MOST_PANELS
+    busiest = np.bincount(places, weights).cumsum().searchsorted(middles * weights.sum())
+    spread = used[np.linspace(len(used) - 1, 0, MOST_PANELS).round().astype(int)]
+    return sorted(list(dict.fromkeys([*busiest.tolist(), *spread.tolist()]))[:MOST_PANELS])
 
 
 def _levels(values: "pd.Series[float]") -> "pd.Index[float]":
@@ -212,14 +283,17 @@ def _edges(levels: "pd.Index[float]") -> list[float]:
 
 
 def _commonest(axes: Axes, choices: pd.DataFrame, variant: Variant) -> Plot:
-    data = most_visited(choices[np.isfinite(choices["reached"])], MOST_BARS)
+    data = most_visited(variant, choices[np.isfinite(choices["reached"])], MOST_BARS)
     if data.empty or not data["reached"].any():
         raise NothingToDraw("As it is played, no decision is made a finite number of times.")
-    data = data[data["reached"] > 0]
-    axes.barh(np.arange(len(data)), data["reached"], 0.75, color=SKY)
+    close = choices.drop_duplicates(DECISION)[[*DECISION, "nearly_tied"]]
+    data = data[data["reached"] > 0].merge(close)
+    colours = [_pale(SKY) if is_close else to_rgb(SKY) for is_close in data["nearly_tied"]]
+    axes.barh(np.arange(len(data)), data["reached"], 0.75, color=colours)
     for y, (reached, best) in enumerate(zip(data["reached"], data["best"], strict=True)):
         tag(axes, f"best: {shortened(best, 24)}", reached, y, (5, 0))
-    name_rows(axes, [shortened(label, 48) for label in data["decision"]])
+    labels = [fill(label, 48) for label in told_apart(data["decision"], 90)]
+    name_rows(axes, labels, fontsize=8)
     axes.set_xlabel("Times in a game")
     axes.margins(x=0.35)
     axes.tick_params(axis="y", length=0)
@@ -228,6 +302,5 @@ def _commonest(axes: Axes, choices: pd.DataFrame, variant: Variant) -> Plot:
     which = f"the {len(data)} most visited of {total:,} decisions" if total > len(data) else ""
     noun = variant.presentation.state_words().noun
     caption = f"Each bar is a {noun}, with its best choice at the end. {MEANING}"
-    return Plot(
-        f"The best choice at {which or 'each decision'}", caption, data, 1.3 + 0.24 * len(data)
-    )
+    height = 1.3 + len(data) * (0.1 + 0.13 * max(label.count("\n") + 1 for label in labels))
+    return Plot(f"The best choice at {which or 'each decision'}", caption, data, height)

@@ -17,6 +17,7 @@ from ludochain.figures.marks import (
     shortened,
     simulated_points,
     tag,
+    told_apart,
     value_bars,
     whole_ticks,
 )
@@ -68,7 +69,7 @@ def _greatest(variant: Variant, rows: pd.DataFrame) -> tuple[str, Value]:
     """The state with the greatest value, as in "state is 4, tied with 2 others", and that value."""
     top, noun = int(rows["best"].argmax()), variant.presentation.state_words(transient=True).noun
     ties = int(np.isclose(rows["best"], rows["best"].iloc[top], rtol=1e-9, atol=0).sum())
-    name = shortened(rows["name"].iloc[top])
+    name = shortened(variant.labels(rows["name"].iloc[[top]])[0], 48)
     tied = f", tied with {counted(ties - 1, 'others')}" * (ties > 1)
     return f"{noun} is {name}{tied}", value_in(rows, top)
 
@@ -106,7 +107,7 @@ def _by_state(
     if len(rows) > MOST_NAMED:
         label += f" (the {MOST_NAMED} largest of {len(rows):,} states)"
         rows = rows.nlargest(MOST_NAMED, "best")
-    named_bars(axes, rows.assign(label=rows["name"]), shares)
+    named_bars(axes, rows.assign(label=variant.labels(rows["name"])), shares)
     axes.set_xlabel(label)
     return Plot(title, caption, data, 1.5 + 0.2 * len(rows))
 
@@ -142,8 +143,9 @@ def distribution_over_time(experiment: Experiment, axes: Axes) -> Plot:
     some_only = f" (the {MOST_CURVES} likeliest of {len(weight):,} states)"
     chance = "Chance" + some_only * (len(weight) > MOST_CURVES)
     label_axes(axes, f"{unit.capitalize()} from the start", chance)
+    labels = told_apart(variant.labels(shown.groupby("state")["name"].first()), 24)
     for index, (_, curve) in enumerate(shown.groupby("state")):
-        label = f"{noun} {shortened(curve['name'].iloc[0], 24)}"
+        label = f"{noun} {labels[index]}"
         dashes = DASHES[index % len(DASHES)] + "o" * (last <= 40)
         (line,) = axes.plot(curve["turn"], curve["exact"], dashes, ms=2.5, label=label)
         if len(some := curve.iloc[:: max(1, len(curve) // 24)].dropna(subset="estimate")):

@@ -13,9 +13,10 @@ from ludochain.figures.marks import (
     simulated_points,
     whole_ticks,
 )
+from ludochain.tables.decisions import policy_labels
 from ludochain.tables.outcomes import favourite_halfway
 from ludochain.tables.views import Experiment, value_in
-from ludochain.tables.wording import counted, share_in_words, stated
+from ludochain.tables.wording import counted, listed, share_in_words, stated
 
 COLUMNS = 3
 MOST_POINTS = 40
@@ -44,8 +45,12 @@ def win_chances(experiment: Experiment, axes: Axes) -> Plot:
     title = f"The chance of winning through {games.ngroups} sample games"
     if (changes := variant.value("lead_changes")).best > 0:
         title += f". Over all games, the lead changes {stated(changes, 3)} times on average"
+    how = ""
+    if seats := variant.known("by_player", "value")["policy"].tolist():
+        policies = [f"“{label}”" for label in dict.fromkeys(policy_labels(variant, seats))]
+        how = f" under {listed(policies)}"
     caption = (
-        "Each panel is one game, played at random, with the exact chance after every turn of any "
+        f"Each panel is one simulated game{how}, with the exact chance after every turn of any "
         "player. The grey line is an equal share."
     )
     return Plot(title, caption, rows[["game", "turn", "seat", "exact"]], 4)

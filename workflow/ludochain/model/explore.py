@@ -14,6 +14,7 @@ import numpy as np
 
 from ludochain.model.capacity import Memory, Progress
 from ludochain.model.checks import check_transitions
+from ludochain.model.descriptions import MOST_DESCRIBED
 from ludochain.model.endings import Ending
 from ludochain.model.model import WEIGHT_BITS, Built, Marks, Model, Offers
 from ludochain.model.moves import (
@@ -158,7 +159,7 @@ def explore(rules: Rules[Any], shortcuts: Sequence[Shortcut[Other]] = ()) -> Mod
     model = replace(model, endings=endings)
     if rules.start_weights:
         model = _with_start_weights(model, [rules.start_weights.get(each, 0) for each in states])
-    return completed(model, rules)
+    return completed(model, rules, lambda: states)
 
 
 def _with_start_weights(model: Model, weights: list[int]) -> Model:
@@ -188,8 +189,14 @@ def or_too_large(rules: Rules[Any], listing: Callable[[], Built]) -> Built:
         return Unlisted.of(rules, error)
 
 
-def completed(model: Model, rules: Rules[Any]) -> Model:
-    """From either engine's listing, in which the labels are still among the events."""
+def completed(model: Model, rules: Rules[Any], states: Callable[[], Sequence[Any]]) -> Model:
+    """From either engine's listing, in which the labels are still among the events.
+
+    `states` gives the states themselves, which the model may keep only in a packed form.
+    """
+    if model.offers or len(model.states) <= MOST_DESCRIBED:
+        playing = ~model.terminal[: len(model.states)]
+        model = replace(model, describe=rules.describer(states, playing))
     events, none = dict(sorted(model.events.items())), Marks(np.empty(0, int), np.empty(0))
     labels = {name: events.pop(name, none) for name in rules.labels}
     model = replace(

@@ -23,6 +23,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ludochain.arrays import Array, Flags, Floats, Ints
+from ludochain.model.descriptions import Describe
 from ludochain.model.endings import Ending
 from ludochain.model.objective import Objective
 from ludochain.model.payoffs import Payoffs
@@ -118,6 +119,8 @@ class Model:
     events: dict[str, Marks] = field(default_factory=dict)
     labels: dict[str, Marks] = field(default_factory=dict)
     name: Callable[[Any], str] = str
+    #: What gives the states as a person reads them, unless their names are all that there is.
+    describe: Describe | None = None
     #: Every model with choices has these.
     offers: Offers | None = None
     #: The chain that policies make of such a model has these: what they play for, and how well.

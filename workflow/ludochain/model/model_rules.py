@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ludochain.model.endings import Ending
 from ludochain.model.model import Model
+from ludochain.model.payoffs import NO_ENDING
 from ludochain.model.rules import Call, Offer, Outcome, Rules
 
 if TYPE_CHECKING:
@@ -28,6 +30,17 @@ class ModelRules(Rules[int]):
 
     def name(self, state: int) -> str:
         return self.model.name(*self.model.states[[state]].tolist())
+
+    def show(self, state: int) -> str:
+        return self.model.describe().texts[state] if self.model.describe else self.name(state)
+
+    def cautions(self) -> list[str]:
+        note = self.model.describe().note if self.model.describe else ""
+        return [note] if note else []
+
+    def ending(self, state: int) -> Ending | None:
+        index = self.model.ending[state]
+        return None if index == NO_ENDING else self.model.endings[index]
 
     def choices_at(self, node: int) -> slice:
         """Where a node's choices are among all the model's."""

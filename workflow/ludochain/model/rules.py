@@ -6,10 +6,12 @@ from fractions import Fraction
 from types import CodeType
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
+from ludochain.model.endings import Ending
 from ludochain.model.teams import Teams
 
 if TYPE_CHECKING:
-    from ludochain.arrays import Array
+    from ludochain.arrays import Array, Flags
+    from ludochain.model.descriptions import Describe
     from ludochain.policies.protocol import Lineup
 
 State = TypeVar("State", bound=Hashable)
@@ -157,6 +159,18 @@ class Rules(Protocol[State]):
     def exact_name(self, state: State) -> str:
         """For a state whose name is also another's."""
         return self.name(state)
+
+    def show(self, state: State) -> str:
+        """The state as text for a person, of one line or several."""
+        return self.name(*self.packed([state]).tolist())
+
+    def describer(self, states: Callable[[], Sequence[Any]], playing: "Flags") -> "Describe | None":
+        """What gives the `Descriptions` of a model's states. None if their names will do."""
+        return None
+
+    def ending(self, state: State) -> Ending | None:
+        """The ending that a state stands for, if any."""
+        return state if isinstance(state, Ending) else None
 
     def cautions(self) -> list[str]:
         """Whatever in the states met so far is allowed, but may not be what the author meant."""

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import fields, replace
 from fractions import Fraction
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from ludochain.arrays import Array
+from ludochain.model.descriptions import Descriptions
 from ludochain.model.endings import number_of, numbered
 from ludochain.model.model import Built, Marks, Model, Offers
 from ludochain.model.objective import Objective
@@ -20,7 +22,10 @@ Arrays = dict[str, Array]
 
 _MARKS = "events", "labels"
 #: The fields that are neither arrays nor plain values.
-_NESTED = *_MARKS, "name", "offers", "endings", "discount", "objective", "solution", "bounded"
+_NESTED = (
+    *(*_MARKS, "name", "describe", "offers", "endings"),
+    *("discount", "objective", "solution", "bounded"),
+)
 
 
 def as_arrays(built: Built) -> Arrays:
@@ -39,6 +44,7 @@ def as_arrays(built: Built) -> Arrays:
     if solution := built.solution:
         arrays |= _prefixed("choosing" if solution.model else "large", _solution_parts(solution))
     if solution and (choosing := solution.model):
+        choosing = replace(choosing, describe=None)  # The chain has the descriptions.
         if isinstance(built, Model) and built.states is choosing.states:
             choosing = replace(choosing, states=np.empty(0))  # They are named and stored only once.
         arrays |= _prefixed("choosing/model", as_arrays(choosing))
@@ -46,8 +52,8 @@ def as_arrays(built: Built) -> Arrays:
 
 
 def is_of_choices(name: str) -> bool:
-    """Whether this array is of a chain's model with choices, without which it is still whole."""
-    return name.startswith("choosing/")
+    """Whether only exact answers need this array: it is of choices, or describes the states."""
+    return name.startswith(("choosing/", "described/"))
 
 
 def _solution_parts(solution: Solution) -> Arrays:
@@ -73,6 +79,8 @@ def _model_parts(model: Model) -> Arrays:
                 arrays[f"{kind} {part}/{name}"] = np.asarray(values)
     if model.offers:
         arrays |= _prefixed("offers", model.offers._asdict())
+    if model.describe:
+        arrays |= _prefixed("described", model.describe().as_arrays())
     return arrays
 
 
@@ -100,6 +108,8 @@ def from_arrays(arrays: Arrays, rules: Callable[[], Rules[Any]]) -> Built:
         }
     if offers := _under("offers", arrays):
         found["offers"] = Offers(**offers)
+    if described := _under("described", arrays):
+        found["describe"] = cache(partial(Descriptions.from_arrays, **described))
     return Model(**found, name=str if found["states"].dtype.kind == "U" else rules().name)
 
 

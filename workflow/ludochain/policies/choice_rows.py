@@ -24,6 +24,8 @@ class ChoiceRows:
         chance = model.probability.copy()
         chance[choices] = self.chances
         began, reached = within_moves(model, chance)
+        #: For each node, the state at which its move began.
+        self.began = began
         node = model.origin[choices]
         state, within = began[node], reached[node] * self.chances
         self.state_visits = np.where(self.chain.classes.stuck, np.inf, solved.visits)

@@ -29,6 +29,8 @@ from ludochain.solve.large.values import BestValues, best_values
 
 
 class LargeSolution(Solution):
+    is_exact = True
+
     def __init__(
         self,
         found: BestValues,

@@ -1,6 +1,6 @@
 """The solution of a game whose model is listed. It can value any lineup."""
 
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -36,6 +36,7 @@ class ListedSolution(Solution):
     """A *strategy* has a row for each seat, with a whole weight for each of the model's choices."""
 
     model: Model
+    is_exact = True
 
     def __init__(
         self, model: Model, objective: Objective, lineup: Lineup, known: dict[str, Array]
@@ -199,15 +200,24 @@ class ListedSolution(Solution):
     def _choice_rows(self) -> ChoiceRows:
         return ChoiceRows(self.played, Absorbing(self.played.chain()))
 
-    def advice(self, state: Hashable, seat: int | None = None) -> Advice:
+    def _best_for_advice(self) -> BestPlay:
         if not self._choices:
             raise InputError("these results have no advice, since there is nothing to choose.")
         try:
-            best = self.best_of_each_seat
+            return self.best_of_each_seat
         except (NoBestPlay, PrecisionError) as error:
             why = f"The choices are not valued, because {error}"
             raise InputError(f"these results have no advice. {why}") from None
-        rows, played = self._choice_rows, self.played
+
+    def valued(self, decision: Decision) -> tuple[Sequence[float], Sequence[float]]:
+        assert decision.offer.node is not None
+        best, own = self._best_for_advice(), self._rules.choices_at(decision.offer.node)
+        at, played = np.arange(own.start, own.stop), self.played
+        value, regret = played.of_choices(best.value, at), played.of_choices(best.regret, at)
+        return value.tolist(), regret.tolist()
+
+    def advice(self, state: Hashable, seat: int | None = None) -> Advice:
+        best, rows, played = self._best_for_advice(), self._choice_rows, self.played
         own = rows.at(played.copy_for(rows.state_named[name_among(rows.state_named, state)], seat))
         at, (call, label) = rows.choice[own], rows.texts(own)
         value, regret = played.of_choices(best.value, at), played.of_choices(best.regret, at)

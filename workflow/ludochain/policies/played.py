@@ -1,6 +1,7 @@
 """A model with choices, together with how a lineup makes them."""
 
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -29,6 +30,9 @@ class Played(NamedTuple):
         for node, seat in zip(contest.node[copies], contest.seat[copies], strict=True):
             names.append(f"{names[node]} for seat {seat + 1}")
         model = replace(contest.model, states=np.array(names, object), name=str)
+        if describe := contest.unseated.describe:
+            originals = contest.node[: len(names)]
+            model = replace(model, describe=cache(lambda: describe().of_copies(originals)))
         return cls(model, contest.from_seats(strategy), contest)
 
     @property

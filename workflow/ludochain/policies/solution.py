@@ -37,6 +37,8 @@ class Solution(ABC):
     #: The model with its choices, if it is listed, and the names of the written policies in it.
     model: Model | None = None
     written: Sequence[str] = ()
+    #: Whether its advice is solved. If not, the values are estimates, and no choice is called best.
+    is_exact = False
 
     @abstractmethod
     def value(self, lineup: Lineup, seat: int = 0, fraction: bool = False) -> "BoundedValue | None":
@@ -54,6 +56,15 @@ class Solution(ABC):
     @abstractmethod
     def advice(self, state: Hashable, seat: int | None = None) -> Advice:
         """The choices in the move from a state, as a user gives it. Raises `InputError`."""
+
+    def valued(self, decision: Decision) -> tuple[Sequence[float], Sequence[float]]:
+        """The value and the regret of each choice that the `rules` offer. Raises `InputError`."""
+        source, offer = self.rules.source(), decision.offer
+        state = source.bare(decision.position) if source else decision.position
+        advice = self.advice(state, decision.view)
+        row_of = {key: row for row, key in enumerate(zip(advice.call, advice.choice, strict=True))}
+        rows = [row_of[offer.call, label] for label in offer.labels]
+        return [advice.value[row] for row in rows], [advice.regret[row] for row in rows]
 
     @property
     @abstractmethod

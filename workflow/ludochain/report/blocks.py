@@ -67,7 +67,20 @@ class Widget:
     html: str
 
 
-Block = Answers | Heading | Paragraph | Table | Figure | Widget
+@dataclass(frozen=True)
+class Playable:
+    """A game in which the reader can look up a position, or play."""
+
+    #: From the table `moves`.
+    data: str
+    #: What its values are, in a sentence or two.
+    meaning: str
+    #: Each seat's policy, in words.
+    policies: Sequence[str]
+    in_percent: bool
+
+
+Block = Answers | Heading | Paragraph | Table | Figure | Widget | Playable
 
 
 def paragraph(sentences: Iterable[str]) -> Iterator[Paragraph]:

@@ -75,7 +75,7 @@ def states(variant: Variant) -> Iterator[Block]:
         for quantity in ("turns_to_finish", "win_probability")
     )
     columns = {
-        noun.capitalize(): list(visits["name"]),
+        noun.capitalize(): variant.labels(visits["name"]),
         "Mean visits a game": [stated(value) for value in values_in(visits)],
         f"Mean {variant.turn_unit} to finish": [stated(value) for value in values_in(left)],
         "The mover wins": [share_in_words(value, 4) for value in values_in(wins)],
@@ -105,7 +105,7 @@ def long_run(variant: Variant) -> Iterator[Block]:
     yield catalogue.long_run
     noun = variant.presentation.state_words().noun
     shares, cut = largest_rows(shares, "largest {}")
-    columns = {noun.capitalize(): list(shares["name"])}
+    columns = {noun.capitalize(): variant.labels(shares["name"])}
     columns |= value_columns(values_in(shares), repeat(PERCENT))
     if not cut:
         columns["As a fraction"] = [_short(fraction) for fraction in shares["fraction"]]

@@ -14,10 +14,12 @@ from ludochain.tables.decisions import (
     decisions,
     match_ups,
     most_visited,
+    policy_labels,
+    shortfalls,
     skill_in_words,
 )
 from ludochain.tables.views import Value, Variant
-from ludochain.tables.wording import MISSING, amount, capitalised, difference, number
+from ludochain.tables.wording import MISSING, POINTS, amount, capitalised, difference, number
 
 MOST_SHOWN = 10
 
@@ -46,7 +48,8 @@ def _losses(variant: Variant) -> Iterator[str]:
         aim, loss = aim_of(variant), row["exact"]
         seat = f" in seat {row['seat']}" if variant.players > 1 else ""
         how = difference(Value(loss), aim.unit) if math.isfinite(loss) else "infinitely"
-        yield f"“{row['policy']}”{seat} does {how} worse than the best it could."
+        [policy] = policy_labels(variant, [row["policy"]])
+        yield f"“{policy}”{seat} does {how} worse than the best it could."
 
 
 def advice(variant: Variant) -> Iterator[Block]:
@@ -57,8 +60,8 @@ def advice(variant: Variant) -> Iterator[Block]:
     if (choices := decisions(variant)).empty:
         return
     yield catalogue.policy
-    yield _decisions(most_visited(choices, MOST_SHOWN), aim)
-    if len(mistakes := costliest_mistakes(choices, MOST_SHOWN)):
+    yield _decisions(most_visited(variant, choices, MOST_SHOWN), aim)
+    if len(mistakes := costliest_mistakes(variant, choices, MOST_SHOWN)):
         yield _mistakes(mistakes, aim)
 
 
@@ -94,11 +97,22 @@ def policies(variant: Variant) -> Iterator[Block]:
     for seat, table in match_ups(variant).items():
         aim = aim_of(variant)
         yield catalogue.match_ups
-        columns = {
-            f"Against {against}" if against else capitalised(aim.words): [*map(aim.amount, values)]
-            for against, values in table.items()
+        heads = {
+            name: f"Against {label}" if name else capitalised(aim.words)
+            for name, label in zip(table, policy_labels(variant, table.columns), strict=True)
         }
+        columns = {heads[against]: [*map(aim.amount, table[against])] for against in table}
+        against, lost = shortfalls(table)
+        head = heads[against].replace("Against", "Loss against", 1) if against else "Loss"
+        columns[head] = [_loss_in_words(loss, aim) for loss in lost]
         caption = f"The {aim.words}"
         if variant.teams.count > 1:
             caption += f" for {variant.teams.in_words(variant.teams.of_seat[seat - 1])}"
-        yield Table.of(caption, {"Policy": list(table.index)} | columns)
+        caption += ". A loss is how far a policy falls short of the best"
+        yield Table.of(caption, {"Policy": policy_labels(variant, table.index)} | columns)
+
+
+def _loss_in_words(loss: float, aim: Aim) -> str:
+    if math.isnan(loss):
+        return MISSING
+    return difference(Value(loss), aim.unit).replace(POINTS[:-1], "point") if loss else "none"

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from ludochain.report import canonical, chain, choices, options, play, scores
 from ludochain.report.blocks import Answers, Block, Heading
+from ludochain.report.playable import playable
 from ludochain.tables.views import Experiment, Variant
 
 #: The overview shows the first few that have an answer.
@@ -30,6 +31,7 @@ LENGTH = Heading("How long a game lasts")
 ENDINGS = Heading("How a game ends")
 SEATS = Heading("The seats")
 ADVICE = Heading("How to play")
+PLAYABLE = Heading("Look up a position, or play")
 POLICIES = Heading("Policy against policy")
 OPTIONS = Heading("What each option is worth")
 EVENTS = Heading("What happens on the way")
@@ -49,6 +51,7 @@ OPENING: Topics = {
     ENDINGS: play.ways_to_end,
     SEATS: play.seats,
     ADVICE: choices.advice,
+    PLAYABLE: playable,
     POLICIES: choices.policies,
     OPTIONS: options.options,
     EVENTS: play.events,

@@ -43,7 +43,7 @@ def endings(variant: Variant) -> pd.DataFrame:
         if value.best > 1e-12
     ]
     others = others[others["best"] > 0]
-    parts = [seats.assign(label=wins), others.assign(label=others["name"]), *rest]
+    parts = [seats.assign(label=wins), others.assign(label=variant.labels(others["name"])), *rest]
     return pd.concat([part[COLUMNS] for part in parts], ignore_index=True)
 
 
@@ -105,7 +105,7 @@ def favourite_halfway(variant: Variant) -> tuple[int, Value] | None:
 
 def long_run(variant: Variant) -> pd.DataFrame:
     rows = variant.known("by_state", "long_run")
-    return rows.assign(label=rows["name"])[COLUMNS]
+    return rows.assign(label=variant.labels(rows["name"]))[COLUMNS]
 
 
 def event_counts(variant: Variant) -> tuple[pd.DataFrame, str]:

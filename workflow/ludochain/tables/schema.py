@@ -87,6 +87,8 @@ RECORDS: dict[str, dict[str, type]] = {
     | {"kind": str, "title": str, "rules": str, "explanation": str, "point": str}
     | {"unit": str, "headline": str, "study_seed": int, "effort": str, "compare": str},
     "notes": LABELS | {"topic": str, "note": str},
+    "state_texts": LABELS | {"state": int, "name": str, "text": str},
+    "moves": LABELS | {"positions": int, "all_positions": int, "data": str},
     "checks": LABELS | {"comparisons": int, "least_p_value": float, "least_likely": str},
     "claims": {"article": str, "claim": str, "published": float, "recomputed": float}
     | {"verdict": str, "note": str}

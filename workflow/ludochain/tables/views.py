@@ -1,7 +1,7 @@
 """One experiment's rows of the tables, as figures and the report read them."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +11,7 @@ import pandas as pd
 
 from ludochain.config.study_keys import Compare
 from ludochain.model.teams import Teams
+from ludochain.tables.labels import state_labels
 from ludochain.tables.schema import LABELS, TABLES
 from ludochain.tables.storage import read_frame
 from ludochain.tables.wording import PERCENT, Value, listed
@@ -195,6 +196,15 @@ class Variant:
             frame = self.experiment.table(table, variant=self.name)
             self._tables[table] = frame.drop(columns=list(LABELS))
         return self._tables[table]
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        rows = self.table("state_texts")
+        return state_labels(rows["name"].tolist(), rows["text"].tolist())
+
+    def labels(self, names: Iterable[str]) -> list[str]:
+        """The states with these names as a person reads them, each on one line."""
+        return [self._labels.get(name, name) for name in names]
 
     def rows(self, table: str, quantity: str) -> pd.DataFrame:
         """One quantity, in the order of the table's keys. `best` is exact, or else estimated."""

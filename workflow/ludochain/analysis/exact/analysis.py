@@ -9,6 +9,7 @@ from ludochain.analysis.exact.long_run import ExactLongRun
 from ludochain.analysis.exact.structure import ExactStructure
 from ludochain.analysis.quantity import Sections, that_apply
 from ludochain.analysis.scores import ExactScores
+from ludochain.analysis.state_texts import state_texts
 from ludochain.analysis.subject import Subject
 from ludochain.analysis.tension import ExactTension
 from ludochain.arrays import Ints
@@ -19,7 +20,7 @@ from ludochain.model.underflow import refuse_if_decisive
 from ludochain.model.unlisted import Unlisted
 from ludochain.solve.absorbing import Absorbing
 from ludochain.solve.independent import Independent
-from ludochain.tables.findings import Findings
+from ludochain.tables.findings import Block, Findings
 
 if TYPE_CHECKING:
     from ludochain.analysis.choice_table import ChoiceTable
@@ -51,6 +52,16 @@ class Analysis(Subject):
                 self.findings.defer(quantity.table, quantity.name, partial(quantity.solved, self))
             else:
                 self.findings.add(quantity.table, *quantity.solved(self))
+        if self.listed and self.findings.detailed:
+            if self.model.describe:
+                self.findings.defer("state_texts", "text", partial(state_texts, self))
+            if (solution := self.model.solution) and solution.model and solution.model.offers:
+                self.findings.defer("moves", "data", self._moves)
+
+    def _moves(self) -> list[Block]:
+        from ludochain.analysis.move_table import move_table  # It needs numba.
+
+        return move_table(self.model, self.choice_table)
 
     # Which quantities apply
 

@@ -18,7 +18,7 @@ from typing import Any
 from ludochain.games.python.holders import Names, Snapshot, contents_of, holds_data, put
 from ludochain.games.python.reach import CACHED, Reach, codes_in, is_users
 from ludochain.games.python.rewriting import hooks, rewritten
-from ludochain.games.python.script import Code, Script, is_policy
+from ludochain.games.python.script import Code, Script, is_own_function, is_policy
 from ludochain.model.rules import Choice, Line
 from ludochain.model.sets import ORDERED, ordered_members, with_ordered_sets
 
@@ -62,6 +62,8 @@ class Defined(Code):
     def __init__(self, names: dict[str, Any]) -> None:
         # It keeps no other name, which might be that of the program's last results.
         self.names = {k: v for k, v in names.items() if k in ("start", "step") or is_policy(k, v)}
+        if is_own_function(names.get("show")):
+            self.names["show"] = names["show"]
         self.reach = Reach(self.names.values())
         self.functions = list(filter(is_users, self.reach.of_type(FunctionType)))
         self.file = "the module"

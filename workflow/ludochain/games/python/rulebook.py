@@ -1,9 +1,9 @@
 """A user's `start` and `step` as `Rules`, with all that they give checked."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, cached_property, partial
 from itertools import islice
 from numbers import Integral, Real
 from types import GeneratorType
@@ -14,6 +14,7 @@ from ludochain.errors import InputError
 from ludochain.games.python.choices import Chooser, Place
 from ludochain.games.python.holders import Snapshot
 from ludochain.games.python.script import Mistake, Script, Where, first_line
+from ludochain.games.python.showing import StateTexts
 from ludochain.games.python.snapshots import Snapshots, restored
 from ludochain.games.python.source import UserSource
 from ludochain.games.python.spec import PythonGame
@@ -27,8 +28,10 @@ from ludochain.games.python.values import (
     is_residue,
     is_rounded,
 )
+from ludochain.model.descriptions import Describe
 from ludochain.model.endings import Ending, Win
 from ludochain.model.names import exact_name_of, name_of, renamed, shown
+from ludochain.model.parts import fields_of
 from ludochain.model.rules import (
     Again,
     Call,
@@ -42,7 +45,7 @@ from ludochain.model.rules import (
 from ludochain.model.sets import with_ordered_sets
 
 if TYPE_CHECKING:
-    from ludochain.arrays import Array
+    from ludochain.arrays import Array, Flags
 
 MOST_OUTCOMES = 1_000_000  # from one state
 MOST_EVENTS = 100  # different names
@@ -160,6 +163,22 @@ class Rulebook(Rules[Hashable]):
 
     def exact_name(self, state: Hashable) -> str:
         return exact_name_of(bare(state))
+
+    @cached_property
+    def _texts(self) -> StateTexts:
+        return StateTexts(self.game, self.script, lambda: bare(self.start()))
+
+    def show(self, state: Hashable) -> str:
+        [text] = self._texts.texts([bare(state)])
+        if self._texts.note:
+            self.cautioned.setdefault("show", self._texts.note)
+        return text
+
+    def describer(self, states: Callable[[], Sequence[Any]], playing: "Flags") -> Describe | None:
+        has_show = self.script.show or self.script.has_other_show
+        if not (has_show or self.chooser or fields_of(type(bare(self.start())))):
+            return None
+        return cache(lambda: self._texts.descriptions([*map(bare, states())], playing))
 
     def packed(self, states: Sequence[Hashable]) -> "Array":
         found = renamed([*map(self.name, states)], lambda place: self.exact_name(states[place]))

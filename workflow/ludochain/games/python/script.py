@@ -14,6 +14,7 @@ from typing import Any
 
 from ludochain.errors import InputError
 from ludochain.games.python.parameters import can_be_written
+from ludochain.games.python.reach import is_users
 from ludochain.games.python.rewriting import generators_in, hooks, rewritten
 from ludochain.games.python.untracked import MODULE_PREFIX, loading
 from ludochain.model.names import shown
@@ -117,11 +118,16 @@ class Script:
             for name, each in names.items()
             if code.chooses and is_policy(name, each) and each not in self.asks
         }
+        show = None if "show" in self.policies else names.get("show")
+        #: What gives a state's text, and whether something that cannot has its name.
+        self.show: Callable[..., Any] | None = show if is_own_function(show) else None
+        self.has_other_show = show is not None and not self.show
 
     @property
     def roots(self) -> list[Any]:
         """All that the rules can reach is reached from these."""
-        return [self.start, self.step, *self.policies.values(), *self.modules]
+        functions = self.start, self.step, self.show, *self.policies.values()
+        return [*filter(None, functions), *self.modules]
 
     def _function(self, names: dict[str, Any], name: str) -> Callable[..., Any]:
         found: Callable[..., Any] | None = names.get(name)
@@ -203,6 +209,11 @@ def _names_choice(*sources: str) -> bool:
                 spellings.add((each.asname or "Choice") if ours else f"{name}.Choice")
     used = (node for node in nodes if isinstance(node, ast.Name | ast.Attribute))
     return any(ast.unparse(node) in spellings for node in used)
+
+
+def is_own_function(value: Any) -> bool:
+    """Whether it is a function that the user wrote, and not a library's."""
+    return callable(value) and inspect.isfunction(own := inspect.unwrap(value)) and is_users(own)
 
 
 def is_policy(name: str, value: object) -> bool:

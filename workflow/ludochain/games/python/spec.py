@@ -1,6 +1,5 @@
 """The keys of `kind: python`."""
 
-import json
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
@@ -23,6 +22,7 @@ from ludochain.errors import InputError
 from ludochain.games.choosing import Choosing, Policies
 from ludochain.games.discounting import Discounting
 from ludochain.games.python.defined import Defined, keys_of
+from ludochain.games.python.explanation import in_the_authors_words, parameters_in_words
 from ludochain.games.python.files import Unread, data_of
 from ludochain.games.python.imports import libraries, neighbours
 from ludochain.games.python.loaded import Loaded, load_rules, running
@@ -30,7 +30,8 @@ from ludochain.games.python.parameters import converted, is_like, plain
 from ludochain.games.python.script import Code, written
 from ludochain.games.teams import explain_teams, is_one_seating, read_teams, teams_of
 
-UNNAMED = "rules.py"
+#: What messages call rules that are given under the key `source`.
+UNNAMED = "source"
 ENGINES = "auto", "compiled", "python"
 STATES_WITH_CHOICES = 1_000_000
 #: The only keys whose names no parameter may have.
@@ -45,7 +46,10 @@ class PythonGame(Choosing, Discounting):
     model_config = ConfigDict(extra="allow")
 
     kind: Annotated[Literal["python"], AnyCase] = "python"
-    file: Text = Field(UNNAMED, description="The Python file, relative to the game file.")
+    file: Text = Field(
+        UNNAMED,
+        description="The Python file, relative to the game file. Not needed with `source`.",
+    )
     source: str = Field("", description="The Python itself, in place of a file.")
     imports: dict[str, str] = Field(
         {}, description="Filled in: the text of each file beside the rules that they import."
@@ -264,16 +268,18 @@ class PythonGame(Choosing, Discounting):
         return self.model_copy(update={"max_states": limit})
 
     def explain(self) -> list[str]:
-        files = " and ".join([self.file, *(f"{name}.py" for name in self.imports)])
-        lines = [f"The rules are the Python {'given' if self._defined else f'in {files}'}."]
+        own = "the game file" if self.file == UNNAMED else self.file
+        files = " and ".join([own, *(f"{name}.py" for name in self.imports)])
+        lines = in_the_authors_words(self.source, self.parameters)
+        lines.append(f"The rules are the Python {'given' if self._defined else f'in {files}'}.")
         if self.data_files:
             lines.append(f"They read {', '.join(self.data_files)}.")
         if self.players > 1:
             lines.append(f"Turns go round a table of {self.players} players.")
             lines += explain_teams(self.seating)
-        values = [f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in self.parameters.items()]
-        if values:
-            lines.append(f"Parameters: {', '.join(values)}.")
+            if self.chooses:
+                lines.append("Every player sees the whole state: nothing is hidden from anyone.")
+        lines += parameters_in_words(self.parameters)
         return lines + self.explain_choices() + self.explain_discount()
 
 

@@ -1,0 +1,65 @@
+"""A model's states as a person reads them. Tables go by their names instead (see `names.py`)."""
+
+import json
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple, Self, TypeAlias
+
+import numpy as np
+
+from ludochain.arrays import Array, Flags, Ints
+from ludochain.model.parts import Part, Pattern, taken_apart
+
+#: A game without choices keeps to its states' names if it has more than this.
+MOST_DESCRIBED = 200_000
+
+
+class Descriptions(NamedTuple):
+    #: For each state, of one line or several.
+    texts: list[str]
+    #: Only a game with choices has these. A terminal state has the code -1 in each.
+    parts: list[Part]
+    #: What went wrong with the rules' own `show`, if anything did.
+    note: str = ""
+
+    def of_copies(self, originals: Ints) -> "Descriptions":
+        """The descriptions of states that copy these."""
+        texts = [self.texts[state] for state in originals.tolist()]
+        parts = [part._replace(codes=part.codes[originals]) for part in self.parts]
+        return self._replace(texts=texts, parts=parts)
+
+    def as_arrays(self) -> dict[str, Array]:
+        words = self.texts, [(part.path, part.values) for part in self.parts], self.note
+        return {
+            "words": np.frombuffer(json.dumps(words).encode(), np.uint8),
+            "codes": np.array([part.codes for part in self.parts], np.int32),
+        }
+
+    @classmethod
+    def from_arrays(cls, words: Array, codes: Array) -> Self:
+        texts, parts, note = json.loads(words.tobytes())
+        rows = zip(parts, codes, strict=True)
+        return cls(texts, [Part(tuple(path), values, row) for (path, values), row in rows], note)
+
+
+#: Describing takes longer than listing, so it waits until it is needed.
+Describe: TypeAlias = Callable[[], Descriptions]
+
+
+def parts_of_playing(
+    states: Sequence[Hashable], playing: Flags, whole: str, places: Pattern = ""
+) -> list[Part]:
+    """The parts of the states in which the game goes on, with a code for every state."""
+    at = np.flatnonzero(playing)
+    parts = []
+    for part in taken_apart([states[state] for state in at.tolist()], whole, places):
+        codes = np.full(len(states), -1, np.int32)
+        codes[at] = part.codes
+        parts.append(part._replace(codes=codes))
+    return parts
+
+
+def first_lines_suffice(texts: Sequence[str]) -> bool:
+    """Whether the first lines of these texts tell apart all that the whole texts do."""
+    if not any("\n" in text for text in texts):
+        return True
+    return len({text.partition("\n")[0] for text in texts}) == len(set(texts))

@@ -1,0 +1,28 @@
+"""Labels of one line for states, in which no two states read the same."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ludochain.model.descriptions import first_lines_suffice
+
+#: It ends the name of a state's copy, in a game whose seats play differently.
+FOR_SEAT = " for seat "
+
+
+def state_labels(names: Sequence[str], texts: Sequence[str]) -> dict[str, str]:
+    """Each state's label by its name, from its text. Those that would read alike have both."""
+    known = set(names)
+    if first_lines_suffice(texts):
+        lines = [text.partition("\n")[0] for text in texts]
+    else:
+        lines = [text.replace("\n", " / ") for text in texts]
+    labels = []
+    for name, line in zip(names, lines, strict=True):
+        original, _, seat = name.rpartition(FOR_SEAT)
+        copy = f", for seat {seat}" if original in known else ""
+        labels.append(" ".join(line.split()) + copy)
+    counts = Counter(labels)
+    return {
+        name: f"{label} [{name}]" if counts[label] > 1 else label
+        for name, label in zip(names, labels, strict=True)
+    }
