@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_rgb
 
-from ludochain.arrays import Floats, Ints
+from ludochain.arrays import Array, Floats, Ints
 from ludochain.figures.canvas import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY, Plot, split
 from ludochain.figures.figure import NothingToDraw
 from ludochain.figures.marks import (
@@ -220,7 +220,7 @@ def _map(axes: Axes, best: pd.DataFrame, offered: list[str], parts: Parts) -> Pl
                 shades.take(n, across),
                 data[indices[across] == n],
             )
-            for n in _panel_steps(indices[across], weights.to_numpy(np.float64))
+            for n in _panel_steps(indices[across], weights.to_numpy())
         ]
         values = data[keys[across]].nunique()
         caption += f" The panels show {len(slices)} of the {values:,} values of {keys[across]}."
@@ -257,7 +257,7 @@ def _map(axes: Axes, best: pd.DataFrame, offered: list[str], parts: Parts) -> Pl
     return Plot(title, caption, shown, 2.4 + 1.2 * rows)
 
 
-def _panel_steps(places: Ints, weights: Floats) -> list[int]:
+def _panel_steps(places: Ints, weights: Array) -> list[int]:
     """Places along a part, spread through the weights. Any more are spread through the part."""
     used, middles = np.unique(places), (np.arange(MOST_PANELS) + 0.5) / MOST_PANELS
     busiest = np.bincount(places, weights).cumsum().searchsorted(middles * weights.sum())
