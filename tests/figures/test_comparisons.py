@@ -116,7 +116,9 @@ def lottery(tickets):
     ],
 )
 def test_a_swept_value_is_named_and_has_a_best_only_without_opponents(tmp_path, players, title):
-    plot = draw("sweep", swept(tmp_path, written(ONE_CHOICE, players=players), tickets=[2, 5, 9]))
+    experiment = swept(tmp_path, written(ONE_CHOICE, players=players), tickets=[2, 5, 9])
+    assert "chance of winning 90%" in headlines([experiment], experiment.table("checks"))
+    plot = draw("sweep", experiment)
     assert plot.title == title
     assert ("star" in plot.caption) == (players == 1)
 

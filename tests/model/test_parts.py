@@ -30,7 +30,11 @@ Suit = Enum("Suit", ["CLUBS", "HEARTS"])
 
 
 def values_of(states, places=""):
-    return {" ".join(part.path): part.values for part in taken_apart(states, "state", places)}
+    return {
+        " ".join(part.path): part.values
+        for part in taken_apart(states, "state", places)
+        if not part.is_derived
+    }
 
 
 @pytest.mark.parametrize(

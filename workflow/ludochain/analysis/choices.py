@@ -7,7 +7,7 @@ import numpy as np
 from ludochain.analysis.quantity import General, Quantity, Section
 from ludochain.model.objective import LENGTH
 from ludochain.sampling.estimates import Estimate
-from ludochain.tables.schema import MOST_OPTIONS
+from ludochain.tables.schema import CARD_LINES, MOST_OPTIONS
 
 if TYPE_CHECKING:
     from ludochain.analysis.exact.analysis import Analysis
@@ -112,6 +112,14 @@ CHOICES: General = Section(
             "The value that the first seat [loses](good-game.md#options) against best play, if it "
             "may take this option only when it has no other.",
             lambda s: s.options.losses() if _has_listed_choices(s) else None,
+            deferred=True,
+        ),
+        Quantity(
+            "by_card", "loss", "loss by the strategy card", "number",
+            "What the first seat loses by a [card](choices.md#a-strategy-card) of up to "
+            f"{CARD_LINES} lines. The keys are its lines, an example of their terms, and its "
+            "source in Python.",
+            lambda s: s.options.card() if _has_listed_choices(s) else None,
             deferred=True,
         ),
         Quantity(

@@ -51,7 +51,7 @@ class _Moves:
         model = self.model = self.played.model
         playing = ~model.terminal[: len(model.states)]
         self.described = chain.describe() if chain.describe else _by_names(self.played)
-        self.parts = list(self.described.parts)
+        self.parts = [part for part in self.described.parts if not part.is_derived]
         if contest := self.played.contest:
             seats = [str(seat + 1) for seat in range(model.seats)]
             codes = np.where(playing, contest.seat[: len(playing)], -1)

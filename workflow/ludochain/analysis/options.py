@@ -1,4 +1,4 @@
-"""The table `by_option`. An *option* is all the choices that have one label, such as "hold"."""
+"""The tables `by_option` and `by_card`. An *option* is all the choices that have one label."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,10 +11,11 @@ from ludochain.analysis.quantity import Exact
 from ludochain.arrays import Array
 from ludochain.errors import PrecisionError
 from ludochain.model.moves import within_moves
+from ludochain.policies.cards.card import CardMaker
 from ludochain.policies.listed import ListedSolution
 from ludochain.policies.restricted import Restrictions
 from ludochain.solve.best.contest import NoBestPlay, chances_of
-from ludochain.tables.schema import MOST_OPTIONS
+from ludochain.tables.schema import CARD_LINES, MOST_OPTIONS
 
 if TYPE_CHECKING:
     from ludochain.analysis.exact.analysis import Analysis
@@ -81,6 +82,23 @@ class Options:
             s.note("options", f"The loss without each option is not solved, because {error}")
             return None
         return self._exact(list(self._losses(s.restrictions)))
+
+    def card(self) -> Exact | None:
+        s, model = self.analysis, self.solution.model
+        if not self.are_few:
+            return None
+        if model.seats * len(model.target) > MOST_WORK:
+            s.note("card", f"A strategy card is made up to {MOST_WORK:,} players × transitions.")
+            return None
+        try:
+            described = s.model.describe() if s.model.describe else None
+            card = CardMaker(s.restrictions, described).card(CARD_LINES)
+        except (NoBestPlay, PrecisionError) as error:
+            s.note("card", f"There is no strategy card, because {error}")
+            return None
+        if not card:
+            return None
+        return Exact([card.loss], rules=[card.rules], note=[card.example], policy=[card.source])
 
     def _losses(self, restrictions: Restrictions) -> Iterator[float]:
         model = self.solution.model

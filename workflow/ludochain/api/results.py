@@ -14,11 +14,13 @@ from ludochain.api.tables import Tables
 from ludochain.config.source import unknown
 from ludochain.errors import InputError
 from ludochain.model.names import exact_name_of
-from ludochain.tables.schema import COLUMNS, LABELS, TABLES
+from ludochain.tables.schema import CARD_LINES, COLUMNS, LABELS, TABLES
 from ludochain.tables.views import Experiment
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from ludochain.api.cards import RuleOfThumb
 
 #: The order in which tables are searched for a quantity. Of those with equally many keys, the ones
 #: that only serve figures come last, so that `win_probability` is the seats'.
@@ -124,6 +126,18 @@ class Results:
             raise InputError(f"these results have no advice. {' '.join(why) or usual}")
         return choices
 
+    def rule_of_thumb(
+        self, lines: int = CARD_LINES, *, experiment: str | None = None, variant: str | None = None
+    ) -> "RuleOfThumb":
+        """A strategy card of at most so many lines, which prints in words.
+
+        Its `source` is a policy to append to the rules, and its `loss` what the first seat loses by
+        it against the best response. `experiment` and `variant` pick among a study's games.
+        """
+        from ludochain.api.cards import rule_of_thumb
+
+        return rule_of_thumb(self._tables, self._experiment(experiment), variant, lines)
+
     def _has_state_named(self, name: str) -> bool:
         listings = ("by_transient_state", "visits"), ("by_state", "absorption")
         return any((self._tables.rows(*each)["name"] == name).any() for each in listings)
@@ -137,7 +151,7 @@ class Results:
         return self._tables.experiment(name or names[0])
 
     def __dir__(self) -> list[str]:
-        return [*COLUMNS, "advise", "figures", "plot"]
+        return [*COLUMNS, "advise", "figures", "plot", "rule_of_thumb"]
 
     def _ipython_key_completions_(self) -> list[str]:
         return self._tables.quantities(BY_FEWEST_KEYS)

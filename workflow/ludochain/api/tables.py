@@ -54,6 +54,10 @@ class Tables(ABC):
     def notes_so_far(self) -> pd.DataFrame:
         return self.rows("notes")
 
+    def held_solution(self) -> Solution | None:
+        """The game's solution, if these tables have it at hand, with its model if it has one."""
+        return None
+
     def experiment(self, name: str) -> Experiment:
         """One experiment's tables, in the form that figures read."""
         return Experiment(
@@ -94,6 +98,9 @@ class Found(Tables):
     def _read(self, table: str, quantity: str | None) -> pd.DataFrame:
         with explaining_memory_errors():
             return self._frame(table, self.findings.blocks(table, quantity))
+
+    def held_solution(self) -> Solution | None:
+        return self.solution
 
     def _frame(self, table: str, blocks: list[dict[str, Any]]) -> pd.DataFrame:
         return conformed(table, frame_of(table, [self.labels | each for each in blocks]))
@@ -145,6 +152,9 @@ class ValueFirst(Tables):
 
     def notes_so_far(self) -> pd.DataFrame:
         return self._rest.notes_so_far()
+
+    def held_solution(self) -> Solution | None:
+        return self._rest.solution
 
     def _game(self, rules: dict[str, Any]) -> Game:
         return self._early.game

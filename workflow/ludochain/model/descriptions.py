@@ -1,7 +1,7 @@
 """A model's states as a person reads them. Tables go by their names instead (see `names.py`)."""
 
 import json
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -20,6 +20,8 @@ class Descriptions(NamedTuple):
     parts: list[Part]
     #: What went wrong with the rules' own `show`, if anything did.
     note: str = ""
+    #: The rules' parameters as Python writes them. A call's name leaves out an equal argument.
+    parameters: Mapping[str, str] = {}
 
     def of_copies(self, originals: Ints) -> "Descriptions":
         """The descriptions of states that copy these."""
@@ -28,7 +30,8 @@ class Descriptions(NamedTuple):
         return self._replace(texts=texts, parts=parts)
 
     def as_arrays(self) -> dict[str, Array]:
-        words = self.texts, [(part.path, part.values) for part in self.parts], self.note
+        parts = [(part.path, part.values, part.steps, part.literals) for part in self.parts]
+        words = self.texts, parts, self.note, self.parameters
         return {
             "words": np.frombuffer(json.dumps(words).encode(), np.uint8),
             "codes": np.array([part.codes for part in self.parts], np.int32),
@@ -36,9 +39,12 @@ class Descriptions(NamedTuple):
 
     @classmethod
     def from_arrays(cls, words: Array, codes: Array) -> Self:
-        texts, parts, note = json.loads(words.tobytes())
-        rows = zip(parts, codes, strict=True)
-        return cls(texts, [Part(tuple(path), values, row) for (path, values), row in rows], note)
+        texts, parts, note, parameters = json.loads(words.tobytes())
+        parts = [
+            Part(tuple(path), values, row, steps, literals)
+            for (path, values, steps, literals), row in zip(parts, codes, strict=True)
+        ]
+        return cls(texts, parts, note, parameters)
 
 
 #: Describing takes longer than listing, so it waits until it is needed.

@@ -80,7 +80,22 @@ class Playable:
     in_percent: bool
 
 
-Block = Answers | Heading | Paragraph | Table | Figure | Widget | Playable
+@dataclass(frozen=True)
+class Card:
+    """A strategy card, which can be printed by itself."""
+
+    title: str
+    instruction: str
+    lines: Sequence[str]
+    #: A sentence, and then the lines of a position. Empty if there is none.
+    example: str
+    #: What is lost by it.
+    verdict: str
+    #: As a policy in Python, if it can be one.
+    source: str
+
+
+Block = Answers | Heading | Paragraph | Table | Figure | Widget | Playable | Card
 
 
 def paragraph(sentences: Iterable[str]) -> Iterator[Paragraph]:

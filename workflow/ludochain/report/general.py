@@ -6,7 +6,7 @@ To add one, write a function of a `Variant` and list it here.
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
-from ludochain.report import canonical, chain, choices, options, play, scores
+from ludochain.report import canonical, card, chain, choices, options, play, scores
 from ludochain.report.blocks import Answers, Block, Heading
 from ludochain.report.playable import playable
 from ludochain.tables.views import Experiment, Variant
@@ -31,6 +31,7 @@ LENGTH = Heading("How long a game lasts")
 ENDINGS = Heading("How a game ends")
 SEATS = Heading("The seats")
 ADVICE = Heading("How to play")
+CARD = Heading("A strategy card")
 PLAYABLE = Heading("Look up a position, or play")
 POLICIES = Heading("Policy against policy")
 OPTIONS = Heading("What each option is worth")
@@ -51,6 +52,7 @@ OPENING: Topics = {
     ENDINGS: play.ways_to_end,
     SEATS: play.seats,
     ADVICE: choices.advice,
+    CARD: card.blocks,
     PLAYABLE: playable,
     POLICIES: choices.policies,
     OPTIONS: options.options,

@@ -61,11 +61,13 @@ def _shown(experiment: Experiment, measure: Measure) -> dict[str, Variant]:
 def _numbers(variant: Variant, measure: Measure, in_full: bool) -> Iterator[str]:
     """The compared value, and with `in_full` the other headline quantities too."""
     experiment, own = variant.experiment, Value(*measure.values.loc[variant.name])
-    values = [(measure.name, own, measure.unit)] if experiment.compare else []
+    # Only the measure says what a swept value is the value of.
+    by_measure = experiment.compare or (variant.point and measure.quantity == "value")
+    values = [(measure.name, own, measure.unit)] if by_measure else []
     for rank, quantity in enumerate(variant.headline):
         value = variant.value(quantity)
         absent = rank and not value.best and experiment.omits_zero(quantity)
-        if not (absent or (experiment.compare and quantity == measure.quantity)):
+        if not (absent or (by_measure and quantity == measure.quantity)):
             values.append((experiment.declared[quantity].label, value, variant.unit_of(quantity)))
     values = [each for each in values if not math.isnan(each[1].best)]
     for rank, (label, value, unit) in enumerate(values if in_full else values[:1]):

@@ -22,8 +22,11 @@ from ludochain.tables.wording import (
 
 QUESTION = "Is every option worth taking?"
 MOST_VARIANTS_NAMED = 4
-#: What is said of an option in a sweep.
-VERDICTS = {Flaw.CROWDS_OUT: "crowds out the rest", Flaw.NEVER_WORTH: "is never worth taking"}
+#: What is said of one option in a sweep, and of several.
+VERDICTS = {
+    Flaw.CROWDS_OUT: ("crowds out the rest", "crowd out the rest"),
+    Flaw.NEVER_WORTH: ("is never worth taking", "are never worth taking"),
+}
 
 
 def answer(variant: Variant) -> Iterator[str]:
@@ -103,13 +106,16 @@ def across_variants(experiment: Experiment) -> Iterator[str]:
         for variant, rows in options_by_variant(experiment).items()
         if len(rows) > 1 and rows["loss_without"].notna().all()
     }
-    flawed: dict[tuple[str, str], list[Variant]] = {}
-    for flaw, verdict in VERDICTS.items():
+    for flaw, (of_one, of_several) in VERDICTS.items():
+        flawed: dict[str, list[Variant]] = {}
         for variant, rows in judged.items():
             for option in having(rows, flaw):
-                flawed.setdefault((option, verdict), []).append(variant)
-    for (option, verdict), variants in flawed.items():
-        yield f"“{option}” {verdict} {_where(variants, experiment)}."
+                flawed.setdefault(option, []).append(variant)
+        alike: dict[str, list[str]] = {}
+        for option, variants in flawed.items():
+            alike.setdefault(_where(variants, experiment), []).append(option)
+        for where, names in alike.items():
+            yield f"{listed(quoted(names))} {of_several if names[1:] else of_one} {where}."
     if sound := [variant for variant, rows in judged.items() if rows["flaw"].isna().all()]:
         yield f"Every option earns its place {_where(sound, experiment)}."
 

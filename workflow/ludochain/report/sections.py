@@ -12,7 +12,16 @@ from PIL import Image
 from ludochain.figures import catalogue
 from ludochain.figures.figure import Figure
 from ludochain.report import chain, general
-from ludochain.report.blocks import Answers, Block, Heading, Paragraph, Playable, Table, Widget
+from ludochain.report.blocks import (
+    Answers,
+    Block,
+    Card,
+    Heading,
+    Paragraph,
+    Playable,
+    Table,
+    Widget,
+)
 from ludochain.report.comparison import findings, variants_table
 from ludochain.tables.views import Experiment, Variant
 from ludochain.tables.wording import capitalised, counted, listed
@@ -63,7 +72,7 @@ class Picture:
             return image.size
 
 
-Shown = Answers | Paragraph | Table | Picture | Playable
+Shown = Answers | Paragraph | Table | Picture | Playable | Card
 
 
 @dataclass

@@ -21,6 +21,8 @@ QUANTILES = {
 
 #: `by_option` is filled for a game whose choices have up to so many different labels.
 MOST_OPTIONS = 20
+#: The most lines on the strategy card of `by_card`.
+CARD_LINES = 8
 
 LABELS = {"experiment": str, "variant": str}
 VALUES = {"quantity": str, "exact": float, "estimate": float, "stderr": float}
@@ -55,6 +57,7 @@ TABLES = {
         {"state": int, "name": str, "call": str, "choice": str}, fractions=True, swept=False
     ),
     "by_option": TableSchema({"choice": str}),
+    "by_card": TableSchema({"rules": str, "note": str, "policy": str}, swept=False),
     "by_player": TableSchema({"seat": int, "policy": str}),
     "by_matchup": TableSchema({"seat": int, "policy": str, "against": str}, swept=False),
     "by_score": TableSchema({"event": str}),

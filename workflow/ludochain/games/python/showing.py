@@ -41,9 +41,9 @@ class StateTexts:
         if not self.game.chooses:
             return Descriptions(texts, [], self.note)
         whole = next(iter(inspect.signature(self.script.step).parameters))
-        return Descriptions(
-            texts, parts_of_playing(states, playing, whole, self._places()), self.note
-        )
+        parts = parts_of_playing(states, playing, whole, self._places())
+        parameters = {name: written(value) for name, value in self.game.arguments().items()}
+        return Descriptions(texts, parts, self.note, parameters)
 
     def texts(self, states: Sequence[Hashable]) -> list[str]:
         if show := self._show:

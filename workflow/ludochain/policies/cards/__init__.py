@@ -1,0 +1,1 @@
+"""A strategy card: a few rules of thumb that come near to the best play."""
