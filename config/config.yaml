@@ -78,12 +78,20 @@ experiments:
     figures: [game-length, players-left, first-winner, dealt-hand, switches]
 
   - name: pig
+    title: To 50 points, with the best play
     game: pig
     variants:
-      best-play: {title: Pig to 20, goal: 20, total: 10}
-      alone: {title: Pig to 20, goal: 20, players: 1, policy: hold_at}
+      best-play: {goal: 50}
     simulate: {seeds: 1, games: 100000}
-    figures: [match-ups, length]
+    figures: [policy, match-ups, length]
+
+  - name: pig-alone
+    title: One player, to 20 points
+    game: pig
+    variants:
+      alone: {goal: 20, players: 1, policy: hold_at, objective: {minimise: length}}
+    simulate: {seeds: 1, games: 100000}
+    figures: []
 
   - name: shut-the-box
     game: shut-the-box

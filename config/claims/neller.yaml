@@ -1,7 +1,7 @@
 article: Neller, on one turn of Pig
 source: >-
   Todd Neller's table of the outcomes of a turn that holds at 20. We have the figure at second hand.
-experiment: pig
+experiment: pig-alone
 claims:
   - claim: Chance that a turn which holds at 20 scores nothing
     variant: alone

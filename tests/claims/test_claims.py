@@ -27,6 +27,9 @@ def judge(tmp_path_factory):
         "by_turn": pd.DataFrame(
             {"variant": "a", "quantity": "p", "turn": [1, 2, 3], "exact": [0.2, 0.5, 0.3]}
         ),
+        "by_square": pd.DataFrame(
+            {"square": [0, 1, 2], "name": ["Go", "1", "Jail"], "exact": [0.2, 0.5, 0.3]}
+        ).assign(variant="a", quantity="p"),
     }
     write_frames(folder, {name: frame.assign(experiment="e") for name, frame in frames.items()})
 
@@ -82,6 +85,21 @@ def test_the_verdict_follows_from_the_tolerance(judge, result, published, keys, 
 def test_formulas_carry_values_and_errors(judge, result, value, stderr):
     row = judge(result, "0")
     assert (row.recomputed, row.stderr) == pytest.approx((value, stderr), nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("published", "note"),
+    [
+        ({0: "0.2", 1: "0.50"}, "All 2 values hold. Shown is square 1, which agrees least."),
+        ({0: "0.2", 2: "0.4"}, "Of 2 values, 1 does not hold: that for square 2 (Jail), which is"),
+        (
+            {0: "0.1", 1: "0.5", 2: "0.9"},
+            "Of 3 values, 2 do not hold: those for square 2 (Jail) and square 0 (Go). Shown is",
+        ),
+    ],
+)
+def test_a_claim_with_several_values_counts_and_names_those_that_fail(judge, published, note):
+    assert judge("by_square.p", published).note.startswith(note)
 
 
 def test_a_note_takes_its_numbers_from_the_tables(judge):

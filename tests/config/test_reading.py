@@ -168,6 +168,21 @@ def test_a_fault_is_named_with_its_file(saved, text, words):
     assert words in said
 
 
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("chain.CSV", '"kind: chain" and "matrix: chain.CSV"'),
+        ("board.xlsx", '"kind: race" and "jumps: board.xlsx"'),
+        ("dice.py", '"kind: python" and "file: dice.py"'),
+        ("die.drn.gz", '"kind: model" and "file: die.drn.gz"'),
+    ],
+)
+def test_data_in_place_of_a_game_gets_the_lines_that_would_read_it(saved, name, lines):
+    assert lines in refusal(saved(",a,b\na,1,0\nb,0,1\n", name))
+    with pytest.raises(InputError, match=lines):
+        read_study(name)
+
+
 def test_all_faults_come_at_once(saved):
     text = "squares: 30\nplayer: 2\ndice: six\nladders: {3: 31, 9: 2}\nmiss_turns: {4: -1}"
     assert len(refusal(saved(text)).splitlines()) == 5

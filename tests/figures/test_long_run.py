@@ -31,7 +31,7 @@ CASES = {
     "the loop": ("monopoly-loop", None, 2, "Square 10 gets the most rolls: 5%"),
     "the queue": ("bank-queue", None, 2, "50.2% of the time"),
     "a queue at rest": (AT_REST, None, 1, "100%"),
-    "a chain that may stick": ({"kind": "chain", "matrix": STUCK}, None, 1, "25% of games finish"),
+    "a chain that may stick": ({"kind": "chain", "matrix": STUCK}, None, 1, "25% of runs finish"),
     "one state": ({"kind": "chain", "matrix": [[1]]}, None, 1, "100% of the time"),
     "many states": ({"kind": "chain", "matrix": RING}, None, 0, "2% of the time"),
 }
@@ -55,6 +55,13 @@ def test_every_figure_is_drawn_or_says_why_not(tmp_path, case):
             assert {len(row) for row in block.rows} == {len(block.header)}
 
 
+def test_the_curves_over_time_show_jail_and_are_not_flattened_by_the_start(tmp_path):
+    drawing = draw("distribution-over-time", experiment_of(tmp_path, "monopoly"))
+    assert "In Jail" in set(drawing.data["name"])
+    # No roll from Go is likelier than a seven.
+    assert drawing.figure.axes[0].get_ylim()[1] < 1.1 / 6
+
+
 def test_the_summary_of_a_loop_leaves_out_the_jail_that_it_lacks(tmp_path):
     rows = next(summary(experiment_of(tmp_path, "monopoly-loop").first)).rows
     assert ("Number of rolls in a turn", "1.2") in rows  # One roll in six is a double.
@@ -65,7 +72,7 @@ def test_the_summary_of_a_loop_leaves_out_the_jail_that_it_lacks(tmp_path):
 
 @pytest.mark.parametrize(
     ("matrix", "effort"),
-    [([[0.5, 0.5], [0.5, 0.5]], "100,000 steps on"), ([[0.5, 0.5], [0, 1]], "300 games on")],
+    [([[0.5, 0.5], [0.5, 0.5]], "100,000 steps on"), ([[0.5, 0.5], [0, 1]], "300 runs on")],
 )
 def test_a_chains_section_names_only_the_simulation_that_was_done(tmp_path, matrix, effort):
     game = {"kind": "chain", "matrix": matrix}

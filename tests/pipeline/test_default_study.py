@@ -23,7 +23,7 @@ REFUTED = {
     "There are enough tiles when 8 players take 13 each": 0,
 }
 #: No claim is about these. If one were, it would be "not computed".
-UNCLAIMED_EXPERIMENTS = "bumping", "goose"
+UNCLAIMED_EXPERIMENTS = "bumping", "goose", "pig"
 UNCLAIMED_VARIANTS = {
     "house-rules": ["overshoot-wins", "bounce", "six-rolls-again", "loaded-die", "two-dice"],
     "monopoly": ["real-decks"],
@@ -74,6 +74,8 @@ def test_every_figure_is_drawn_with_its_data(results):
         == read_results(results).variants.experiment.nunique()
     )
     for path in captions:
+        if path.match("chutes-and-ladders/outcomes.json"):
+            continue  # A lone token has one way to end.
         assert json.loads(path.read_bytes())["drawn"], path
         assert len(path.with_suffix(".csv").read_bytes().splitlines()) > 1, path
         assert path.with_suffix(".pdf").read_bytes().startswith(b"%PDF")

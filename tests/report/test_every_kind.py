@@ -38,9 +38,8 @@ SAME_GAME = {
 # By hand: it takes 2 turns, or 3 after two rolls of 1.
 TITLES = {
     "length": "2.25",
-    "length-cumulative": "90% of games end within 3",
-    "outcomes": "The only ending is “3”",
-    "visits": "is 0: 1 time a game",
+    "length-cumulative": "end within 3",
+    "visits": "is 0: 1 time a ",
     "turns-to-finish": "2.25",
     "entropy": "is least certain after",
     "transition-matrix": "1.5 of the 4 states",
@@ -100,7 +99,7 @@ def test_a_kind_with_no_figure_or_report_of_its_own_gets_a_full_section(tmp_path
     monkeypatch.setitem(KINDS, "sixes", Kind(Sixes, f"{__name__}:SixesComputation"))
     experiment = experiment_of(tmp_path, {"kind": "sixes"}, seeds=1, games=200)
     found = titles(experiment)
-    more = {"seats", "events", "totals", "transition-graph", "win-chances", "favourite"}
+    more = {"outcomes", "seats", "events", "totals", "transition-graph", "win-chances", "favourite"}
     assert found.keys() == TITLES.keys() | more
     assert "the first wins 54.5% of games" in found["seats"]  # 6 in 11
     section = section_of(experiment, {"title": None, "folder": "", "figures": {}}, tmp_path, [])
@@ -113,7 +112,7 @@ def test_a_kind_with_no_figure_or_report_of_its_own_gets_a_full_section(tmp_path
 @pytest.mark.parametrize(
     ("teams", "parts"),
     [
-        (1, {"outcomes": "“Win”", "match-ups": "with the best play"}),
+        (1, {"match-ups": "with the best play"}),
         ([[1, 2], [3]], {"outcomes": "Seat", "seats": "Of the 2 teams", "match-ups": "team's"}),
     ],
 )

@@ -61,7 +61,8 @@ def test_the_classic_report_gives_the_known_answers_and_places_every_figure(clas
     for known in "from 22 to 50", "from 11 to 106", "1 in 661.8", "79 to 81 would make it 41.95":
         assert known in text
     placed = [block.figure if isinstance(block, Widget) else block for block in blocks]
-    assert {block.name for block in placed if isinstance(block, Figure)} == FIGURES
+    # A lone token has one way to end.
+    assert {block.name for block in placed if isinstance(block, Figure)} == FIGURES - {"outcomes"}
     rows = [row for block in blocks if isinstance(block, Table) for row in block.rows]
     assert ["Ladder 28 → 84", "0.576", "49.6", "−10.4"] in rows
     assert {("1", "never"), ("38", "1"), ("100", "7")} <= {tuple(row[:2]) for row in rows}
@@ -77,8 +78,8 @@ def test_each_square_lies_beside_the_one_before_it(squares):
 AWKWARD = {
     "one certain roll": (
         {"squares": 1, "dice": "d1"},
-        {"entropy", "added_jumps"},
-        "1 turn on average",
+        {"entropy", "added_jumps", "length", "length_cumulative", "outcomes"},
+        "Every game takes 1 turn",
     ),
     "no game finishes": (
         {"squares": 5, "dice": {2: 1}, "jumps": {1: 3}},
@@ -106,7 +107,7 @@ AWKWARD = {
     ),
     "simulated only": (
         {"squares": 12, "jumps": {3: 9}, "players": 3, "collision": "bump", "max_states": 5},
-        {"visits", "win_chances"},
+        {"visits", "win_chances", "favourite"},
         " ± ",
     ),
 }

@@ -42,7 +42,10 @@ def _most_work(s: "Subject") -> int:
 
 def _note_limit(s: "Subject") -> None:
     most = f"{_most_work(s):,} transitions × players" + " in a sweep" * (not s.findings.detailed)
-    s.note("tension", f"Lead changes and comebacks are solved up to {most}.")
+    s.note(
+        "tension",
+        f"The game is too large to solve for lead changes and comebacks: the limit is {most}.",
+    )
 
 
 class ExactTension:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ludochain.arrays import Floats
-from ludochain.claims.formulas import Apply, Formula, Lookup, parse
+from ludochain.claims.formulas import Apply, Formula, Lookup, lookups, parse
 from ludochain.tables.schema import TABLES
 from ludochain.tables.storage import read_frame
 
@@ -93,6 +93,18 @@ class Tables:
                 return Answer(rows[0], stderr, any(simulated))
         except (TypeError, ValueError) as error:
             raise NotComputed(f"Its parts do not fit together: {error}.") from None
+
+    def names(
+        self, formula: str, experiment: str | None, variant: str | None, key: str
+    ) -> dict[str, str]:
+        """The names of a formula's rows, such as Monopoly's squares, by their `key` as text."""
+        home = experiment or str(self._firsts.index[0])
+        for lookup in lookups(parse(formula)):
+            rows = self.rows(self.with_labels(lookup, home, variant))
+            if key in ("square", "state") and {key, "name"} <= set(rows) and len(rows) > 1:
+                pairs = zip(map(str, rows[key]), rows["name"].fillna(""), strict=True)
+                return {row: name for row, name in pairs if name not in ("", row)}
+        return {}
 
     def with_labels(self, lookup: Lookup, home: str, variant: str | None) -> Lookup:
         """The look-up with an experiment and a variant: its own, or else `home` and `variant`."""

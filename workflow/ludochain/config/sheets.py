@@ -29,6 +29,7 @@ LATER_LABEL = re.compile(r'[\t;|,] *"?(# [^\t;|,"\n]*)')
 EXCEL_ERRORS = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"}
 NO_VALUE = "a formula with no stored value"
 
+SHEET_SUFFIXES = ".csv", ".tsv", ".xlsx", ".xlsm"
 AS_A_MODEL = 'a model checker\'s file. Read it with "kind: model" and "file"'
 NOT_SHEETS = {
     (".drn", ".tra", ".umb"): AS_A_MODEL,

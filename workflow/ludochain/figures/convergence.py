@@ -36,7 +36,7 @@ def convergence(experiment: Experiment, axes: Axes) -> Plot:
         raise NothingToDraw("Every seed gives the same answer.")
     pooled = _pooled(errors, stderr, each)
     # A queue has the option `games` too, but its long run is estimated from steps.
-    samples = "games" if variant.value("games").estimate > 0 else "steps"
+    samples = variant.trials if variant.value("games").estimate > 0 else "steps"
     many = pooled.iloc[-1]
     seen, expected = (difference(Value(many[c]), measure.unit, 2) for c in ("error", "expected"))
     title = (

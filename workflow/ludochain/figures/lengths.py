@@ -18,6 +18,7 @@ from ludochain.figures.marks import (
     tag,
     whole_ticks,
 )
+from ludochain.tables.outcomes import constant_length
 from ludochain.tables.views import Experiment, Variant
 from ludochain.tables.wording import amount, counted, number, percent, share_in_words
 
@@ -36,7 +37,9 @@ def length(experiment: Experiment, axes: Axes) -> Plot:
     lowest = split(axes, 2, share="x", heights=[4, 1])[1] if compared else axes
     middle = bars["turn"] + (width - 1) / 2
     if simulated:
-        _draw_bars(axes, bars, width, "estimate", SKY, counted(games, "simulated games"))
+        _draw_bars(
+            axes, bars, width, "estimate", SKY, counted(games, f"simulated {variant.trials}")
+        )
         seen = bars["estimate"] > 0
         low, high = (bars["estimate"] + sign * 2 * bars["stderr"] for sign in (-1, 1))
         axes.vlines(middle[seen], low[seen], high[seen], color=BLUE, linewidth=0.6)
@@ -61,9 +64,9 @@ def length(experiment: Experiment, axes: Axes) -> Plot:
     if unfinished := _unfinished(variant):
         axes.plot([], [], " ", label=unfinished)
     percent_ticks(axes.yaxis)
-    lowest.set_xlabel(f"Length of the game ({unit})")
+    lowest.set_xlabel(f"Length of the {variant.trial} ({unit})")
     whole_ticks(lowest.xaxis)
-    caption = "The distribution of the game's length."
+    caption = f"The distribution of a {variant.trial}'s length."
     caption += f" Each bar adds up the chances of {width:,} lengths." * (width > 1)
     if simulated:
         caption += " Whiskers on the simulated bars span ± 2 standard errors."
@@ -90,10 +93,11 @@ def length_cumulative(experiment: Experiment, axes: Axes) -> Plot:
     rows = rows.iloc[np.unique(np.linspace(0, len(rows) - 1, 2_000).astype(int))]
     turn, last = rows["turn"], rows.iloc[-1]
     most = variant.value("length_q90")
-    title = f"{percent(last['best'])} of games end within {counted(last['turn'], unit)}"
+    trial, trials = variant.trial, variant.trials
+    title = f"{percent(last['best'])} of {trials} end within {counted(last['turn'], unit)}"
     if math.isfinite(most.best):
-        title = f"90% of games end within {amount(most, unit)}{variant.for_players}"
-    label_axes(axes, f"Length of the game ({unit})", "Games that have ended")
+        title = f"90% of {trials} end within {amount(most, unit)}{variant.for_players}"
+    label_axes(axes, f"Length of the {trial} ({unit})", f"{trials.capitalize()} that have ended")
     if rows["exact"].notna().any():
         axes.step(turn, rows["exact"], where="post", color=INK, linewidth=1.1, label="exact")
         some = rows.iloc[:: max(1, len(rows) // 30)].dropna(subset="estimate")
@@ -114,7 +118,7 @@ def length_cumulative(experiment: Experiment, axes: Axes) -> Plot:
     axes.legend(loc="lower right" if last["best"] > 0.4 else "upper right")
     percent_ticks(axes.yaxis)
     whole_ticks(axes.xaxis)
-    caption = f"The chance that the game is over after so many {unit}."
+    caption = f"The chance that the {trial} is over after so many {unit}."
     caption = f"{caption} {_left_out(variant, last['turn'])}".strip()
     return Plot(title, caption, rows.drop(columns="best"))
 
@@ -122,11 +126,14 @@ def length_cumulative(experiment: Experiment, axes: Axes) -> Plot:
 def _shown(variant: Variant, quantity: str) -> pd.DataFrame:
     """The turns over which nearly all games end."""
     if variant.value("finish_probability").exact == 0:
-        raise NothingToDraw("No game ever finishes.")
+        raise NothingToDraw(f"No {variant.trial} ever finishes.")
+    if constant := constant_length(variant):
+        raise NothingToDraw(f"{constant}.")
     rows = required(variant, "by_turn", quantity, "the distribution of length", "distribution")
     ended = (rows["best"].cumsum() if quantity == "length_pmf" else rows["best"]).to_numpy()
     if not ended.max() > 0:
-        raise NothingToDraw(f"No game ends within the {len(rows) - 1:,} {variant.unit} listed.")
+        listed = f"{len(rows) - 1:,} {variant.unit}"
+        raise NothingToDraw(f"No {variant.trial} ends within the {listed} listed.")
     first, last = np.argmax(ended >= 1e-5 * ended.max()), np.argmax(ended >= SHOWN * ended.max())
     margin = 1 + (last - first) // 20
     return rows.iloc[first - margin if first > max(20, last / 2) else 0 : last + 2]
@@ -152,14 +159,16 @@ def _length_title(variant: Variant) -> str:
     mean, median = variant.value("mean_length"), variant.value("median_length").exact
     half = f"; half end within {number(median)}" if math.isfinite(median) else ""
     if math.isfinite(mean.best):
-        return f"A game lasts {amount(mean, variant.unit)} on average{variant.for_players}{half}"
+        lasts = amount(mean, variant.unit)
+        return f"A {variant.trial} lasts {lasts} on average{variant.for_players}{half}"
     finished = variant.value("mean_length_if_finished")
     if math.isfinite(finished.best):
         share = share_in_words(variant.value("finish_probability"))
         # A simulation cannot tell a game that never ends from one that it cut off.
         capped = variant.notes("cut_off") and math.isnan(variant.value("finish_probability").exact)
         when = " within the cap" if capped else ""
-        return f"{share} of games finish{when}, after {amount(finished, variant.unit)} on average"
+        after = amount(finished, variant.unit)
+        return f"{share} of {variant.trials} finish{when}, after {after} on average"
     return "The chance of each length, as far as it is known"
 
 
@@ -189,17 +198,18 @@ def _draw_residuals(axes: Axes, turn: "pd.Series[float]", bars: pd.DataFrame, ga
 
 def _unfinished(variant: Variant) -> str:
     if (finishes := variant.value("finish_probability").exact) < 1:
-        return f"{percent(1 - finishes)} of games never end"
+        return f"{percent(1 - finishes)} of {variant.trials} never end"
     cut_off = variant.value("cut_off").estimate
-    return f"{percent(cut_off)} of simulated games were cut off" if cut_off > 0 else ""
+    return f"{percent(cut_off)} of simulated {variant.trials} were cut off" if cut_off > 0 else ""
 
 
 def _left_out(variant: Variant, last: float) -> str:
     """Sentences on the games that are longer than `last`, or that the cap cut off."""
     ended = variant.rows("by_turn", "length_cdf").query("turn <= @last")["best"].max()
-    later = (
-        f"{percent(1 - ended, 2)} of games go on past the right edge." if ended < 1 - 1e-9 else ""
-    )
+    later = ""
+    if ended < 1 - 1e-9:
+        later = f"{percent(1 - ended, 2)} of {variant.trials} go on past the right edge."
     if (cut_off := variant.value("games_cut_off").estimate) > 0:
-        later += f" The cap cut off {counted(cut_off, 'simulated games')}, counted as not ended."
+        stopped = counted(cut_off, f"simulated {variant.trials}")
+        later += f" The cap cut off {stopped}, counted as not ended."
     return later.strip()

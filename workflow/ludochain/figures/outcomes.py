@@ -40,10 +40,12 @@ def outcomes(experiment: Experiment, axes: Axes) -> Plot:
     if len(ways := endings(first)):
         panels = {variant: _with_the_rest(endings(variant), "endings") for variant in shown}
         title, caption = _ending_title(first, ways), "The chance of each way to end."
-        return _bars(axes, panels, title, "Share of games", caption, shares=True)
+        if all(rows["label"].tolist() == [ways["label"].iloc[0]] for rows in panels.values()):
+            raise NothingToDraw(f"{title}.")
+        return _bars(axes, panels, title, f"Share of {first.trials}", caption, shares=True)
     if len(states := long_run(first)):
         label, share = _top(states)
-        title = f"The game never ends, and spends most time on {label}: {share_in_words(share)}"
+        title = f"It never ends, and spends most time on {label}: {share_in_words(share)}"
         panels = {variant: _with_the_rest(long_run(variant), "states") for variant in shown}
         caption = "Each state's share in the long run."
         return _bars(axes, panels, title, "Share of moves", caption, shares=True)
@@ -52,15 +54,15 @@ def outcomes(experiment: Experiment, axes: Axes) -> Plot:
 
 def _ending_title(variant: Variant, ways: pd.DataFrame) -> str:
     label, share = _top(ways)
-    size = share_in_words(share)
+    size = f"{share_in_words(share)} of {variant.trials}"
     if len(ways) == 1:
-        return f"The only ending is “{label}”"
+        return f"Every {variant.trial} has the same ending, “{label}”"
     if (tied := int((ways["best"] > share.best - 1e-12).sum())) > 1:
-        title = f"{tied:,} endings are the likeliest, each in {size} of games"
+        title = f"{tied:,} endings are the likeliest, each in {size}"
     elif label.startswith(("Seat ", "Seats ")):
-        title = f"{label} most often, in {size} of games"
+        title = f"{label} most often, in {size}"
     else:
-        title = f"The likeliest ending is “{label}”, in {size} of games"
+        title = f"The likeliest ending is “{label}”, in {size}"
     if (draws := variant.value("draw_probability")).best > 0 and label != "Draw":
         title += f"; {share_in_words(draws)} are drawn"
     return title
@@ -95,8 +97,9 @@ def events(experiment: Experiment, axes: Axes) -> Plot:
     axis = f"Mean total a {per}"
     if (count_shown := len(panels[experiment.first])) < len(counts):
         axis += f" (the {count_shown} largest finite totals of {len(counts):,})"
-    caption = f"Each event's mean total in a {per}, over all players. An event without an amount "
-    return _bars(axes, panels, title, axis, f"{caption}counts as 1.", shares=False)
+    caption = f"Each event's mean total in a {per}{experiment.first.over_players}."
+    caption += " An event without an amount counts as 1."
+    return _bars(axes, panels, title, axis, caption, shares=False)
 
 
 def _top(rows: pd.DataFrame) -> tuple[str, Value]:

@@ -36,13 +36,13 @@ def visits(experiment: Experiment, axes: Axes) -> Plot:
     variant = experiment.first
     rows = _finite(variant, "visits", "the visits to each state")
     who, most = _greatest(variant, rows)
-    title = f"The most visited {who}: {amount(most, 'times', 3)} a game"
+    title = f"The most visited {who}: {amount(most, 'times', 3)} a {variant.trial}"
     owner, noun = variant.presentation.state_words(transient=True)
     caption = (
         f"The mean number of moves that {owner} makes from each {noun} before the end. "
         "The start counts as a visit."
     )
-    return _by_state(axes, variant, rows, title, "Mean visits a game", caption)
+    return _by_state(axes, variant, rows, title, f"Mean visits a {variant.trial}", caption)
 
 
 def turns_to_finish(experiment: Experiment, axes: Axes) -> Plot:
@@ -54,14 +54,14 @@ def turns_to_finish(experiment: Experiment, axes: Axes) -> Plot:
     caption = f"The mean number of {unit} still to come from each {noun}."
     caption += " Every player's turn counts." * (variant.players > 1)
     if endless := len(variant.known("by_transient_state", "turns_to_finish")) - len(rows):
-        caption += f" Left out: {counted(endless, 'states')} from which the game may never end."
+        caption += f" Left out: {counted(endless, 'states')} from which it may never end."
     return _by_state(axes, variant, rows, title, f"Mean {unit} to finish", caption)
 
 
 def _finite(variant: Variant, quantity: str, what: str) -> pd.DataFrame:
     rows = required(variant, "by_transient_state", quantity, what, "transient_states")
     if (rows := rows[rows["best"] < np.inf]).empty:
-        raise NothingToDraw("From every state the game may never end, so no mean is finite.")
+        raise NothingToDraw("From every state it may never end, so no mean is finite.")
     return rows
 
 
@@ -138,14 +138,14 @@ def distribution_over_time(experiment: Experiment, axes: Axes) -> Plot:
         title = (
             f"The chances are within 1% of their long-run {limit} after {counted(settled, unit)}"
         )
-    weight = rows.groupby("state")["best"].agg(["max", "mean"]).sum(axis=1)
-    shown = rows[rows["state"].isin(weight.nlargest(MOST_CURVES).index)]
-    some_only = f" (the {MOST_CURVES} likeliest of {len(weight):,} states)"
-    chance = "Chance" + some_only * (len(weight) > MOST_CURVES)
+    shown, states = _likeliest(rows), rows["state"].nunique()
+    chance = "Chance"
+    if states > MOST_CURVES:
+        chance += f" (the {MOST_CURVES} likeliest of {states:,} states)"
     label_axes(axes, f"{unit.capitalize()} from the start", chance)
     labels = told_apart(variant.labels(shown.groupby("state")["name"].first()), 24)
     for index, (_, curve) in enumerate(shown.groupby("state")):
-        label = f"{noun} {labels[index]}"
+        label = f"{noun} {labels[index]}" if labels[index].isdigit() else labels[index]
         dashes = DASHES[index % len(DASHES)] + "o" * (last <= 40)
         (line,) = axes.plot(curve["turn"], curve["exact"], dashes, ms=2.5, label=label)
         if len(some := curve.iloc[:: max(1, len(curve) // 24)].dropna(subset="estimate")):
@@ -153,14 +153,27 @@ def distribution_over_time(experiment: Experiment, axes: Axes) -> Plot:
             simulated_points(axes, some["turn"], some["estimate"], some["stderr"], **look)
     if 0 < settled <= last:
         axes.axvline(settled, color=GREY, linewidth=0.8, zorder=0)
-    axes.set(xlim=(0, max(1, last)), ylim=(0, 1.02))
+    highest = np.fmax(shown["best"], shown["estimate"] + 2 * shown["stderr"]).max()
+    axes.set(xlim=(0, max(1, last)), ylim=(0, min(1.02, 1.08 * highest)))
     percent_ticks(axes.yaxis)
     whole_ticks(axes.xaxis)
     caption = "Lines give the exact chance of being in each state."
+    if states > MOST_CURVES:
+        caption += f" The states shown have the greatest mean chance over these {unit}."
+    if shown["turn"].min() > 0:
+        caption += " The start is left out, since it would flatten the rest."
     caption += " The upright line marks the settling time." * (0 < settled <= last)
     if np.isfinite(shown["estimate"]).any():
         caption += " Circles are simulated, ± 2 standard errors."
     return Plot(title, caption, shown.drop(columns="best"), 4)
+
+
+def _likeliest(rows: pd.DataFrame) -> pd.DataFrame:
+    """The curves of the states that are likeliest on average, without a start that dwarfs them."""
+    later = rows[rows["turn"] > 0] if rows["turn"].any() else rows
+    chosen = later.groupby("state")["best"].sum().nlargest(MOST_CURVES).index
+    rows, later = (each[each["state"].isin(chosen)] for each in (rows, later))
+    return later if rows["best"].max() > 2 * later["best"].max() else rows
 
 
 def entropy(experiment: Experiment, axes: Axes) -> Plot:

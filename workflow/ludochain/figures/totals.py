@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 
 from ludochain.figures.canvas import INK, Plot, split
 from ludochain.figures.marks import (
-    label_axes,
     percent_ticks,
     required,
     share_stderr,
@@ -40,23 +39,25 @@ def totals(experiment: Experiment, axes: Axes) -> Plot:
         data.append(_draw_overall(overall, variant, every[every["event"] == event], games))
         for panel in seats:
             data += _draw_seats(panel, by_seat[by_seat["event"] == event], games)
-    caption = "The chance of each total in a game"
+    for panel in panels:
+        panel.set_ylabel(f"Share of {variant.trials}")
+    caption = f"The chance of each total in a {variant.trial}"
     caption += ", for all players together and for each seat." if columns > 1 else "."
     if len(listed) > len(events):
         caption += (
             f" These are {len(events)} of {len(listed)} events; the table by_total has them all."
         )
-    caption += f" Up to {percent(TAIL)} of games lie off each edge."
+    caption += f" Up to {percent(TAIL)} of {variant.trials} lie off each edge."
     table = pd.concat(data).reindex(columns=["event", "seat", "total", "last_total", *VALUES])
     return Plot(_title(variant, events[0]), caption, table, 1.5 + 1.6 * len(events))
 
 
 def _title(variant: Variant, event: str) -> str:
     mean = amount(event_value(variant, event, "mean_count"), "")
-    title = f"“{shortened(event, 40)}” totals {mean} a game on average"
+    title = f"“{shortened(event, 40)}” totals {mean} a {variant.trial} on average"
     low, high = (event_value(variant, event, f"total_q{level}") for level in ("025", "975"))
     if math.isfinite(low.best + high.best) and low.best < high.best:
-        title += f", and from {stated(low)} to {stated(high)} in the middle 95% of games"
+        title += f", and from {stated(low)} to {stated(high)} in the middle 95% of {variant.trials}"
     return title
 
 
@@ -97,7 +98,7 @@ def _draw_seats(axes: Axes, rows: pd.DataFrame, games: float) -> list[pd.DataFra
 
 def _label(axes: Axes, x: str, bars: pd.DataFrame, edges: range) -> None:
     pooled = bool((bars["last_total"] > bars["total"]).any())
-    label_axes(axes, x + f", in spans of {edges.step:,}" * pooled, "Share of games")
+    axes.set_xlabel(f"{x}, in spans of {edges.step:,}" if pooled else x)
     axes.set_ylim(bottom=0)
     percent_ticks(axes.yaxis)
     whole_ticks(axes.xaxis)

@@ -53,9 +53,11 @@ def draw_variants(experiment: Experiment, axes: Axes, measure: Measure) -> Plot:
     ranges = ranges.loc[measure.values.index]
     has_ranges = measure.quantity == "mean_length" and np.isfinite(ranges).all(axis=1).any()
     if has_ranges and width_of(axes) > 5:
-        _draw_ranges(split(axes, 1, 2, share="y", widths=[3, 2])[1], ranges, measure)
+        right, trials = split(axes, 1, 2, share="y", widths=[3, 2])[1], experiment.first.trials
+        _draw_ranges(right, ranges, measure)
+        right.set_xlabel(f"Single {trials} ({measure.unit})")
         data = data.join(ranges, on="variant")
-        caption += " Right: the median, the middle half and the middle 95% of single games."
+        caption += f" Right: the median, the middle half and the middle 95% of single {trials}."
     if other:
         apart = other.finite.mask(np.isclose(other.finite, measure.finite))
         label = f"counted in {other.unit}"
@@ -64,7 +66,8 @@ def draw_variants(experiment: Experiment, axes: Axes, measure: Measure) -> Plot:
             title += f"; the fewest {other.unit} are with {shortened(data['variant'][fewest])}"
         data = data.assign(**{other.quantity: other.best.to_numpy()})
         caption += f" A cross gives the {other.name}, where that differs."
-    _draw_rows(axes, measure, first, _best(experiment, "finish_probability")[measure.values.index])
+    finishes = _best(experiment, "finish_probability")[measure.values.index]
+    _draw_rows(axes, measure, first, finishes, experiment.first.trials)
     return Plot(title, measure.caption(caption), data, 1.7 + 0.24 * len(data))
 
 
@@ -100,7 +103,9 @@ def _title(measure: Measure) -> str:
     )
 
 
-def _draw_rows(axes: Axes, measure: Measure, baseline: str, finishes: "pd.Series[float]") -> None:
+def _draw_rows(
+    axes: Axes, measure: Measure, baseline: str, finishes: "pd.Series[float]", trials: str
+) -> None:
     values, finite = measure.values, measure.finite
     row = np.arange(len(values))
     if measure.spans_decades:
@@ -115,7 +120,7 @@ def _draw_rows(axes: Axes, measure: Measure, baseline: str, finishes: "pd.Series
         simulated_points(axes, values["estimate"], row, values["stderr"], across=True)
     for y in np.flatnonzero(finite.isna()).tolist():
         if finishes.iloc[y] < 1:
-            why = f"only {percent(finishes.iloc[y])} of games finish"
+            why = f"only {percent(finishes.iloc[y])} of {trials} finish"
             tag(axes, why, 0.99, y, (-1, 0), xycoords=("axes fraction", "data"), color=GREY)
     column = axes.secondary_yaxis("right")
     # Values that differ must not be printed alike.
@@ -142,7 +147,6 @@ def _draw_ranges(axes: Axes, ranges: pd.DataFrame, measure: Measure) -> None:
     axes.hlines(row, low, high, color=GREY, linewidth=0.9)
     axes.hlines(row, lower, upper, color=SKY, linewidth=7)
     axes.plot(median, row, "|", color=INK, markersize=7, markeredgewidth=1.3)
-    axes.set_xlabel(f"Single games ({measure.unit})")
     if measure.spans_decades:
         axes.set_xscale("log")
         log_ticks(axes.xaxis)

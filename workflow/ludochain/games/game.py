@@ -22,6 +22,10 @@ class Game(Keys):
 
     #: Keys whose entries an override adds to, instead of replacing them all.
     merged_keys: ClassVar[tuple[str, ...]] = ()
+    #: For someone who gives a file of data in place of a game: the suffixes that this kind reads,
+    #: and each key that can name such a file, with what the file then holds.
+    file_suffixes: ClassVar[tuple[str, ...]] = ()
+    file_keys: ClassVar[Mapping[str, str]] = {}
 
     @classmethod
     def tidy(cls, layer: dict[str, Any], source: Source) -> dict[str, Any]:

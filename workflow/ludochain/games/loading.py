@@ -17,6 +17,7 @@ from ludochain.errors import InputError
 from ludochain.games.game import Game
 from ludochain.games.kinds import KINDS
 from ludochain.home import GAMES
+from ludochain.model.formats.compression import uncompressed
 
 #: A bundled name, a path, the keys themselves, or an object that `Game.keys_for` knows.
 GameLike = str | PathLike[str] | Mapping[str, Any] | object
@@ -53,7 +54,24 @@ def locate(name: str | PathLike[str], folder: Path) -> Path:
     path = folder / Path(name).expanduser()
     if not path.suffix and len(Path(name).parts) == 1 and not path.is_file():
         raise ValueError(unknown("game", name, bundled))
+    if ways := _ways_to_name(path):
+        raise ValueError(
+            "this is not a game file, but one that a game file can name. Write a .yaml file beside "
+            f"it, and give that instead. It needs {'; or '.join(ways)}."
+        )
     return path
+
+
+def _ways_to_name(path: Path) -> list[str]:
+    """The lines of a game file that would read this file, if its suffix is one of data."""
+    suffix = uncompressed(path).suffix.lower()
+    ways = [
+        f'"kind: {name}" and "{key}: {path.name}" for {use}'
+        for name, kind in KINDS.items()
+        if suffix in kind.keys.file_suffixes
+        for key, use in kind.keys.file_keys.items()
+    ]
+    return sorted(ways)
 
 
 def default_name(game: GameLike) -> str:

@@ -32,6 +32,8 @@ class Presentation:
 
     #: The function of an `Experiment` that gives the game's section of the report.
     report: ClassVar[str] = "ludochain.report.general:describe"
+    #: What a passage from the start to a finish is called. Its plural adds an s.
+    trial: ClassVar[str] = "game"
 
     def __init__(self, game: Game, declared: Callable[[], Declared]) -> None:
         """`declared` gives the game's quantities, by table and name."""
@@ -62,6 +64,10 @@ class Presentation:
     def glossary(self) -> Mapping[str, str]:
         """The kind's own words for a unit, a swept key, or the `games` that are simulated."""
         return {}
+
+    def meaning_of(self, key: str, value: object) -> str:
+        """A sentence on a swept key's value, if the words of `setting` need one."""
+        return ""
 
     def setting(self, key: str, value: object) -> str:
         """A swept key's value in words that can follow "with", as in "3 players"."""

@@ -49,6 +49,8 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     for_look_up: bool = False
+    #: A matrix keeps its shape on a narrow screen, where another table is stacked.
+    is_matrix: bool = False
 
     @classmethod
     def of(

@@ -28,7 +28,8 @@ def matrices(variant: Variant) -> Iterator[Block]:
             [name, *(cells.get((state, to), absent) for to in columns["state"])]
             for state, name in zip(rows["state"], rows["name"], strict=True)
         ]
-        return Table(caption, ["From \\ to", *columns["name"]], body, len(states) > OPEN_STATES)
+        header = ["From \\ to", *columns["name"]]
+        return Table(caption, header, body, len(states) > OPEN_STATES, is_matrix=True)
 
     if len(transient):
         yield Paragraph(

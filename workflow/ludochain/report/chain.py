@@ -55,6 +55,9 @@ def long_run_answer(variant: Variant) -> Iterator[str]:
 
 
 def settling_answer(variant: Variant) -> Iterator[str]:
+    """Nothing for a game that is sure to end, where it would only restate the length."""
+    if variant.value("finish_probability").best == 1:
+        return
     limit, unit = "the long run", variant.step_unit
     if (period := variant.value("period").exact) > 1:
         limit = "that cycle"
@@ -76,11 +79,13 @@ def states(variant: Variant) -> Iterator[Block]:
     )
     columns = {
         noun.capitalize(): variant.labels(visits["name"]),
-        "Mean visits a game": [stated(value) for value in values_in(visits)],
+        f"Mean visits a {variant.trial}": [stated(value) for value in values_in(visits)],
         f"Mean {variant.turn_unit} to finish": [stated(value) for value in values_in(left)],
         "The mover wins": [share_in_words(value, 4) for value in values_in(wins)],
     }
-    yield Table.of(f"Each {noun} of {owner} before the end{cut}", columns, for_look_up=True)
+    yield Table.of(
+        f"Each {noun} that {owner} visits before the end{cut}", columns, for_look_up=True
+    )
 
 
 def turns(variant: Variant) -> Iterator[Block]:
@@ -109,7 +114,7 @@ def long_run(variant: Variant) -> Iterator[Block]:
     columns |= value_columns(values_in(shares), repeat(PERCENT))
     if not cut:
         columns["As a fraction"] = [_short(fraction) for fraction in shares["fraction"]]
-    yield Table.of(f"Share of time in each {noun}{cut}", columns)
+    yield Table.of(f"The share of time, by {noun}{cut}", columns)
     if variant.value("closed_classes").exact > 1:
         yield _classes(variant)
     yield from _methods(variant)
@@ -168,12 +173,12 @@ def _structure_sentences(variant: Variant) -> Iterator[str]:
     traps, ends = variant.value("traps").exact, variant.value("finish_probability").exact > 0
     if ends and traps > 0:
         yield f"It has {counted(traps, 'traps')}: a trap is a set of states that no move leaves,"
-        yield "and in which the game never ends."
+        yield f"and in which a {variant.trial} never ends."
     elif ends and variant.value("closed_classes").exact == 1:
         yield "The finish is the only state that is never left."
     if (second := variant.value("second_eigenvalue").exact) < 1 - 1e-6:
         owner = variant.presentation.state_words().owner
-        yield f"The second eigenvalue of {owner}'s chain has modulus"
+        yield f"The second eigenvalue of {owner}'s matrix has modulus"
         yield f"{number(second, 6)}; the nearer that is to 1, the longer the start matters."
 
 
@@ -183,7 +188,8 @@ def summary(variant: Variant) -> Iterator[Block]:
     held = dict.fromkeys([*variant.headline, *declared])
     shown = [quantity for quantity in held if _worth_a_row(variant, quantity)]
     units = [variant.unit_of(quantity) for quantity in shown]
-    labels = [titled(declared[q].label, unit) for q, unit in zip(shown, units, strict=True)]
+    names = [declared[quantity].label.replace("game", variant.trial) for quantity in shown]
+    labels = [titled(name, unit) for name, unit in zip(names, units, strict=True)]
     whose = f" of {variant.mention}" * (len(variant.experiment.variants) > 1)
     values = value_columns(map(variant.value, shown), units, digits=9)
     yield Table.of(f"The summary{whose}", {"Quantity": labels} | values)
@@ -192,7 +198,10 @@ def summary(variant: Variant) -> Iterator[Block]:
 
 def _worth_a_row(variant: Variant, quantity: str) -> bool:
     value, finishes = variant.value(quantity).best, variant.value("finish_probability").best
-    if quantity == "mean_length_if_finished" and value == variant.value("mean_length").best:
+    restates = quantity in ("mean_length_if_finished", "mean_turns")
+    if restates and math.isclose(value, variant.value("mean_length").best, rel_tol=1e-12):
+        return False
+    if quantity == "sd_length" and outcomes.constant_length(variant):
         return False
     # In a game that is not meant to end, a closed class is not a trap.
     if quantity == "traps" and not finishes > 0:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -109,7 +110,8 @@ def policies(variant: Variant) -> Iterator[Block]:
         if variant.teams.count > 1:
             caption += f" for {variant.teams.in_words(variant.teams.of_seat[seat - 1])}"
         caption += ". A loss is how far a policy falls short of the best"
-        yield Table.of(caption, {"Policy": policy_labels(variant, table.index)} | columns)
+        names = {"Policy": policy_labels(variant, table.index)}
+        yield replace(Table.of(caption, names | columns), is_matrix=True)
 
 
 def _loss_in_words(loss: float, aim: Aim) -> str:

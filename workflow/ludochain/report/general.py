@@ -20,6 +20,7 @@ QUESTIONS: dict[str, Callable[[Variant], Iterable[str]]] = {
     "How much do choices matter?": choices.answer,
     options.QUESTION: options.answer,
     "What is the score?": scores.answer,
+    "What does it add up to?": scores.rewards_answer,
     "How does it end?": play.ending_answer,
     "How often does it drag?": play.dragging_answer,
     "Where does it spend its time?": chain.long_run_answer,
@@ -43,6 +44,19 @@ LONG_RUN = Heading("The long run")
 CHAIN = Heading("The Markov chain")
 MATRICES = Heading("The canonical form and its matrices")
 SUMMARY = Heading("Exact beside simulated")
+
+#: Questions and headings for a chain or a model, which may be of patients or machines.
+NOT_A_GAME = {
+    "What is best play worth?": "What is the best policy worth?",
+    "How long does a game take?": "How long does it run, from the start to a finish?",
+    "What is the score?": "What is the objective's total?",
+    "How often does it drag?": "How long are the longest runs?",
+    LENGTH.text: "How long a run lasts",
+    ENDINGS.text: "How a run ends",
+    ADVICE.text: "What to choose",
+    TOTALS.text: "How the totals vary",
+    TURNS.text: "Step by step",
+}
 
 Topics = dict[Heading, Callable[[Variant], Iterable[Block]]]
 
@@ -69,7 +83,11 @@ CLOSING: Topics = {
 
 
 def answers(variant: Variant) -> Answers:
-    return Answers.of({question: answer(variant) for question, answer in QUESTIONS.items()})
+    return Answers.of({_worded(asked, variant): say(variant) for asked, say in QUESTIONS.items()})
+
+
+def _worded(text: str, variant: Variant) -> str:
+    return text if variant.trial == "game" else NOT_A_GAME.get(text, text)
 
 
 def describe(experiment: Experiment, own: Iterable[Block] = ()) -> Iterator[Block]:
@@ -84,5 +102,5 @@ def describe(experiment: Experiment, own: Iterable[Block] = ()) -> Iterator[Bloc
 
 def _topics(topics: Topics, variant: Variant) -> Iterator[Block]:
     for heading, blocks in topics.items():
-        yield heading
+        yield Heading(_worded(heading.text, variant))
         yield from blocks(variant)

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ludochain.claims.evaluate import NotComputed, Tables
-from ludochain.claims.models import ANSWERS, Article
+from ludochain.claims.models import ANSWERS, Article, Finding
 from ludochain.claims.verdicts import FAILS, HOLDS, NOT_COMPUTED, UNDECIDED, worded
 from ludochain.report.sections import Chapter
 from ludochain.tables.storage import read_frame
@@ -32,8 +31,8 @@ class Entry:
     #: The games that its claims are about, its own first.
     chapters: list[Chapter]
     rows: list[dict[str, str]]
-    #: The title and text of each finding for which the study has the values.
-    findings: list[tuple[str, str]]
+    #: For each finding that the study has the values of: its game's anchor, its title and its text.
+    findings: list[tuple[str, str, str]]
 
     HEADER = ("Claim", "Published", "Recomputed", "Verdict")
 
@@ -52,10 +51,19 @@ class Entry:
 
     @property
     def tally(self) -> str:
-        counts, total = Counter(row["verdict"] for row in self.rows), len(self.rows)
-        rest = [f"{counts[v]} {v}" for v in (UNDECIDED, NOT_COMPUTED) if counts[v]]
-        holding = "claims hold" if total > 1 else "claim holds"
-        return ", ".join([f"{counts[HOLDS]} of {total} {holding}", *rest])
+        return _tally(self.rows)
+
+    def tally_for(self, chapter: Chapter) -> str:
+        """That of its claims about one game. Empty if it has none."""
+        rows = [row for row in self.rows if row["game"] == chapter.anchor]
+        return _tally(rows) if rows else ""
+
+
+def _tally(rows: Sequence[Mapping[str, str]]) -> str:
+    counts = Counter(row["verdict"] for row in rows)
+    rest = [f"{counts[v]} {v}" for v in (UNDECIDED, NOT_COMPUTED) if counts[v]]
+    holding = "claims hold" if len(rows) > 1 else "claim holds"
+    return ", ".join([f"{counts[HOLDS]} of {len(rows)} {holding}", *rest])
 
 
 def ledger_of(
@@ -64,19 +72,23 @@ def ledger_of(
     records = iter(read_frame("claims", [folder]).to_dict("records"))
     tables = Tables.stored_in(folder)
     homes = {s.experiment.name: chapter for chapter in chapters for s in chapter.sections}
+    anchors = {name: chapter.anchor for name, chapter in homes.items()}
     for position, article in enumerate(articles, start=1):
         usual = article.experiment or next(iter(homes))
         names = [usual, *(claim.experiment or usual for claim in article.claims)]
         games = {homes[name].anchor: homes[name] for name in names if name in homes}
-        rows = [_row(record) for record in islice(records, len(article.claims))]
-        findings = list(_findings(article, tables))
+        rows = [_row(next(records)) | {"game": anchors.get(name, "")} for name in names[1:]]
+        findings = [
+            (anchors.get(finding.experiment or usual, ""), finding.title, text)
+            for finding, text in _findings(article, tables)
+        ]
         yield Entry(article, f"article-{position}", list(games.values()), rows, findings)
 
 
-def _findings(article: Article, tables: Tables) -> Iterator[tuple[str, str]]:
+def _findings(article: Article, tables: Tables) -> Iterator[tuple[Finding, str]]:
     for finding in article.findings:
         with suppress(NotComputed):
-            yield finding.title, worded(finding, article, tables)
+            yield finding, worded(finding, article, tables)
 
 
 def _row(claim: Mapping[Any, Any]) -> dict[str, str]:

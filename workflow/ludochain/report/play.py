@@ -10,6 +10,7 @@ from ludochain.figures.measures import CLEAR, ROUNDING
 from ludochain.report.blocks import Block, Table, paragraph, values_table
 from ludochain.tables.outcomes import (
     by_players,
+    constant_length,
     endings,
     event_counts,
     favourite_halfway,
@@ -50,16 +51,19 @@ def length_answer(variant: Variant) -> Iterator[str]:
     unit, finishes = variant.unit, variant.value("finish_probability")
     mean, if_finished = variant.value("mean_length"), variant.value("mean_length_if_finished")
     if finishes.exact == 0:
-        yield "For ever: no game can finish."
+        yield f"For ever: no {variant.trial} can finish."
+    elif constant := constant_length(variant):
+        yield f"{constant}."
     elif math.isfinite(mean.best):
         yield f"{capitalised(amount(mean, unit))} on average{variant.for_players}."
     elif math.isfinite(if_finished.best):
-        yield f"The {share_in_words(finishes)} of games that finish take"
+        yield f"The {share_in_words(finishes)} of {variant.trials} that finish take"
         yield f"{amount(if_finished, unit)} on average{variant.for_players}."
     elif mean.exact == math.inf:
         yield "It may never end."
-    if math.isfinite((median := variant.value("median_length")).best):
-        yield f"Half of all games are over within {amount(median, unit)}."
+    median = variant.value("median_length")
+    if math.isfinite(median.best) and not constant_length(variant):
+        yield f"Half of all {variant.trials} are over within {amount(median, unit)}."
     tables = variant.known("by_players", "mean_length")
     if variant.players == 1 and len(tables) and math.isfinite(tables["best"][0]):
         yield f"With {tables['players'][0]} players the mean is"
@@ -69,11 +73,15 @@ def length_answer(variant: Variant) -> Iterator[str]:
 
 
 def dragging_answer(variant: Variant) -> Iterator[str]:
+    if constant_length(variant):
+        return
     unit = variant.unit
     tenth, hundredth = (variant.value(quantity) for quantity in ("length_q90", "length_q99"))
-    if math.isfinite(tenth.best):
+    if math.isfinite(tenth.best) and tenth.best == hundredth.best:
+        yield f"Of 100 {variant.trials}, at least 99 end within {amount(hundredth, unit)}."
+    elif math.isfinite(tenth.best):
         longer = f", and 99 in 100 within {stated(hundredth)}" * math.isfinite(hundredth.best)
-        yield f"Nine games in ten end within {amount(tenth, unit)}{longer}."
+        yield f"Nine {variant.trials} in ten end within {amount(tenth, unit)}{longer}."
     twice = 2 * variant.value("median_length").best
     ended = variant.known("by_turn", "length_cdf")
     for row in ended[ended["turn"] == twice].to_dict("records"):
@@ -82,7 +90,7 @@ def dragging_answer(variant: Variant) -> Iterator[str]:
             yield f"After {counted(twice, unit)}, twice the median,"
             yield f"{share_in_words(still, 2)} are still going."
     if 0 < (finishes := variant.value("finish_probability").exact) < 1:
-        yield f"{percent(1 - finishes)} of games never end."
+        yield f"{percent(1 - finishes)} of {variant.trials} never end."
     yield from variant.notes("cut_off")
 
 
@@ -155,6 +163,8 @@ def largest(shares: pd.DataFrame, things: str) -> str:
 
 
 def length(variant: Variant) -> Iterator[Block]:
+    if constant_length(variant):
+        return
     yield from paragraph(_length_sentences(variant))
     if variant.value("finish_probability").best > 0:
         yield from (catalogue.length, catalogue.length_cumulative)
@@ -168,22 +178,22 @@ def _length_sentences(variant: Variant) -> Iterator[str]:
     if found := finite(variant, "mode_length"):
         yield f"The likeliest length is {found[0]}."
     if math.isfinite(shortest := variant.value("min_length").exact):
-        yield f"The shortest game takes {counted(shortest, unit)}."
+        yield f"The shortest {variant.trial} takes {counted(shortest, unit)}."
     if found := finite(variant, "length_q25", "length_q75", "length_q025", "length_q975"):
         lower, upper, low, high = found
         if low != high:
-            yield f"The middle half of games take from {lower} to {upper} {unit},"
+            yield f"The middle half of {variant.trials} take from {lower} to {upper} {unit},"
             yield f"and the middle 95% from {low} to {high}."
     if name := variant.experiment.other_length:
         other = variant.value(name)
         if math.isfinite(other.best) and not math.isclose(other.best, mean.best):
-            yield f"All told, a game has {amount(other, variant.unit_of(name))} on average."
+            total = amount(other, variant.unit_of(name))
+            yield f"All told, a {variant.trial} has {total} on average."
 
 
 def ways_to_end(variant: Variant) -> Iterator[Block]:
-    if len(ways := endings(variant)):
+    if len(ways := endings(variant)) > 1:
         yield catalogue.outcomes
-    if len(ways) > 1:
         yield values_table("The chance of each ending", "Ending", ways, PERCENT)
 
 
@@ -214,7 +224,7 @@ def events(variant: Variant) -> Iterator[Block]:
     counts, per = event_counts(variant)
     if len(counts):
         yield catalogue.events
-        caption = f"Each event's mean total in a {per}, over all players"
+        caption = f"Each event's mean total in a {per}{variant.over_players}"
         yield values_table(caption, "Event", counts, "")
     if len(discounted := variant.known("by_event", "discounted_total")):
         labelled = discounted.assign(label=discounted["event"])
@@ -229,7 +239,7 @@ def differing_quantiles(variant: Variant, levels: dict[str, float]) -> Iterator[
         if abs(exact - estimate) == 1 and (edge := min(exact, estimate)) in ended.index:
             yield (
                 f"The {variant.experiment.subject(quantity)} is exactly {number(exact)} but "
-                f"simulates as {number(estimate)}: {percent(ended[edge], 5)} of games end within "
-                f"{counted(edge, variant.unit)}, and a sample can fall on the other side of "
-                f"{percent(level)}."
+                f"simulates as {number(estimate)}: {percent(ended[edge], 5)} of {variant.trials} "
+                f"end within {counted(edge, variant.unit)}, and a sample can fall on the other "
+                f"side of {percent(level)}."
             )

@@ -6,10 +6,11 @@ from itertools import repeat
 
 from ludochain.figures import catalogue
 from ludochain.report.blocks import MOST_ROWS, Block, Table, value_columns
-from ludochain.tables.outcomes import event_value, scored_event, varying_events
+from ludochain.tables.outcomes import event_value, is_constant, scored_event, varying_events
 from ludochain.tables.views import Variant, values_in
-from ludochain.tables.wording import stated
+from ludochain.tables.wording import number, stated
 
+MOST_REWARDS = 4
 STATISTICS = {
     "Mean": "mean_count",
     "Standard deviation": "sd_count",
@@ -28,12 +29,26 @@ def answer(variant: Variant) -> Iterator[str]:
     mean, sd = (event_value(variant, event, name) for name in ("mean_count", "sd_count"))
     if not math.isfinite(mean.best + sd.best):
         return
-    together = " over all players" * (variant.players > 1)
-    yield f"“{event}” totals {stated(mean)} on average{together},"
+    if is_constant(mean, sd):
+        which = f"simulated {variant.trial}" if math.isnan(sd.exact) else variant.trial
+        yield f"“{event}” totals {number(mean.best)} in every {which}{variant.over_players}."
+        return
+    yield f"“{event}” totals {stated(mean)} on average{variant.over_players},"
     yield f"with a standard deviation of {stated(sd)}."
     low, high = (event_value(variant, event, name) for name in ("total_q25", "total_q75"))
     if low.best < high.best:
-        yield f"The middle half of games total from {stated(low)} to {stated(high)}."
+        yield f"The middle half of {variant.trials} total from {stated(low)} to {stated(high)}."
+
+
+def rewards_answer(variant: Variant) -> Iterator[str]:
+    """The mean totals of a chain's rewards, which are often what it was written to find."""
+    if variant.trial == "game" or scored_event(variant):
+        return
+    means = variant.known("by_event", "mean_count").head(MOST_REWARDS)
+    for event, mean in zip(means["event"], values_in(means), strict=True):
+        discounted = variant.value_at("by_event", "discounted_total", event=event)
+        also = "" if math.isnan(discounted.best) else f", or {stated(discounted)} discounted"
+        yield f"“{event}” totals {stated(mean)} on average{also}."
 
 
 def totals(variant: Variant) -> Iterator[Block]:
@@ -45,8 +60,8 @@ def totals(variant: Variant) -> Iterator[Block]:
         head: [stated(event_value(variant, event, quantity)) for event in events]
         for head, quantity in STATISTICS.items()
     }
-    caption = "Each event's total in a game. Under a percentage is the least total that so many "
-    yield Table.of(f"{caption}games do not exceed", {"Event": events} | columns)
+    caption = f"Each event's total in a {variant.trial}: its mean, its spread and its percentiles"
+    yield Table.of(caption, {"Event": events} | columns)
     if variant.players > 1:
         yield from _by_seat(variant)
 

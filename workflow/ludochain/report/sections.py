@@ -24,9 +24,10 @@ from ludochain.report.blocks import (
 )
 from ludochain.report.comparison import findings, variants_table
 from ludochain.tables.views import Experiment, Variant
-from ludochain.tables.wording import capitalised, counted, listed
+from ludochain.tables.wording import counted, listed
 
 MOST_NOTES = 20
+MOST_MENTIONED = 3
 OVERVIEW_ANSWERS = 4
 MORE_FIGURES = Heading("More figures")
 VARIANTS = Heading("The variants compared")
@@ -99,6 +100,16 @@ class Section:
     @property
     def anchor(self) -> str:
         return f"experiment-{self.folder}"
+
+    @property
+    def terms(self) -> list[str]:
+        """What the swept keys' values mean, where their names do not say."""
+        meanings = (
+            self.experiment.first.presentation.meaning_of(key, value)
+            for variant in self.experiment.variants
+            for key, value in variant.point.items()
+        )
+        return [meaning for meaning in dict.fromkeys(meanings) if meaning]
 
     @property
     def rules(self) -> list[str]:
@@ -230,7 +241,7 @@ def _effort(variant: Variant) -> list[str]:
     # A study may give both `games` and `steps`, of which most games use only one.
     trials = variant.presentation.glossary().get("games")
     used = [key for key in asked if trials or variant.value(key).estimate > 0] or asked
-    names = {"games": trials or "games", "steps": variant.step_unit}
+    names = {"games": trials or variant.trials, "steps": variant.step_unit}
     amounts = " and ".join(counted(effort[key], names[key]) for key in used)
     seeds = "one seed" if effort["seeds"] == 1 else f"each of {effort['seeds']:,} seeds"
     capped = effort.get("cap") and "games" in used
@@ -252,5 +263,20 @@ def _attributed(experiment: Experiment, rows: list[dict[Any, Any]]) -> Iterator[
     for row in rows:
         concerned.setdefault(row["note"], {})[row["variant"]] = None
     for note, names in concerned.items():
-        who = listed([variants[name].mention for name in names], most=3)
-        yield note if len(names) == len(variants) else f"{capitalised(who)}: {note}"
+        mentions = [variants[name].mention for name in names]
+        if len(names) == len(variants):
+            yield note
+        elif experiment.first.point:
+            yield f"{note} {_at_points(mentions)}"
+        else:
+            yield f"{listed(mentions, most=MOST_MENTIONED)}: {note}"
+
+
+def _at_points(mentions: list[str]) -> str:
+    """A point's words may hold "and" and commas, so semicolons part one from the next."""
+    parts = [f"with {mention}" for mention in mentions[:MOST_MENTIONED]]
+    if more := len(mentions) - len(parts):
+        parts.append(f"at {counted(more, 'more points')} of the sweep")
+    if len(parts) > 1:
+        parts[-1] = f"and {parts[-1]}"
+    return f"This applies {'; '.join(parts)}."

@@ -1,12 +1,16 @@
 """A game's endings, seats and events as labelled rows, for its figures and its report."""
 
+import math
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
+from ludochain.arrays import Floats
 from ludochain.model.endings import ENDINGS, Draw
 from ludochain.model.teams import Teams
 from ludochain.tables.views import Value, Variant, value_in
-from ludochain.tables.wording import capitalised, share_in_words
+from ludochain.tables.wording import capitalised, counted, share_in_words
 
 COLUMNS = ["label", "exact", "estimate", "stderr", "best"]
 EDGE = "A seat's edge is its chance of winning, less an equal share of the games won."
@@ -19,17 +23,16 @@ def endings(variant: Variant) -> pd.DataFrame:
     if not variant.value("finish_probability").best > 0:
         return others.assign(label="")[COLUMNS][:0]
     wins = [_win_in_words(variant.teams, team) for team in range(len(seats))]
-    counted = [name for name, kind in ENDINGS.items() if kind is Draw or kind().decides]
+    tallied = [name for name, kind in ENDINGS.items() if kind is Draw or kind().decides]
     is_listed = not others.empty
-    others = others[~others["name"].str.fullmatch(rf"({'|'.join(counted)})\((after=.*)?\)")]
+    others = others[~others["name"].str.fullmatch(rf"({'|'.join(tallied)})\((after=.*)?\)")]
     if seats["best"].sum() + others["best"].sum() > 1 + 1e-9:
         others = others[:0]  # The finishes are the seats' wins, under other names.
     drawn, lost, finished = (variant.value(f"{v}_probability") for v in ("draw", "loss", "finish"))
-    # A matrix lists its absorbing states among the endings, whether or not they finish the game.
-    exact, estimate = 1 - np.maximum(finished[:2], list(others[["exact", "estimate"]].sum()))
-    never = Value(exact, estimate, finished.stderr)
-    # An ending may pay less than a whole win.
     won = pd.concat([seats, others])[["exact", "estimate"]].sum().to_numpy()
+    never = _left_over(finished, won)
+    plays_on = seats["best"].sum() > finished.best + 1e-9
+    # An ending may pay less than a whole win.
     paid = won + drawn[:2] + lost[:2]
     unpaid = Value(*np.subtract(finished[:2], paid).round(9)) if is_listed else Value()
     rest = [
@@ -38,13 +41,50 @@ def endings(variant: Variant) -> pd.DataFrame:
             ("Draw", drawn),
             ("Loss", lost),
             ("Won by nobody", unpaid),
-            ("Unfinished", never),
+            ("Unfinished, with no winner" if plays_on else "Unfinished", never),
         )
         if value.best > 1e-12
     ]
     others = others[others["best"] > 0]
-    parts = [seats.assign(label=wins), others.assign(label=variant.labels(others["name"])), *rest]
+    named = others.assign(label=_with_noun(variant, variant.labels(others["name"])))
+    parts = [seats.assign(label=wins), named, *rest]
     return pd.concat([part[COLUMNS] for part in parts], ignore_index=True)
+
+
+def _left_over(finished: Value, listed: Floats) -> Value:
+    """The share of games that neither finish nor are `listed`, which is exact and then simulated.
+
+    A listed ending need not be a finish: a matrix lists all its absorbing states, and a game that
+    goes on after its first win may never end.
+    """
+    exact, estimate = 1 - np.maximum(finished[:2], listed)
+    if not 0 < finished.estimate < 1:
+        return Value(exact, estimate, finished.stderr)
+    variances = max(0, estimate * (1 - estimate)) / (finished.estimate * (1 - finished.estimate))
+    return Value(exact, estimate, finished.stderr * variances**0.5)
+
+
+def _with_noun(variant: Variant, labels: Iterable[str]) -> list[str]:
+    """A state that is only a number would not read as an ending: "Square 100", not "100"."""
+    noun = variant.presentation.state_words(transient=True).noun.capitalize()
+    return [f"{noun} {label}" if label.removeprefix("-").isdigit() else label for label in labels]
+
+
+def is_constant(mean: Value, sd: Value) -> bool:
+    """Whether the standard deviation is no more than an error of rounding."""
+    return math.isfinite(mean.best) and sd.best <= 1e-12 * abs(mean.best)
+
+
+def constant_length(variant: Variant) -> str:
+    """As in "Every game takes 4 turns", if all have one length, or all that were simulated."""
+    mean, sd = variant.value("mean_length"), variant.value("sd_length")
+    if not is_constant(mean, sd):
+        return ""
+    length = f"{counted(mean.best, variant.unit)}{variant.for_players}"
+    if math.isnan(sd.exact):
+        played = counted(variant.value("games").estimate, f"simulated {variant.trials}")
+        return f"All {played} took {length}"
+    return f"Every {variant.trial} takes {length}"
 
 
 def _win_in_words(teams: Teams, team: int) -> str:
@@ -110,9 +150,10 @@ def long_run(variant: Variant) -> pd.DataFrame:
 
 def event_counts(variant: Variant) -> tuple[pd.DataFrame, str]:
     """The commonest first, and what they are counted in: a game, or a turn if it has no end."""
-    rows, unit = variant.known("by_event", "mean_count"), "game"
+    rows, unit = variant.known("by_event", "mean_count"), variant.trial
     if rows.empty:
-        rows, unit = variant.known("by_event", "count_per_turn"), "turn"
+        rows = variant.known("by_event", "count_per_turn")
+        unit = variant.turn_unit.removesuffix("s")
     rows = rows.sort_values("best", ascending=False, kind="stable", ignore_index=True)
     return rows.assign(label=rows["event"])[COLUMNS], unit
 
@@ -134,4 +175,10 @@ def varying_events(variant: Variant) -> list[str]:
     """Events whose totals vary between games: the objective first, then by standard deviation."""
     rows = variant.known("by_score", "sd_count").sort_values("best", ascending=False, kind="stable")
     scored = scored_event(variant)
-    return sorted(rows["event"][rows["best"] > 0], key=lambda event: event != scored)
+    means = variant.known("by_event", "mean_count").set_index("event")["best"]
+    varying = [
+        event
+        for event, sd in zip(rows["event"], rows["best"], strict=True)
+        if not is_constant(Value(means.get(event, 0.0)), Value(sd))
+    ]
+    return sorted(varying, key=lambda event: event != scored)

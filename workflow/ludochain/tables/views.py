@@ -105,7 +105,9 @@ class Experiment:
     def in_words(self, point: Mapping[str, Any]) -> str:
         """Swept keys' values, as in "2 players and a 15-sided spinner"."""
         setting = self.first.presentation.setting
-        words = [str(v) if key == "variant" else setting(key, v) for key, v in point.items()]
+        # Put last, the players would read as part of another key's phrase.
+        items = sorted(point.items(), key=lambda item: item[0] not in ("variant", "players"))
+        words = [str(v) if key == "variant" else setting(key, v) for key, v in items]
         return listed(words, most=len(words)) if words else ""
 
 
@@ -171,6 +173,20 @@ class Variant:
         if self.players > 1:
             return f" for {self.players} players"
         return " for one player" * ("players" in self.rules)
+
+    @property
+    def trial(self) -> str:
+        """What one game is called: a "run", for a chain that need not be a game at all."""
+        return self.presentation.trial
+
+    @property
+    def trials(self) -> str:
+        return f"{self.trial}s"
+
+    @property
+    def over_players(self) -> str:
+        """What follows a total, if it is that of several players."""
+        return ", over all players" if self.players > 1 else ""
 
     @property
     def turn_unit(self) -> str:

@@ -2,11 +2,15 @@
 
 from ludochain.figures.figure import FEW_STATES, Feature
 from ludochain.games.checker.spec import CheckerModel
-from ludochain.games.presentation import Presentation
+from ludochain.games.presentation import Presentation, StateWords
 
 
 class CheckerPresentation(Presentation):
     game: CheckerModel
+    trial = "run"
+
+    def state_words(self, transient: bool = False) -> StateWords:
+        return StateWords("the model")
 
     def lacks(self) -> Feature:
         contents = self.game.contents

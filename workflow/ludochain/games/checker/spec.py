@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, WithJsonSchema, model_validator
 
@@ -44,6 +44,9 @@ class CheckerModel(Choosing, Discounting):
     contents: Annotated[Contents, WithJsonSchema({"type": "object"})] = Field(
         default_factory=Contents, description="Filled in: the file's digest, sizes and labels."
     )
+
+    file_suffixes = (".drn", ".tra", ".umb")
+    file_keys: ClassVar[Mapping[str, str]] = {"file": "a model checker's model"}
 
     @classmethod
     def tidy(cls, layer: dict[str, Any], source: Source) -> dict[str, Any]:

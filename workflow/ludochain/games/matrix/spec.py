@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field, WithJsonSchema, model_validator
 
 from ludochain.config.keys import AnyCase, Listed, Text, Whole
-from ludochain.config.sheets import read_workbook
+from ludochain.config.sheets import SHEET_SUFFIXES, read_workbook
 from ludochain.config.source import Source, shown, some
 from ludochain.config.values import keyed, text, word
 from ludochain.games.discounting import Discounting
@@ -87,6 +87,11 @@ class Matrix(Discounting):
     )
 
     merged_keys: ClassVar[tuple[str, ...]] = ("rewards",)
+    file_suffixes = (*SHEET_SUFFIXES, ".mtx")
+    file_keys: ClassVar[Mapping[str, str]] = {
+        "matrix": "a transition matrix",
+        "sequences": "observed states",
+    }
     advice: ClassVar[Mapping[str, str]] = dict.fromkeys(
         ("transitions", "transition_matrix", "p"), 'Put the chances under "matrix".'
     )

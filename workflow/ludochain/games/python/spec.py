@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     BeforeValidator,
@@ -44,6 +44,8 @@ class PythonGame(Choosing, Discounting):
     """Rules written as two Python functions, `start` and `step`. Their parameters are keys too."""
 
     model_config = ConfigDict(extra="allow")
+    file_suffixes = (".py",)
+    file_keys: ClassVar[Mapping[str, str]] = {"file": "rules in Python"}
 
     kind: Annotated[Literal["python"], AnyCase] = "python"
     file: Text = Field(

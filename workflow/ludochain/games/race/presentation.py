@@ -42,5 +42,8 @@ class RacePresentation(Presentation):
     def setting(self, key: str, value: object) -> str:
         return words.setting(key, value) or super().setting(key, value)
 
+    def meaning_of(self, key: str, value: object) -> str:
+        return words.MEANINGS.get((key, str(value)), "")
+
     def glossary(self) -> Mapping[str, str]:
         return {"dice": "sides of the die or spinner"}

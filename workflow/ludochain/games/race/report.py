@@ -15,6 +15,7 @@ from ludochain.games.race.figures.views import (
     lone_mean,
     present_effects,
 )
+from ludochain.games.race.words import BUMP
 from ludochain.report import general
 from ludochain.report.blocks import MOST_ROWS, Answers, Block, Heading, Paragraph, Table, paragraph
 from ludochain.report.play import finite
@@ -47,7 +48,7 @@ def _own(experiment: Experiment) -> Iterator[Block]:
 
 def _bumps(variant: Variant) -> Iterator[Block]:
     for bumps in finite(variant, "mean_bumps"):
-        yield Paragraph(f"The mean number of bumps in a game is {bumps}.")
+        yield Paragraph(f"{BUMP} A game has {bumps} bumps on average.")
 
 
 def _shortest_game(variant: Variant) -> Iterator[Block]:

@@ -8,6 +8,7 @@ from pydantic import Field, ValidationInfo, WithJsonSchema, field_validator, mod
 
 from ludochain.config import limits
 from ludochain.config.keys import AnyCase, Listed, Truth, Whole
+from ludochain.config.sheets import SHEET_SUFFIXES
 from ludochain.config.source import Source, refuse
 from ludochain.config.values import keyed, says_none, whole
 from ludochain.games.choosing import Choosing
@@ -78,6 +79,8 @@ class Race(Choosing):
     )
 
     merged_keys = ("jumps", "miss_turns")
+    file_suffixes = SHEET_SUFFIXES
+    file_keys: ClassVar[Mapping[str, str]] = {"jumps": 'the jumps of a board, with its "squares"'}
     advice: ClassVar[Mapping[str, str]] = dict.fromkeys(
         ("size", "board_size", "boardsize", "board", "length", "n"), COUNT_THE_SQUARES
     )

@@ -19,6 +19,13 @@ SETTINGS = {
     ("jumps_taken", "next_turn"): "jumps taken next turn",
     ("enter_on", "any"): "entry on any roll",
 }
+BUMP = "A token that comes to rest where another stands bumps it: the other goes back to the start."
+MEANINGS = {
+    ("collision", "bump"): BUMP,
+    ("overshoot", "stay"): "With an exact finish, a roll past the finish does not move the token.",
+    ("overshoot", "bounce"): "A token that bounces goes back by what is left of its roll.",
+    ("jumps_taken", "next_turn"): "A jump that is taken next turn comes just before the next roll.",
+}
 
 
 def setting(key: str, value: object) -> str | None:
@@ -65,7 +72,7 @@ def explain(race: "Race") -> list[str]:
         (race.roll_again_on, f"Totals that earn another roll: {some(race.roll_again_on)}."),
         (race.enter_on, f"Totals that leave the start: {some(race.enter_on)}."),
         (missed, f"Turns missed: {some(missed)}."),
-        (race.tokens_meet, "Whoever stands where a token comes to rest goes back to the start."),
+        (race.tokens_meet, BUMP),
     ]
     return lines + [line for applies, line in optional if applies]
 
