@@ -198,6 +198,7 @@ def test_a_bad_number_of_lines_is_refused(lines):
         ludochain.analyse(written(DAWDLE)).rule_of_thumb(lines)
 
 
+@pytest.mark.slow
 def test_stored_results_have_the_usual_card_only(tmp_path):
     variants = {"short": {"goal": 4}, "long": {"goal": 5}}
     experiment_of(tmp_path / "tables", written(PIG), variants)
@@ -209,6 +210,7 @@ def test_stored_results_have_the_usual_card_only(tmp_path):
         stored.rule_of_thumb(3, variant="long")
 
 
+@pytest.mark.slow
 def test_the_card_prints_alone_and_its_labels_stay_text(tmp_path):
     require("chromium")
     game = written(ONE_TURN.replace('"bank"', '"<b>bank</b> it"'), **POINTS)
