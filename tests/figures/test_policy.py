@@ -16,6 +16,7 @@ def test_three_numeric_parts_give_a_map_in_panels(tmp_path):
         "policy", experiment_of(tmp_path, {"kind": "python", "source": risky, "goal": 14})
     )
     assert len(drawing.panels) > 2
+    assert {"mover", "opponent", "pot"} <= set(drawing.data)
     assert {"roll", "hold"} <= set(drawing.data["choice"])
     assert set(drawing.data.query("pot == 0")["choice"]) <= {"roll"}
 

@@ -1,5 +1,6 @@
 """How the states and the rules of a game in Python are put to a person."""
 
+import numpy as np
 import pytest
 
 from choosing import written
@@ -99,3 +100,16 @@ def step(square, goal=3, sudden_death=False):
         "Every player sees the whole state: nothing is hidden from anyone.",
         "Parameters: 2 players, goal 5, sudden death off.",
     ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [("pig", {"goal": 12}), ("ur", {"pieces": 1}), ("shut-the-box", {"tiles": 5}), ("goose", {})],
+)
+def test_compiled_rules_describe_their_states_as_python_does(name, keys):
+    compiled, python = (
+        computation_of(load(name, keys | {"engine": engine})).chain().describe().as_arrays()
+        for engine in ("compiled", "python")
+    )
+    np.testing.assert_equal(compiled, python)

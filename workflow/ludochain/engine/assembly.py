@@ -108,7 +108,7 @@ def _decoded(program: Program, packed: Array) -> list[Any]:
     """The states themselves, from a user's rules' states as `_named` keeps them."""
     if packed.dtype == object:
         return list(packed)
-    return [*map(program.state, packed[:, None].view(np.int64).tolist())]
+    return program.states(packed[:, None].view(np.int64))
 
 
 def _joined(name: int, pieces: Sequence[_Piece], firsts: Ints) -> Marks:

@@ -154,6 +154,9 @@ class Program(ABC):
         kind = row[0] >> w.KIND_SHIFT
         return self.state_of(row[1:]) if kind == w.PLAYING else numbered(kind)
 
+    def states(self, rows: Ints) -> list[Hashable]:
+        return [*map(self.state, rows.tolist())]
+
 
 def _rows(words: Ints) -> Ints:
     return np.column_stack([np.full(len(words), words.shape[1]), words])

@@ -1,8 +1,9 @@
 """Rules in which every value has a fixed type, together with the data that they read."""
 
 import inspect
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from math import inf
+from typing import Any
 
 import numpy as np
 
@@ -46,6 +47,24 @@ class TypedProgram(Program):
 
     def state_of(self, words: Sequence[int]) -> Hashable:
         return self.codec.decoded(self.unit.state, iter(words))  # type: ignore[no-any-return]
+
+    def states(self, rows: Ints) -> list[Hashable]:
+        """States of whole numbers are made a column at a time, which is several times as fast."""
+        if not _is_whole(self.unit.state):
+            return super().states(rows)
+        columns = iter(rows[:, 1:].T.tolist())
+
+        def made(shape: Shape) -> Iterable[Any]:
+            if not isinstance(shape, Fixed):
+                return next(columns)  # type: ignore[no-any-return]
+            parts = [*map(made, shape.parts)]
+            tuples = zip(*parts, strict=True) if parts else [()] * len(rows)
+            return map(self.codec.classes[shape.name]._make, tuples) if shape.name else tuples
+
+        states = list(made(self.unit.state))
+        for ended in np.flatnonzero(rows[:, 0] >> w.KIND_SHIFT != w.PLAYING).tolist():
+            states[ended] = self.state(rows[ended].tolist())
+        return states
 
     def label(self, row: Sequence[int]) -> Hashable:
         return self.codec.decoded(self.rows.labels[row[0] >> w.KIND_SHIFT], iter(row[1:]))  # type: ignore[no-any-return]

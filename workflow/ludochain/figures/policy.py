@@ -84,6 +84,7 @@ def _mapped(axes: Axes, choices: pd.DataFrame, variant: Variant) -> Plot | None:
         names = pd.Series(variant.labels(names), names.index)
     if (parts := _numeric_parts(names, noun)) is None:
         return None
+    parts = _named_as_shown(parts, names, variant)
     best = choices[choices["regret"] == 0]
     count, different = len(parts.values.columns), best["choice"].nunique()
     fits = different <= len(COLOURS) and math.prod(parts.values.nunique()) <= MOST_CELLS
@@ -134,6 +135,28 @@ def _numeric_parts(names: "pd.Series[str]", noun: str) -> Parts | None:
     letters = dict(zip(map(int, values.columns), ascii_lowercase, strict=False))
     pattern = "".join(before[n] + letters.get(n, text) for n, text in enumerate(typed))
     return Parts(values.set_axis(list(letters.values()), axis=1), pattern + before[-1])
+
+
+def _named_as_shown(parts: Parts, names: "pd.Series[str]", variant: Variant) -> Parts:
+    """Where the states are shown as in "mover 3, opponent 5", those words name the parts."""
+    labels = pd.Series(variant.labels(names), names.index)
+    if (labels := labels[labels != names]).empty:
+        return parts
+    *before, after = texts = NUMBER.split(labels.iloc[0])
+    words = [re.fullmatch(r"(?:[,;] )?([^\W\d][\w ]*):? ", text) for text in before]
+    are_listed = not after and all(text[0] in ",;" for text in before[1:] if text)
+    if not (are_listed and words and all(words)):
+        return parts
+    if (numbers := _numbers_between(texts, labels)) is None:
+        return parts
+    shown = {word[1]: column for word, column in zip(words, numbers.T, strict=True) if word}
+    found = [
+        next((word for word, column in shown.items() if (column == values).all()), None)
+        for _, values in parts.values.loc[labels.index].items()
+    ]
+    if None in found or len(set(found)) < len(found):
+        return parts
+    return Parts(parts.values.set_axis([str(word).lower() for word in found], axis=1), "")
 
 
 def _numbers_between(texts: list[str], names: "pd.Series[str]") -> Floats | None:
