@@ -167,4 +167,5 @@ def _objective(written: Any) -> str | dict[str, str]:
     [(verb, event)] = pairs
     if (spelt := word(verb).replace("ize", "ise")) not in SIGNS:
         raise ValueError(unknown("objective", verb, SIGNS))
-    return {spelt: event if isinstance(event, str) else text(event)}
+    # YAML gives a subclass of `str`, which dynamic code would take for another event's name.
+    return {spelt: str(event) if isinstance(event, str) else text(event)}
