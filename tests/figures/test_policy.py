@@ -62,7 +62,7 @@ def step(state):
 def test_the_map_counts_decisions_by_visits_and_is_pale_where_choices_nearly_tie(tmp_path):
     game = written(RARELY, objective={"maximise": "points"})
     drawing = draw("policy", experiment_of(tmp_path, game))
-    assert "a at 90% and b at 10% of a game's decisions" in drawing.title
+    assert "a at 90% and b at 10% of visits" in drawing.title
     assert drawing.data.query("nearly_tied")[["a", "b"]].to_numpy().tolist() == [[2, 2]]
     mesh = drawing.panels[0].collections[0]
     lightness = mesh.to_rgba(mesh.get_array()).sum(axis=2)

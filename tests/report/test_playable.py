@@ -21,7 +21,7 @@ GAMES = {
     "roll": written(SECOND_ROLL, objective={"maximise": "points"}),
     "matches": written(MATCHES),
     "box": load("shut-the-box", {"tiles": 5, "objective": {"minimise": "penalty"}}).canonical(),
-    "cut": written(MATCHES, matches=20),
+    "cut": written(MATCHES, matches=600),
 }
 
 # Every choice that the look-up gives, for all settings of its controls.
@@ -195,7 +195,11 @@ def test_a_position_that_no_game_reaches_is_said_to_be_so(opened):
 
 def test_past_its_limit_the_page_holds_the_most_visited_and_says_so(opened):
     topic = opened("cut")
-    expect(topic).to_contain_text("holds the 3 most visited of the game's 20 positions")
+    expect(topic).to_contain_text("holds the 3 most visited of the game's 600 positions")
+    # So many values are typed, and not picked.
+    for typed, text in (" 600", "|" * 600), ("17", "too rare for this page"), ("?", "No game"):
+        topic.get_by_role("textbox", name="left").fill(typed)
+        expect(topic.locator(".finder")).to_contain_text(text)
     topic.locator(".match").get_by_role("button", name="2").click()
     for _ in range(2):
         if (buttons := topic.locator(".offered button")).count():
@@ -209,6 +213,15 @@ def test_positions_are_dropped_until_the_rest_fit(tmp_path, monkeypatch):
     cut = experiment_of(tmp_path, GAMES["box"]).first.table("moves").iloc[0]
     assert len(cut["data"]) <= most
     assert 0 < cut["positions"] < cut["all_positions"] == whole["positions"]
+
+
+@pytest.mark.slow
+def test_a_page_with_few_of_many_values_still_finds_its_positions(tmp_path, tab, monkeypatch):
+    monkeypatch.setattr(move_table, "MOST_TRANSITIONS", 6)
+    experiment_of(tmp_path / "game", written(MATCHES, matches=1_502))
+    (page := tab.context.new_page()).goto(write_page(tmp_path, ["game"]).as_uri())
+    (finder := unfolded(page, "game").locator(".finder")).get_by_label("left").select_option("1500")
+    expect(finder.locator(".position")).to_have_text("|" * 1_500)
 
 
 @pytest.mark.slow

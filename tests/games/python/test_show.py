@@ -68,6 +68,17 @@ def test_a_label_is_one_line_that_no_other_state_has(tmp_path, text, labels):
     assert experiment_of(tmp_path, game).first.labels(["0", "1"]) == labels
 
 
+def test_without_show_a_state_goes_by_the_names_that_step_gives_its_places():
+    source = """
+    def start():
+        return 0, (1, 2)
+    def step(state):
+        my_score, dice = state
+        yield Choice("stop"), Win()
+    """
+    assert analyse(written(source)).state_texts["text"].tolist() == ["my score: 0, dice: (1, 2)"]
+
+
 def test_every_bundled_game_in_python_shows_its_states():
     for game in map(load, bundled_games()):
         if game.kind == "python":

@@ -30,6 +30,7 @@ MOST_BYTES = 7_000_000
 #: What a browser on a phone can be asked to unpack.
 MOST_TRANSITIONS, MOST_CHARACTERS = 10_000_000, 50_000_000
 PLACES = 4
+MANY_VALUES = 1_000
 #: The target of a transition whose position is left out.
 OUTSIDE = -1
 
@@ -116,8 +117,9 @@ class _Moves:
         for index, marks in enumerate(model.events.values()):
             columns.add(f"gap{index}", np.diff(marks.transition, prepend=0))
             columns.add(f"amount{index}", columns.levelled(f"amount{index}", marks.value))
-        for index, part in enumerate(self.parts):
-            columns.add(f"part{index}", part.codes[states])
+        parts = [_among(part, states) for part in self.parts]
+        for index, part in enumerate(parts):
+            columns.add(f"part{index}", part.codes)
         texts, teams = [self.described.texts[state] for state in states.tolist()], model.teams
         return columns.packed(
             start=int(number[whole.start]),
@@ -127,7 +129,7 @@ class _Moves:
             places=places,
             texts=texts,
             firstLinesSuffice=first_lines_suffice(texts),
-            parts=[{"path": [*map(spaced, p.path)], "values": p.values} for p in self.parts],
+            parts=[{"path": [*map(spaced, p.path)], "values": p.values} for p in parts],
             labels=offers.texts[labels].tolist(),
             calls=[*map(call_in_words, offers.texts[called].tolist())],
             events=list(model.events),
@@ -146,6 +148,16 @@ def _by_names(played: Played) -> Descriptions:
     if not played.contest:
         return found
     return found.of_copies(played.contest.node[: len(played.model.states)])
+
+
+def _among(part: Part, states: Ints) -> Part:
+    """The part for these states. Of many values, it keeps only those that they have."""
+    codes = part.codes[states]
+    if len(part.values) <= MANY_VALUES:
+        return part._replace(codes=codes)
+    used = np.unique(codes[codes >= 0])
+    values = [part.values[code] for code in used.tolist()]
+    return Part(part.path, values, np.where(codes < 0, codes, used.searchsorted(codes)))
 
 
 def _places(values: Floats) -> int:

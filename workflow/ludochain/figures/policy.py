@@ -270,11 +270,14 @@ def _map(axes: Axes, best: pd.DataFrame, offered: list[str], parts: Parts) -> Pl
     for label, colour in zip(labels, colours, strict=True):
         # Matplotlib leaves out of a legend whatever starts with an underscore.
         axes.plot([], [], "s", color=colour, ms=8, label=f" {names[label]}")
+    if data["nearly_tied"].any():
+        axes.plot([], [], "s", color=_pale(GREY), ms=8, label="pale: nearly a tie")
     shares = weights.groupby(data["choice"]).sum().sort_values(ascending=False) / weights.sum()
     found = listed([f"{names[str(label)]} at {percent(n, 2)}" for label, n in shares.items()])
     title = f"The best choice at {_where(parts)}: {found} of them"
     if visits is not None:
-        title = f"The best choice at {_where(parts)}: {found} of a game's decisions"
+        title = f"The best choice at {_where(parts)}: {found} of visits"
+        axes.plot([], [], "o", color=INK, ms=3, label="often reached")
         caption += " The larger a dot, the more often a game comes to that state, within its panel."
     shown = pd.concat(states for _, _, states in slices).reset_index()
     return Plot(title, caption, shown, 2.4 + 1.2 * rows)

@@ -4,7 +4,7 @@ import ast
 import inspect
 import io
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import redirect_stdout
 from functools import cached_property, partial
 from typing import Any
@@ -41,7 +41,7 @@ class StateTexts:
         if not self.game.chooses:
             return Descriptions(texts, [], self.note)
         whole = next(iter(inspect.signature(self.script.step).parameters))
-        parts = parts_of_playing(states, playing, whole, self._places())
+        parts = parts_of_playing(states, playing, whole, self._places)
         parameters = {name: written(value) for name, value in self.game.arguments().items()}
         return Descriptions(texts, parts, self.note, parameters)
 
@@ -102,10 +102,12 @@ class StateTexts:
         kind = type(state)
         if isinstance(state, str | Ending):
             return name_of(state)
+        if isinstance(state, tuple) and kind is tuple and len(state) == len(self._names) > 0:
+            return _listed(zip(self._names, state, strict=True))
         if not (fields := fields_of(kind)) or self._has_own_repr(state):
             return _printable(written(state))
-        told = ", ".join(f"{spaced(name)}: {in_words(getattr(state, name))}" for name in fields)
-        return _printable(told if kind is type(self._start) else f"{kind.__name__} ({told})")
+        told = _listed((name, getattr(state, name)) for name in fields)
+        return told if kind is type(self._start) else f"{kind.__name__} ({told})"
 
     def _has_own_repr(self, state: Hashable) -> bool:
         """Whether the author has said how this class is written, and so how it is to be shown."""
@@ -114,6 +116,14 @@ class StateTexts:
             self._own_reprs[kind] = not written(state).startswith(usual)
         return self._own_reprs[kind]
 
+    @cached_property
+    def _names(self) -> list[str]:
+        """Those of a plain tuple's places, if each has one."""
+        places = self._places if isinstance(self._places, tuple) else ()
+        names = [name for name in places if isinstance(name, str) and name]
+        return names if len(names) == len(places) else []
+
+    @cached_property
     def _places(self) -> Pattern:
         """The names that `show` or `step` gives a state's places, as in `mine, pot = state`."""
         for function in filter(None, (self.script.show, self.script.step)):
@@ -135,6 +145,10 @@ def _pattern(target: ast.expr) -> Pattern:
         case ast.Tuple(items) if not any(isinstance(item, ast.Starred) for item in items):
             return tuple(map(_pattern, items))
     return ""
+
+
+def _listed(fields: Iterable[tuple[str, Any]]) -> str:
+    return _printable(", ".join(f"{spaced(name)}: {in_words(value)}" for name, value in fields))
 
 
 def _described(value: Any) -> str:
