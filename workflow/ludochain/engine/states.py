@@ -4,6 +4,7 @@ A *field* is the kind of a state's row, or one of its words. Nothing says in adv
 numbers get. So when one does not fit its field, all the states are packed again in wider ones.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -203,15 +204,15 @@ class States:
     def clear(self) -> None:
         self._hold(self.table.fields, self.keys[:0], 0)
 
-    def batches(self) -> "list[Ints]":
-        return [
-            np.arange(first, min(len(self), first + self.BATCH), dtype=np.int32)
-            for first in range(0, len(self), self.BATCH)
-        ]
+    def batches(self) -> Iterator[Ints]:
+        for first in range(0, len(self), self.BATCH):
+            yield np.arange(first, min(len(self), first + self.BATCH), dtype=np.int32)
 
     def grow(self) -> None:
         """To twice the room."""
-        self._hold(self.table.fields, self.keys, len(self.table.slots))
+        fields, keys, room = self.table.fields, self.keys, len(self.table.slots)
+        del self.table  # Two tables at once would be a large game's peak of memory.
+        self._hold(fields, keys, room)
 
     def extent(self) -> tuple[Ints, Ints, int]:
         """The least and the greatest of each word, and the greatest kind."""
@@ -231,8 +232,11 @@ class States:
             if head >> KIND_SHIFT == PLAYING:
                 low, high = np.minimum(low, words), np.maximum(high, words)
         fields = _fields(low, high, kind)
-        keys = np.vstack([_packed(fields, self.rows(batch)) for batch in self.batches()])
-        self._hold(fields, keys, len(self) + 1)
+        keys = np.empty((len(self), fields[-1, WORD] + 1), np.int64)
+        for batch in self.batches():
+            keys[batch] = _packed(fields, self.rows(batch))
+        del self.table
+        self._hold(fields, keys, len(keys) + 1)
 
 
 def _packed(fields: Ints, rows: Ints) -> Ints:
