@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ludochain.arrays import Array, Flags, Floats, Ints
-from ludochain.compiled import hot
+from ludochain.compiled import hot, inner, prefetch, unchecked
 from ludochain.engine.moves import TURNS
 from ludochain.model.discounting import stopped
 from ludochain.model.model import Model
@@ -26,6 +26,8 @@ from ludochain.solve.system import EPSILON
 ERROR, MOST_ERROR = 1e-11, 1e-9
 #: The transitions that are copied into a block at once, unless one component has more.
 BLOCK = 2**17
+#: Each step towards a node's transitions is loaded so many nodes before the next step reads it.
+AHEAD = 4
 
 
 class Totals(NamedTuple):
@@ -161,11 +163,33 @@ class Intervals:
         )
 
 
+@inner
+def _expect(graph: _Graph, copies: _Copies, nodes: Array, index: int) -> None:
+    """Start loading what later nodes will read, since a component's lie all over the model."""
+    far, near, next_up = nodes[index + 3 * AHEAD], nodes[index + 2 * AHEAD], nodes[index + AHEAD]
+    prefetch(unchecked(graph.indptr), far)
+    prefetch(unchecked(graph.first_choice), far)
+    first = graph.indptr[near]
+    prefetch(unchecked(graph.target), first)
+    prefetch(unchecked(graph.probability), first)
+    prefetch(unchecked(graph.ends_turn), first)
+    prefetch(unchecked(graph.amount), first)
+    weights = copies.weights
+    for copy in range(len(weights)):
+        prefetch(unchecked(weights), copy * weights.shape[1] + graph.first_choice[near])
+    for each in range(graph.indptr[next_up], graph.indptr[next_up + 1]):
+        prefetch(unchecked(graph.place), graph.target[each])
+        prefetch(unchecked(graph.ending), graph.target[each])
+
+
 @hot
 def _fill(graph: _Graph, copies: _Copies, nodes: Array, block: Block) -> None:
     """Put every copy of these nodes in the block, each as if it were a state."""
     count, filled, edge, chance = len(copies.free), 0, 0, 0
-    for node in nodes:
+    for index in range(len(nodes)):
+        if index + 3 * AHEAD < len(nodes):
+            _expect(graph, copies, nodes, index)
+        node = nodes[index]
         first, end = graph.indptr[node], graph.indptr[node + 1]
         choice = graph.first_choice[node] - first
         for copy in range(count):
