@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ludochain.tables.schema import TABLES
-from ludochain.tables.storage import read_frame, read_heads
+from ludochain.tables.storage import read_frame, read_group_sizes, read_heads
 from ludochain.tables.wording import number, with_error
 
 MACROS = Path(__file__).parent / "templates" / "numbers.tex"
@@ -30,16 +30,16 @@ def macros(folder: Path) -> str:
     variants = read_frame("variants", [folder])
     prefixes, points = _prefixes(variants), variants[variants["point"] != "{}"]["experiment"]
     small = [e for e in variants["experiment"].unique() if (points == e).sum() <= MOST_POINTS]
-    tables, sizes = {}, {}
-    for table in TABLES:
-        if small and table not in WHOLE:
-            tables[table], sizes[table] = read_heads(table, folder, small, COLUMN, MOST_ROWS)
+    tables = [table for table in TABLES if small and table not in WHOLE]
+    sizes = {table: read_group_sizes(table, folder, small, COLUMN) for table in tables}
     longest = _longest_that_fits([size for each in sizes.values() for size in each])
     lines = list[str]()
     for table in WHOLE:
         lines += _definitions(table, read_frame(table, [folder]), prefixes)
-    for table, rows in tables.items():
-        lines += _definitions(table, rows.groupby(COLUMN).head(longest), prefixes)
+    for table in tables:
+        if sizes[table].empty:
+            continue
+        lines += _definitions(table, read_heads(table, folder, small, COLUMN, longest), prefixes)
         for experiment, variant, quantity in sizes[table].index[sizes[table] > longest]:
             lines.append(f"\\ludoshortened{{{prefixes[experiment, variant]}/{table}.{quantity}}}\n")
     return MACROS.read_text(encoding="utf-8") + "".join(lines)
@@ -107,4 +107,5 @@ def _row_keys(table: str, rows: pd.DataFrame) -> "pd.Series[str]":
 
 
 def _mathematics(text: str) -> str:
-    return EXPONENT.sub(r"\\times 10^{\1\2}", text.translate(SYMBOLS))
+    text = text.translate(SYMBOLS)
+    return EXPONENT.sub(r"\\times 10^{\1\2}", text) if "e" in text else text

@@ -147,28 +147,41 @@ def read_frame(
     return conformed(table, pa.concat_tables(parts).to_pandas() if parts else None, columns)
 
 
+def read_group_sizes(
+    table: str, folder: Path, experiments: list[str], by: list[str]
+) -> "pd.Series[int]":
+    """How many rows some experiments have, when grouped `by` the experiment and other columns."""
+    sizes = Counter[tuple[str, ...]]()
+    for _, _, found in _grouped_row_groups(table, folder, experiments, by):
+        sizes.update(found)
+    index = pd.MultiIndex.from_tuples(sizes, names=by)
+    return pd.Series(list(sizes.values()), index, np.int64).sort_index()
+
+
 def read_heads(
     table: str, folder: Path, experiments: list[str], by: list[str], most: int
-) -> tuple[pd.DataFrame, "pd.Series[int]"]:
-    """Some experiments' rows, which are grouped `by` the experiment and other columns.
-
-    Gives at least the first `most` rows of each group, and the size of each.
-    """
+) -> pd.DataFrame:
+    """The first `most` rows of each of those groups."""
     parts, sizes = [], Counter[tuple[str, ...]]()
+    for stored, number, found in _grouped_row_groups(table, folder, experiments, by):
+        if any(sizes[group] < most for group in found):
+            rows = stored.read_row_group(number, list(COLUMNS[table])).to_pandas()
+            rows = rows[rows["experiment"].isin(experiments)]
+            parts.append(conformed(table, rows.groupby(by, observed=True).head(most)))
+        sizes.update(found)
+    return pd.concat(parts, ignore_index=True).groupby(by).head(most) if parts else conformed(table)
+
+
+def _grouped_row_groups(
+    table: str, folder: Path, experiments: list[str], by: list[str]
+) -> Iterator[tuple[Any, int, dict[tuple[str, ...], int]]]:
+    """The open file, each row group's number, and how many rows each group has there."""
     for path in _parts(table, [folder]):
         with opened(path) as file:
             _metadata(file)
             stored = pq.ParquetFile(file, read_dictionary=by, page_checksum_verification=True)
             for number in range(stored.num_row_groups):
-                found = _group_sizes(stored.read_row_group(number, by), experiments)
-                if any(sizes[group] < most for group in found):
-                    rows = stored.read_row_group(number, list(COLUMNS[table])).to_pandas()
-                    rows = rows[rows["experiment"].isin(experiments)]
-                    parts.append(conformed(table, rows.groupby(by, observed=True).head(most)))
-                sizes.update(found)
-    index = pd.MultiIndex.from_tuples(sizes, names=by)
-    frame = pd.concat(parts, ignore_index=True) if parts else conformed(table)
-    return frame, pd.Series(list(sizes.values()), index, np.int64).sort_index()
+                yield stored, number, _group_sizes(stored.read_row_group(number, by), experiments)
 
 
 def _group_sizes(keys: Any, experiments: list[str]) -> dict[tuple[str, ...], int]:
