@@ -28,7 +28,7 @@ from PIL.Image import Image
 
 from ludochain.config.study_keys import Style
 from ludochain.figures.figure import Figure, NothingToDraw
-from ludochain.figures.fonts import add_fallbacks, require_font, without_layout_tables
+from ludochain.figures.fonts import add_fallbacks, embedding_only_glyphs, require_font
 from ludochain.figures.spreadsheet import write_csv
 from ludochain.tables.views import Experiment
 
@@ -278,7 +278,7 @@ def save(drawing: Drawing, path: Path) -> None:
 
 def _render(drawing: Drawing, path: Path) -> None:
     figure = drawing.figure
-    with _styled(drawing.style), without_layout_tables():
+    with _styled(drawing.style), embedding_only_glyphs():
         if path.suffix == ".gif" and drawing.frames:
             (first, *rest), times = zip(*drawing.frames(), strict=True)
             first.save(path, save_all=True, append_images=rest, duration=list(times), loop=0)

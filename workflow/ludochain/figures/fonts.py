@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 
-from fontTools.subset import Options
+from fontTools import subset
+from fontTools.ttLib import TTFont
 from matplotlib import font_manager
 from matplotlib.font_manager import FontEntry, fontManager
 from matplotlib.text import Text
@@ -74,18 +75,29 @@ def add_fallbacks(texts: Sequence[Text]) -> str:
 
 
 @contextmanager
-def without_layout_tables() -> Iterator[None]:
-    """Leave `LAYOUT_TABLES` out of a PDF's fonts: subsetting them is a fifth of a figure's time.
+def embedding_only_glyphs() -> Iterator[None]:
+    """Leave out of a PDF's fonts what it has no use for, since reading that is slow.
 
-    matplotlib has no setting for this, so it changes a private default of fontTools, if it exists.
+    matplotlib has no setting for this, so the function with which it opens a font is replaced.
     """
-    dropped = getattr(Options, "_drop_tables_default", [])
-    usual = len(dropped)
-    dropped.extend(LAYOUT_TABLES)
+    load_font = subset.load_font
+    subset.load_font = lambda *given, **named: _stripped(load_font(*given, **named))
     try:
         yield
     finally:
-        del dropped[usual:]
+        subset.load_font = load_font
+
+
+def _stripped(font: TTFont) -> TTFont:
+    """The font without its `LAYOUT_TABLES`, and if it is TrueType, without its glyphs' names."""
+    for table in LAYOUT_TABLES:
+        if table in font:
+            del font[table]
+    if "glyf" in font:
+        font.setGlyphOrder([f"glyph{number}" for number in range(font["maxp"].numGlyphs)])
+        if "post" in font:
+            del font["post"]
+    return font
 
 
 def _warning(characters: set[str]) -> str:

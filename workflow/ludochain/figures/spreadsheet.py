@@ -9,7 +9,6 @@ import pandas as pd
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 #: Such as a state named `-3`, or an exact value written as `-1/3`.
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-\d+/\d+", re.ASCII)
-UNQUOTED_RETURN = re.compile(r'("[^"]*")|\r')
 
 
 def write_csv(data: pd.DataFrame, path: Path) -> None:
@@ -19,7 +18,10 @@ def write_csv(data: pd.DataFrame, path: Path) -> None:
             safe.isetitem(place, data.iloc[:, place].map(_as_text).array)
     # Python quotes a cell with a carriage return, which would start a row, only if rows end in one.
     text = safe.to_csv(index=False, lineterminator="\r\n")
-    path.write_text(UNQUOTED_RETURN.sub(r"\1", text), encoding="utf-8", newline="")
+    # Every other piece between quotation marks is outside the quoted cells.
+    pieces = text.split('"')
+    pieces[::2] = [piece.replace("\r", "") for piece in pieces[::2]]
+    path.write_text('"'.join(pieces), encoding="utf-8", newline="")
 
 
 def _as_text(cell: object) -> object:
