@@ -34,6 +34,9 @@ UNCLAIMED_VARIANTS = {
 def cut_to_the_claims(experiment):
     for name in UNCLAIMED_VARIANTS.get(experiment["name"], ()):
         del experiment["variants"][name]
+    if experiment["name"] == "spinner":
+        # All those near the best, and some of the rest. The whole study, below, has every one.
+        experiment["sweep"]["dice"] = [*range(2, 21), 30, 65, 100]
     if experiment["name"] == "ur":
         experiment["variants"]["two-pieces"]["value_only"] = True
     # The claims about every other game have exact answers.
@@ -56,7 +59,11 @@ def test_every_claim_holds_but_those_known_to_be_wrong(tmp_path):
     ]
     write_study(tmp_path, study)
     ludochain(tmp_path, "run", "study.yaml", "tables")
-    claims = read_results(tmp_path / "results").claims
+    assert_the_known_verdicts(tmp_path / "results")
+
+
+def assert_the_known_verdicts(results):
+    claims = read_results(results).claims
     doubted = claims[claims.verdict != "holds"].set_index("claim")
     assert doubted.verdict.to_dict() == dict.fromkeys(REFUTED, "does not hold")
     assert len(doubted) == len(REFUTED) < len(claims) / 5
@@ -64,6 +71,11 @@ def test_every_claim_holds_but_those_known_to_be_wrong(tmp_path):
         # These values are rounded, to as few as three digits.
         assert row.recomputed == pytest.approx(REFUTED[claim], rel=3e-3, abs=4 * row.stderr)
         assert row.note
+
+
+@pytest.mark.slow
+def test_the_whole_study_gives_the_same_verdicts(results):
+    assert_the_known_verdicts(results)
 
 
 @pytest.mark.slow

@@ -13,7 +13,7 @@ from ludochain.pipeline.study import read_study
 from studies import ROOT, dry_run, given_to, jobs_in, ludochain, pending, times, write_study
 
 COIN = {"kind": "python", "file": str(ROOT / "tests/formats/1/coin.py")}
-TINY = {"squares": 4}
+TINY = {"squares": 4, "overshoot": "win"}
 #: Its games are expected to be long, and are not.
 SHORTCUT = {"squares": 3_000, "dice": 2, "jumps": {1: 3_000, 2: 3_000}}
 FEW = {"seeds": 1, "games": 100}

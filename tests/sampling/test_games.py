@@ -138,17 +138,23 @@ def test_a_stuck_game_counts_as_cut_off():
 def test_a_slightly_loaded_die_fails_the_run():
     fair = load(CLASSIC)
     loaded = load(CLASSIC, {"dice": {1: 100, 2: 100, 3: 100, 4: 100, 5: 100, 6: 103}})
-    require_agreement(checks(solved(fair), played(fair, games=1_600_000)))
+    exact = solved(fair)
+    require_agreement(checks(exact, played(fair, games=1_600_000)))
     with pytest.raises(DisagreementError, match=r"test/base: .*exact .* simulated"):
-        require_agreement(checks(solved(fair), played(loaded, games=1_600_000)))
+        require_agreement(checks(exact, played(loaded, games=1_600_000)))
+
+
+@pytest.fixture(scope="module")
+def classic_and_pit():
+    # One game in 10,000 falls into a pit that takes 1,000 turns to leave.
+    pit = {"squares": 9, "dice": {1: 1, 9: 9_999}, "overshoot": "win", "miss_turns": {1: 1_000}}
+    return [(game, solved(game)) for game in (load(CLASSIC), load(pit))]
 
 
 @pytest.mark.parametrize("games", [2, 30, 3_000])
-def test_small_samples_and_rare_long_games_raise_no_false_alarm(games):
-    # One game in 10,000 falls into a pit that takes 1,000 turns to leave.
-    pit = {"squares": 9, "dice": {1: 1, 9: 9_999}, "overshoot": "win", "miss_turns": {1: 1_000}}
-    for game in load(CLASSIC), load(pit):
-        exact, samples = solved(game), [played(game, seed, games=games) for seed in range(5)]
+def test_small_samples_and_rare_long_games_raise_no_false_alarm(classic_and_pit, games):
+    for game, exact in classic_and_pit:
+        samples = [played(game, seed, games=games) for seed in range(5)]
         require_agreement(pd.concat([checks(exact, sample) for sample in samples]))
     # A plain z-test would raise one: a sample that misses the pit says 1 ± 0, and the mean is 1.1.
     means = pd.concat(sample["summary"].query("quantity == 'mean_length'") for sample in samples)
@@ -161,7 +167,8 @@ def test_a_state_that_is_rarely_entered_and_slow_to_leave_raises_no_false_alarm(
     samples = [played(game, seed, games=3_000) for seed in range(5)]
     # Half of the exact length is spent in a state that some of these samples never see.
     assert any(s["by_transient_state"].estimate.tolist() == [1, 0] for s in samples)
-    require_agreement(pd.concat([checks(solved(game), sample) for sample in samples]))
+    exact = solved(game)
+    require_agreement(pd.concat([checks(exact, sample) for sample in samples]))
 
 
 @pytest.mark.parametrize(
