@@ -5,7 +5,6 @@ another file would go unnoticed. Here the cache's folder is named after all the 
 function's module imports, which lets kernels be split across files like any other code.
 """
 
-import gc
 import os
 import pickle
 import tempfile
@@ -20,12 +19,12 @@ import numba
 import platformdirs
 from llvmlite import ir
 from numba.core import cgutils
-from numba.core.codegen import JITCodeLibrary, get_host_cpu_features
-from numba.core.compiler import Compiler
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 
 from ludochain.fingerprint import digest, imports_digest
 from ludochain.home import PACKAGE
+from ludochain.numba_compilers import InliningCompiler, QuickCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -59,12 +58,12 @@ def inner(function: Function) -> Function:
 
 def inlined(function: Callable[..., Any]) -> Any:
     """A function that has no machine code of its own, since it is copied into each caller."""
-    return _without_wrappers(function, _Inlining)
+    return _without_wrappers(function, InliningCompiler)
 
 
 def called_by_address(function: Callable[..., Any]) -> Any:
     """A function whose machine code only other machine code calls."""
-    return _without_wrappers(function, _Uncollected)
+    return _without_wrappers(function, QuickCompiler)
 
 
 def _without_wrappers(function: Callable[..., Any], compiler: type) -> Any:
@@ -77,45 +76,6 @@ def _without_wrappers(function: Callable[..., Any], compiler: type) -> Any:
         pipeline_class=compiler,
         **wrappers,
     )
-
-
-class _InlinedLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """The code of a function that is only ever inlined, and so is optimised with its callers.
-
-    numba would also optimise it on its own and make machine code of it, at every level of nesting.
-    That was a fifth of all compiling, and numba has no setting to leave it out.
-    """
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalize_dynamic_globals()
-        self._finalized = True
-        for_callers = self._get_module_for_linking()
-        # All that numba needs to load is the variable in which it keeps a function's environment.
-        variables = [each for each in for_callers.global_variables if "NumbaEnv" in each.name]
-        self._final_module = llvmlite.binding.parse_assembly("\n".join(map(str, variables)))
-        super()._finalize_final_module()
-
-
-class _Uncollected(Compiler):  # type: ignore[misc]
-    """numba's compiler with the garbage collector paused, whose passes find little to free."""
-
-    def compile_extra(self, function: Any) -> Any:
-        if not gc.isenabled():
-            return super().compile_extra(function)
-        gc.disable()
-        try:
-            return super().compile_extra(function)
-        finally:
-            gc.enable()
-
-
-class _Inlining(_Uncollected):
-    def compile_extra(self, function: Any) -> Any:
-        self.state.library = _InlinedLibrary(self.state.targetctx.codegen(), function.__qualname__)
-        return super().compile_extra(function)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -153,7 +113,7 @@ def _compile(function: Function, **options: bool) -> Function:
             nogil=True,
             error_model="numpy",
             no_cfunc_wrapper=True,
-            pipeline_class=_Uncollected,
+            pipeline_class=QuickCompiler,
             **options,
         )
         return cast(Function, jit(function))

@@ -238,7 +238,7 @@ def _record_move(
             key = (table.size[0] + waiting) * table.width
             if key + 2 * table.width > len(table.keys):
                 return MORE_STATES, 0
-            if not pack(table.fields, work, after, table.keys, key, table.width):
+            if not pack(table.fields, work, after, unchecked(table.keys), key, table.width):
                 work[w.NODE] = after
                 return WIDER_STATES, 0
             queues.unnumbered[waiting], waiting = at, waiting + 1
@@ -260,10 +260,10 @@ def _record_move(
 @inner
 def _number(table: StateTable, transitions: Ints, count: int, target: Ints) -> None:
     """Look up the keys that follow the table's own, and add those that are new."""
-    first = table.size[0] * table.width
-    expect(table, table.keys, first, count)
+    first, keys = table.size[0] * table.width, unchecked(table.keys)
+    expect(table, keys, first, count)
     for each in range(count):
-        target[transitions[each]] = add_key(table, table.keys, first + each * table.width)
+        target[transitions[each]] = add_key(table, keys, first + each * table.width)
 
 
 @inner

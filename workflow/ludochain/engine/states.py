@@ -2,6 +2,8 @@
 
 A *field* is the kind of a state's row, or one of its words. Nothing says in advance how large the
 numbers get. So when one does not fit its field, all the states are packed again in wider ones.
+
+Rows and keys are passed to the functions here as `unchecked` addresses, so each is compiled once.
 """
 
 from collections.abc import Iterator
@@ -122,9 +124,10 @@ def add_key(table: StateTable, keys: Ints, first: int) -> int:
 
 @hot
 def _find_rows(table: StateTable, rows: Ints, key: Ints, numbers: Ints) -> None:
+    words, packed = unchecked(rows), unchecked(key)
     for index in range(len(numbers)):
-        fits = pack(table.fields, rows, index * len(table.fields), key, 0, table.width)
-        numbers[index] = find(table, key, 0) if fits else -1
+        fits = pack(table.fields, words, index * len(table.fields), packed, 0, table.width)
+        numbers[index] = find(table, packed, 0) if fits else -1
 
 
 def numbers_of(table: StateTable, rows: Ints) -> Ints:
@@ -136,26 +139,25 @@ def numbers_of(table: StateTable, rows: Ints) -> Ints:
 
 @hot
 def _index(table: StateTable) -> None:
+    slots, keys = unchecked(table.slots), unchecked(table.keys)
     for number in range(table.size[0]):
         ahead = min(number + 16, table.size[0] - 1) * table.width
-        prefetch(
-            unchecked(table.slots),
-            _hash(table.keys, ahead, table.width) >> 31 & len(table.slots) - 1,
-        )
-        slot, tag = _slot_of(table, table.keys, number * table.width)
+        prefetch(slots, _hash(keys, ahead, table.width) >> 31 & len(table.slots) - 1)
+        slot, tag = _slot_of(table, keys, number * table.width)
         table.slots[slot] = tag | number + 1
 
 
 @hot
 def _unpack_rows(table: StateTable, numbers: Ints, rows: Ints) -> None:
-    for index, number in enumerate(numbers):
-        unpack(table.fields, table.keys, number * table.width, rows, index * len(table.fields))
+    for index in range(len(numbers)):
+        first, row = numbers[index] * table.width, index * len(table.fields)
+        unpack(table.fields, table.keys, first, unchecked(rows), row)
 
 
 @hot
 def _pack_rows(fields: Ints, rows: Ints, keys: Ints, width: int) -> None:
     for index in range(len(rows) // len(fields)):
-        pack(fields, rows, index * len(fields), keys, index * width, width)
+        pack(fields, unchecked(rows), index * len(fields), unchecked(keys), index * width, width)
 
 
 class States:

@@ -187,8 +187,9 @@ def _add_new(table: StateTable, successors: Array, keys: Ints) -> int:
         if successors[index] < 0:
             new = -1 - successors[index]
             if new % BATCH == 0:
-                expect(table, keys, new * table.width, min(BATCH, len(keys) // table.width - new))
-            number = add_key(table, keys, new * table.width)
+                count = min(BATCH, len(keys) // table.width - new)
+                expect(table, unchecked(keys), new * table.width, count)
+            number = add_key(table, unchecked(keys), new * table.width)
             if number < 0:
                 return number
             successors[index] = number
