@@ -17,7 +17,7 @@ def package(tmp_path):
     Root can write in any folder, so files stand in the place of the folders that are read-only.
     """
     (package := tmp_path / "site/ludochain").mkdir(parents=True)
-    for name in "__init__", "compiled", "errors", "fingerprint", "home":
+    for name in "__init__", "compiled", "errors", "fingerprint", "home", "numba_compilers":
         shutil.copy(ROOT / f"workflow/ludochain/{name}.py", package)
     importing = "from ludochain.callee import callee"
     (package / "caller.py").write_text(KERNEL.format(importing, "caller", "callee(x)"))
