@@ -142,11 +142,15 @@ class DynamicProgram(Program):
         return spelt_states.count_distinct(self, self.unit.codec, states)
 
     def as_listed(self, state: Hashable, table: StateTable) -> Hashable:
-        own: Hashable = with_own_classes(state, self._classes())
+        own = self.with_own_classes(state)
         if numbers_of(table, self.state_rows([own]))[0] >= 0:
             return own
         keys = table.keys[: table.size[0] * table.width].reshape(-1, table.width)
         return spelt_states.equal_to(self, self.unit.codec, States(table.fields, keys), own)
+
+    def with_own_classes(self, state: Hashable) -> Hashable:
+        """A state that a user has written, with each class replaced by the rules' of its name."""
+        return with_own_classes(state, self._classes())  # type: ignore[no-any-return]
 
     def _classes(self) -> dict[str, type]:
         codec, names = self.unit.codec, inspect.unwrap(self.source.step).__globals__

@@ -39,6 +39,8 @@ MOVES, NODES, STATES, EDGES, READERS, REUSABLE, ENDS = range(7)
 CURSORS = 3
 #: The first states of a move get slots of their own. To look for equal ones would cost more.
 FEW = 32
+#: In place of a node's index: its move is not open.
+CLOSED = -1
 #: The target of a call that is still being opened.
 OPEN = -(2**62)
 
@@ -91,13 +93,20 @@ def open_move(work: Ints, entries: Ints, move: Move) -> int:
     is_kept = move.counts[REUSABLE] and work[w.OPENED] == move.counts[REUSABLE]
     for attempt in range(0 if is_kept else 1, 3):
         if attempt:
-            status = _open(work, entries, move, attempt == 1)
+            begin_move(work)
+            status = _open(work, entries, move, w.ROWS, attempt == 1)
             if status or not move.counts[REUSABLE]:
                 return status
         # Even a new move is reopened, which puts its states in the order that they have later.
         if _reopened(work, entries, move):
             break
     return 0
+
+
+@inner
+def open_call(work: Ints, entries: Ints, move: Move, row: int) -> int:
+    """Open only the rest of a move that has begun, from the node in this row."""
+    return _open(work, entries, move, row, False)
 
 
 @inner
@@ -117,13 +126,12 @@ def _slot(work: Ints, row: int, move: Move, is_looked_for: bool, states: int) ->
 
 
 @inner
-def _open(work: Ints, entries: Ints, move: Move, reusable: bool) -> int:
+def _open(work: Ints, entries: Ints, move: Move, row: int, reusable: bool) -> int:
     """Depth first."""
     seen, stack, nodes = unchecked(move.seen), unchecked(move.stack), unchecked(move.nodes)
     counts, stamp = move.counts, move.counts[MOVES] + 1
     counts[MOVES], counts[REUSABLE] = stamp, 0
-    begin_move(work)
-    row, slot, top, met, closed, states, readers = w.ROWS, 0, -NODE_SIZE, 0, 0, 0, 0
+    slot, top, met, closed, states, readers = 0, -NODE_SIZE, 0, 0, 0, 0
     while top >= 0 or row:
         if row:
             top += NODE_SIZE

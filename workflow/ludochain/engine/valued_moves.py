@@ -36,15 +36,7 @@ class ValuedMoves:
         program.work[w.ROWS : w.ROWS + len(row)] = row
         of_nodes, total, regret = (np.empty(w.MOST_OUTCOMES + w.OUTCOMES) for _ in range(3))
         self.threads.run(_values, self.known, view, of_nodes, total, regret)
-        move, found = self.threads.move, {}
-        nodes = move.nodes.reshape(-1, moves.NODE_SIZE)[: move.counts[moves.NODES]][::-1]
-        for first, end, _, own in nodes[nodes[:, moves.CHOICE] > 0, : moves.OWN_ROW + 1].tolist():
-            rows = program.work[first + w.LABEL : end : w.OUTCOME_SIZE]
-            labels = [name_of(program.label(program.row(each))) for each in rows]
-            at = np.arange(first, end, w.OUTCOME_SIZE) // w.OUTCOME_SIZE
-            call = program.call_name(program.row(own), state) if own != w.ROWS else ""
-            found[call] = ValuedChoices(labels, total[at], regret[at])
-        return found
+        return by_call(program, self.threads.move, state, total, regret)
 
     def _row(self, state: Hashable) -> Ints:
         program, given = self.program, state
@@ -66,6 +58,21 @@ class ValuedMoves:
                 f"{name_of(given)} is not a state that the game reaches. {name_of(listed)} is."
             )
         return row  # type: ignore[no-any-return]
+
+
+def by_call(
+    program: Program, move: Move, state: Hashable, total: Floats, regret: Floats
+) -> dict[str, ValuedChoices]:
+    """The choices of an open move. The arrays are indexed by an outcome's offset over its size."""
+    found = {}
+    nodes = move.nodes.reshape(-1, moves.NODE_SIZE)[: move.counts[moves.NODES]][::-1]
+    for first, end, _, own in nodes[nodes[:, moves.CHOICE] > 0, : moves.OWN_ROW + 1].tolist():
+        rows = program.work[first + w.LABEL : end : w.OUTCOME_SIZE]
+        labels = [name_of(program.label(program.row(each))) for each in rows]
+        at = np.arange(first, end, w.OUTCOME_SIZE) // w.OUTCOME_SIZE
+        call = program.call_name(program.row(own), state) if own != w.ROWS else ""
+        found[call] = ValuedChoices(labels, total[at], regret[at])
+    return found
 
 
 def _classes_differ(one: Any, other: Any) -> bool:

@@ -1,0 +1,1 @@
+"""A neural network that values the states of compiled rules, and greedy play on its values."""
