@@ -4,11 +4,11 @@
 # or up to 250 points of a sweep. Each batch goes through these rules, and keeps its files in
 # results/variants/{experiment}/{batch}/:
 #
-#   resolve_rules → build_chain ┬→ solve_exactly ─┬→ tabulate
-#                               └→ simulate_seed ─┘
+#   resolve_rules → build_chain → learn_policy ┬→ solve_exactly ─┬→ tabulate
+#                                              └→ simulate_seed ─┘
 #
-# If all of that is quick, run_batch stands in for the last four. The batches' tables then go
-# through these:
+# learn_policy is only for games with choices that may need it. If all of the work is quick,
+# run_batch stands in for the last five. The batches' tables then go through these:
 #
 #   merge_tables → check_claims, write_macros ┬→ write_report
 #   draw_figure, draw_animation ──────────────┘

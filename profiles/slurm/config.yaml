@@ -11,6 +11,7 @@ default-resources:
 # Each level of jobs costs a round of polling, so short jobs are submitted together.
 groups:
   build_chain: exact
+  learn_policy: exact
   solve_exactly: exact
   draw_figure: figures
   draw_animation: figures

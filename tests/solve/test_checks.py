@@ -67,9 +67,9 @@ def test_a_node_whose_chances_do_not_sum_to_one(monkeypatch):
 def test_a_transition_to_no_state(monkeypatch):
     real = assembly.completed
 
-    def completed(model, rules):
+    def completed(model, *others):
         model.target[5] = -1
-        return real(model, rules)
+        return real(model, *others)
 
     monkeypatch.setattr(assembly, "completed", completed)
     assert_caught(HEADS, "leads to a state that was not listed")

@@ -2,7 +2,7 @@ rule solve_exactly:
     """Solve each model for the exact answers."""
     input:
         rules=rules.resolve_rules.output.rules,
-        models=rules.build_chain.output.models,
+        models=plan.chains,
     output:
         exact=directory("results/variants/{experiment}/{batch}/exact-{rules}-{code}"),
     log:

@@ -2,7 +2,7 @@ rule simulate_piece:
     """Play a share of a seed's games, if they would take longer than the study's max_job_minutes."""
     input:
         rules=rules.resolve_rules.output.rules,
-        models=rules.build_chain.output.models,
+        models=plan.chains,
     output:
         sums=temp(
             "results/variants/{experiment}/{batch}/piece-{piece}-of-{pieces}-seed-{seed}-{rules}-{code}-{play}.npz"
@@ -28,7 +28,7 @@ rule simulate_seed:
     """Play one seed of each model, or several quick ones, or join a seed's pieces."""
     input:
         rules=rules.resolve_rules.output.rules,
-        models=rules.build_chain.output.models,
+        models=plan.chains,
         pieces=collect(
             rules.simulate_piece.output.sums,
             piece=plan.piece_numbers,

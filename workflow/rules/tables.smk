@@ -7,7 +7,7 @@ rule tabulate:
     """Pool the batch's seeds, and set the estimates beside the exact answers."""
     input:
         rules=rules.resolve_rules.output.rules,
-        models=rules.build_chain.output.models,
+        models=plan.chains,
         exact=rules.solve_exactly.output.exact,
         tallies=collect(rules.simulate_seed.output.tallies, seed=plan.seeds, allow_missing=True),
     output:

@@ -386,12 +386,12 @@ def test_the_policies_are_simulated_and_agree(game):
     assert_mean_of([ludochain.analyse(game)["value"]], value, error)
 
 
-def test_a_game_too_large_to_list_is_played_under_written_policies_only():
+def test_a_game_too_large_to_list_is_played_under_written_policies_but_not_best():
     game = written(PIG, total=4, policy=["random", "hold_at"])
     played = ludochain.simulate(game, games=2000, max_states=10)
     assert_mean_of([ludochain.analyse(game)["value"]], *estimate(played, "value"))
     with pytest.raises(InputError, match=r"optimal play needs every state.*max_states.*random"):
-        analysed(PIG, max_states=10)
+        analysed(PIG, max_states=10, policy="optimal")
 
 
 def test_a_chain_is_stored_with_what_it_came_from():

@@ -80,7 +80,7 @@ def test_best_play_is_solved_past_the_default_limit_but_not_past_one_that_is_set
     assert found["value"] == pytest.approx(0.6155585498, abs=1e-10)
     assert "Best play is solved" in " ".join(found.notes.note)
     with pytest.raises(LudochainError, match="more than 100 states"):
-        ludochain.analyse(written(PIG, goal=20, max_states=100))
+        ludochain.analyse(written(PIG, goal=20, max_states=100, policy="optimal"))
     with pytest.raises(LudochainError, match="only if they are compiled"):
         ludochain.analyse(written(PIG, goal=20, engine="python"))
 

@@ -146,8 +146,9 @@ class ChoiceValues:
         optimal = [OPTIMAL] if self.teams.count <= 2 or OPTIMAL in self.lineup else []
         written = [Written(name) for name in self.solution.written if name not in RESERVED]
         taken = {policy.name for policy in written}
-        others = [p for p in BUILT_IN.values() if not p.plays_best and p.name not in taken]
-        return [*optimal, *written, *others]
+        learned = [policy for policy in self.lineup if policy.learns][:1]
+        others = [p for p in BUILT_IN.values() if not (p.plays_best or p.learns or p.name in taken)]
+        return [*optimal, *learned, *written, *others]
 
     def _matchup(self, team: int, policy: Policy, against: Policy) -> float:
         lineup = [policy if own == team else against for own in self.teams.of_seat]

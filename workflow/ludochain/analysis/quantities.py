@@ -8,11 +8,12 @@ from ludochain.analysis.choices import CHOICES
 from ludochain.analysis.discounting import DISCOUNTED
 from ludochain.analysis.ending import ENDINGS, ENTROPY, LENGTH, SEATS
 from ludochain.analysis.large import LARGE
+from ludochain.analysis.learning import LEARNING
 from ludochain.analysis.scores import SCORES
 from ludochain.analysis.structure import CLASSES, ENDLESS, LONG_RUN, MATRIX, TRANSIENT
 from ludochain.analysis.tension import TENSION
 
 GENERAL = [
     *(CHOICES, LENGTH, SCORES, DISCOUNTED, ENDINGS, SEATS, TENSION, ENTROPY),
-    *(ENDLESS, CLASSES, MATRIX, LONG_RUN, TRANSIENT, CANONICAL, LARGE),
+    *(ENDLESS, CLASSES, MATRIX, LONG_RUN, TRANSIENT, CANONICAL, LARGE, LEARNING),
 ]

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ludochain.analysis.quantity import Exact, General, Quantity, Section
 from ludochain.arrays import Array
 from ludochain.errors import PrecisionError
 from ludochain.model.teams import Teams
+from ludochain.policies.learning_record import LearningRecord
 from ludochain.sampling.estimates import Estimate, mean, mean_of, mean_payoff
 from ludochain.sampling.positions import Positions, play_positions
 from ludochain.solve.absorbing import Absorbing
@@ -99,14 +100,17 @@ class ExactTension:
         if not (standings and seen):
             s.note("sample_games", "The game is too long for sample games to be followed.")
             return None
-        seats = (seen.turn[:, None] + np.arange(players)) % players
-        by_team = _by_team(standings.at(seen.states, seen.turn).chances, seen, s.teams)
-        return Exact(
-            np.take_along_axis(by_team, np.array(s.teams.of_seat)[seats], axis=1).ravel(),
-            game=np.repeat(seen.game + 1, players),
-            turn=np.repeat(seen.turn, players),
-            seat=(seats + 1).ravel(),
-        )
+        chances, keys = _by_seat(standings.at(seen.states, seen.turn).chances, seen, s.teams)
+        return Exact(chances, **keys)
+
+
+def _by_seat(from_mover: Array, seen: Positions, teams: Teams) -> tuple[Array, dict[str, Any]]:
+    """The values and the keys of the table `by_game_and_turn`."""
+    seats = (seen.turn[:, None] + np.arange(teams.seats)) % teams.seats
+    by_team = _by_team(from_mover, seen, teams)
+    game, turn = (np.repeat(column, teams.seats) for column in (seen.game + 1, seen.turn))
+    values = np.take_along_axis(by_team, np.array(teams.of_seat)[seats], axis=1)
+    return values.ravel(), {"game": game, "turn": turn, "seat": (seats + 1).ravel()}
 
 
 def _by_team(from_mover: Array, seen: Positions, teams: Teams) -> Array:
@@ -118,11 +122,14 @@ def _by_team(from_mover: Array, seen: Positions, teams: Teams) -> Array:
 class SampledTension(NamedTuple):
     measures: Measures[Estimate | None] = Measures(None, None, None)
     favourite_by_round: list[Estimate] | None = None
+    sample_games: Estimate | None = None
 
 
 def estimated_tension(s: "Sample") -> SampledTension:
     """From games of its own, since a sampler knows no chances. They are for all seeds together."""
-    unknown = SampledTension()
+    unknown, learning = SampledTension(), s.built.learning
+    if learning and len(learning.game) and not s.seed:
+        return _by_learned_chances(s, learning)
     if s.seed or not s.listed or s.totals is None:
         return unknown
     # The seed follows from the other games' lengths, and so from the study's seeds.
@@ -147,6 +154,24 @@ def estimated_tension(s: "Sample") -> SampledTension:
     along = standings.at(seen.states, seen.turn)
     measures = Measures[Estimate | None](*_counted(seen, along, s.teams))
     return SampledTension(measures, _favourite_by_round(seen, along, players))
+
+
+def _by_learned_chances(s: "Sample", learning: LearningRecord) -> SampledTension:
+    """From the games that were kept when the policy was learned."""
+    seen = Positions(learning.game, learning.turn, np.empty((len(learning.game), 0), np.int64))
+    along, teams = Standings(learning.chances, 0), s.teams
+    s.note(
+        "learned_chances",
+        "The chances during a game are the learner's own estimates, whose error is not in the "
+        "standard errors.",
+    )
+    first = Positions._make(column[seen.game < SAMPLE_GAMES] for column in seen)
+    chances, keys = _by_seat(along.chances[: len(first.game)], first, teams)
+    return SampledTension(
+        Measures[Estimate | None](*_counted(seen, along, teams)),
+        _favourite_by_round(seen, along, teams.seats),
+        Estimate(chances, np.nan, SAMPLE_GAMES).by(**keys),
+    )
 
 
 def _affordable_standings(s: "Sample") -> Standings | IndependentStandings | None:
@@ -279,9 +304,10 @@ TENSION: General = Section(
         ),
         Quantity(
             "by_game_and_turn", "win_probability", "chance of winning", "probability",
-            f"Each seat's exact chance in {SAMPLE_GAMES} sample games, after each turn of any "
-            "player.",
+            f"Each seat's chance in {SAMPLE_GAMES} sample games, after each turn of any player. "
+            "It is exact, or without a model, a learned policy's estimate.",
             lambda s: s.tension.sample_games(),
+            lambda s: s.tension.sample_games,
             deferred=True,
         ),
     ],

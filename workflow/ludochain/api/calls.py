@@ -44,8 +44,8 @@ def analyse(game: GameLike, **overrides: Any) -> Results:
     def solved(model: Built) -> Found:
         with explaining_memory_errors():
             computation.solve(model, findings := Findings())
-        record_rules(resolved, {}, 0, {}, findings)
-        return Found(name, resolved, findings, model.solution)
+        record_rules(resolved, {}, 0, {}, findings, chain=model)
+        return Found(name, computation.as_played(model), findings, model.solution)
 
     with explaining_memory_errors():
         first, later = computation.chain_in_stages()
@@ -91,8 +91,8 @@ def simulate(
     effort, running = source.accepted(effort), source.accepted(running)
     model = _chain(resolved)
     _estimate(resolved, model, (name, BASE), running, effort.seeds, each, findings)
-    record_rules(resolved, {}, running.seed, each | {"seeds": effort.seeds}, findings)
-    return Results(Found(name, resolved, findings))
+    record_rules(resolved, {}, running.seed, each | {"seeds": effort.seeds}, findings, chain=model)
+    return Results(Found(name, computation_of(resolved).as_played(model), findings))
 
 
 def sweep(
@@ -124,7 +124,7 @@ def sweep(
     source.refuse_if_faulty()
     for warning in dict.fromkeys(source.warnings):
         warnings.warn(warning, stacklevel=2)
-    solved, simulated, seeds = [], [], experiment.seeds
+    played, solved, simulated, seeds = [], [], [], experiment.seeds
     for variant in experiment.variants:
         one, labels, each = variant.game, (name, variant.name), variant.effort
         exact, estimated = Findings(detailed=False), Findings(detailed=False)
@@ -134,12 +134,13 @@ def sweep(
             if seeds:
                 _estimate(one, model, labels, running, seeds, each, estimated)
                 each = each | {"seeds": seeds}
-        record_rules(one, variant.point, running.seed, each, estimated, experiment.compare)
+        record_rules(one, variant.point, running.seed, each, estimated, experiment.compare, model)
+        played.append(computation_of(one).as_played(model))
         solved.append((*labels, exact))
         simulated.append((*labels, estimated))
     frames = checked(side_by_side(frames_of(solved), frames_of(simulated)))
     require_agreement(frames["checks"])
-    return Results(Swept([each.game for each in experiment.variants], frames))
+    return Results(Swept(played, frames))
 
 
 def keys_to_vary(game: GameLike, given: Mapping[str, Any]) -> list[str]:

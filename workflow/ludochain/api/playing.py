@@ -30,8 +30,8 @@ def play(game: GameLike, seed: int = 1, *, cap: int = ROUNDS, **overrides: Any) 
     if not resolved.has_rules:
         raise InputError(f"this {resolved.kind} game can be simulated, but not shown move by move.")
     computation = computation_of(resolved)
-    # Only best play needs the game to be solved first.
-    solution = computation.chain().solution if resolved.plays_best else None
+    # Random and written policies need nothing to be worked out first.
+    solution = computation.chain().solution if resolved.plays_best or resolved.learns else None
     with computation.running():
         rules = solution.rules if solution else computation.as_rules()
         moves = list(transcript(rules, solution, options.seed, options.cap))

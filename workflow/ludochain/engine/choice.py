@@ -30,7 +30,7 @@ Policies = Mapping[str, PolicyFunction]
 #: Python lists or plays about so many transitions in the time that compiling typed code takes.
 WORTH_COMPILING = 300_000
 #: After listing so many, an estimate of the rest costs little more.
-WORTH_ESTIMATING = 20_000
+WORTH_ESTIMATING = 5_000
 #: Dynamic code pays so many times sooner: it compiles faster, and such rules are slower in Python.
 DYNAMIC_IS_SOONER = 10
 
@@ -111,13 +111,7 @@ class Engine:
 
     def foreseen(self) -> str:
         """What `ludochain check` says. The rules are compiled, but only a few moves are run."""
-
-        def sample(program: "Program") -> None:
-            from ludochain.engine.comparison import compare_along_a_game
-
-            compare_along_a_game(program)
-
-        self._attempt(sample, in_use=False)
+        self._attempt(_try_a_few_moves, in_use=False)
         if self.obstacle:
             return "\n    ".join(
                 ["The rules run in Python, and cannot be compiled.", *self.obstacles]
@@ -126,12 +120,30 @@ class Engine:
             return "The rules can be compiled, and are if that is quicker."
         return "The rules are compiled." if self.compiled else "The rules run in Python."
 
+    def compiles(self) -> bool:
+        return bool(self.insist(_try_a_few_moves, in_use=True))
+
     def require(self, use: "Callable[[Program], Result]", numbering: "Ints") -> Result:
         """For work on a large game's stored rows, which Python cannot do."""
         self._numbering = numbering if len(numbering) else None
         self.asked = "compiled"
         found = self.attempt(use, in_use=True)
         assert found is not None
+        return found
+
+    def insist(self, use: "Callable[[Program], Result]", in_use: bool) -> Result | None:
+        """For work that Python cannot do, however slow the compiled rules may be.
+
+        Unless only those `in_use` are wanted, all the written policies are compiled if they can be.
+        """
+        if self.asked == "python":
+            return None
+        asked, self.asked = self.asked, "insisted"
+        found = self._attempt(use, in_use)
+        if self.obstacle and not in_use:
+            self.obstacle = None
+            found = self._attempt(use, in_use=True)
+        self.asked = asked
         return found
 
     def _typed(self, policies: Policies) -> "Translation | None":
@@ -176,6 +188,13 @@ class Engine:
         if self.obstacle:
             return f"The rules were {self.work} in Python, and cannot be compiled. {self.obstacle}"
         return f"The rules were {self.work} in Python, which was quicker than compiling them."
+
+
+def _try_a_few_moves(program: "Program") -> bool:
+    from ludochain.engine.comparison import compare_along_a_game  # It needs numba.
+
+    compare_along_a_game(program)
+    return True
 
 
 def restored_program(rules: Rules[Any], numbering: "Ints") -> "Program":

@@ -20,6 +20,7 @@ favourite = Figure("ludochain.figures.tension:favourite")
 options = Figure("ludochain.figures.options:options")
 policy = Figure("ludochain.figures.policy:policy")
 match_ups = Figure("ludochain.figures.match_ups:match_ups")
+learning_curve = Figure("ludochain.figures.learning:learning_curve")
 events = Figure("ludochain.figures.outcomes:events")
 totals = Figure("ludochain.figures.totals:totals")
 seats = Figure("ludochain.figures.outcomes:seats")
@@ -48,6 +49,7 @@ GENERAL = {
     policy: Feature.MODEL | Feature.CHOICES,
     match_ups: Feature.MODEL | Feature.CHOICES,
     options: Feature.MODEL | Feature.CHOICES,
+    learning_curve: Feature.LEARNING,
     events: Feature.EVENTS,
     totals: Feature.END | Feature.EVENTS,
     visits: Feature.MODEL | Feature.END,

@@ -37,6 +37,8 @@ class Feature(Flag):
     #: It has up to `FEW_STATES` states.
     FEW_STATES = auto()
     CHOICES = auto()
+    #: Its policy is learned, or may have to be.
+    LEARNING = auto()
 
 
 @dataclass(frozen=True)

@@ -26,18 +26,18 @@ STYLES = ["-", "--", ":", "-."]
 def win_chances(experiment: Experiment, axes: Axes) -> Plot:
     variant = experiment.first
     rows = required(variant, "by_game_and_turn", "win_probability", "sample games", "sample_games")
-    teams = variant.teams
+    teams, is_exact = variant.teams, rows["exact"].notna().all()
     games = rows[rows["seat"].sub(1).isin(teams.first_seats)].groupby("game")
     panels = split(axes, -(-games.ngroups // COLUMNS), COLUMNS, share="y")
     # Where one of two must win, the second line would only mirror the first.
-    won = min(game.groupby("turn")["exact"].sum().min() for _, game in games)
-    shown = 1 if teams.count == 2 and won > 1 - 1e-9 else teams.count
+    won = min(game.groupby("turn")["best"].sum().min() for _, game in games)
+    shown = 1 if teams.count == 2 and won > 1 - (1e-9 if is_exact else 0.01) else teams.count
     for panel, (_, game) in zip(panels, games, strict=False):
         panel.axhline(1 / teams.count, color=GREY, lw=0.6)
         for team, seat in enumerate(teams.first_seats[:shown]):
             own, style = game[game["seat"] == seat + 1], STYLES[team % len(STYLES)]
             look: Look = {"ls": style, "lw": 1.1, "label": teams.in_words(team)}
-            panel.plot(own["turn"], own["exact"], **look)
+            panel.plot(own["turn"], own["best"], **look)
         whole_ticks(panel.xaxis)
     label_grid(panels[: games.ngroups], COLUMNS, "Turns taken", "Chance of winning")
     axes.set_ylim(-0.03, 1.03)
@@ -45,15 +45,19 @@ def win_chances(experiment: Experiment, axes: Axes) -> Plot:
     title = f"The chance of winning through {games.ngroups} sample games"
     if (changes := variant.value("lead_changes")).best > 0:
         title += f". Over all games, the lead changes {stated(changes, 3)} times on average"
-    how = ""
+    whose, how = (
+        ("the exact", "") if is_exact else ("the learner's own estimate of the", " of learned play")
+    )
     if seats := variant.known("by_player", "value")["policy"].tolist():
         policies = [f"“{label}”" for label in dict.fromkeys(policy_labels(variant, seats))]
         how = f" under {listed(policies)}"
     caption = (
-        f"Each panel is one simulated game{how}, with the exact chance after every turn of any "
+        f"Each panel is one simulated game{how}, with {whose} chance after every turn of any "
         "player. The grey line is an equal share."
     )
-    return Plot(title, caption, rows[["game", "turn", "seat", "exact"]], 4)
+    return Plot(
+        title, caption, rows[["game", "turn", "seat", "exact" if is_exact else "estimate"]], 4
+    )
 
 
 def favourite(experiment: Experiment, axes: Axes) -> Plot:
@@ -85,4 +89,5 @@ def favourite(experiment: Experiment, axes: Axes) -> Plot:
         "begins. Each point is over the games that are still going then. A line that climbs early "
         "means that leaders run away; a flat one, that the early rounds settle little."
     )
+    caption = " ".join([caption, *variant.notes("learned_chances")])
     return Plot(title, caption, rows.drop(columns="best"))

@@ -11,7 +11,15 @@ from ludochain.config.values import entries, listed, text, word
 from ludochain.games.game import Game
 from ludochain.model.objective import Objective
 from ludochain.model.teams import Teams
-from ludochain.policies.built_in import BEST_RESPONSE, BUILT_IN, OPTIMAL, RANDOM, RESERVED, Written
+from ludochain.policies.built_in import (
+    BEST_RESPONSE,
+    BUILT_IN,
+    LEARNED,
+    OPTIMAL,
+    RANDOM,
+    RESERVED,
+    Written,
+)
 from ludochain.policies.protocol import Lineup
 
 #: Written policies by name, each with the settings that it takes.
@@ -38,7 +46,8 @@ class Choosing(Game):
     policy: Annotated[Any, WithJsonSchema({"type": ["string", "object", "array"]})] = Field(
         None,
         exclude_if=lambda given: given is None,
-        description="How choices are made: `optimal`, the default, "
+        description="How choices are made: `optimal`, the default unless the game is "
+        "[out of reach](learned-play.md#games-that-are-out-of-reach), "
         + "".join(f"`{name}`, " for name in BUILT_IN if name != OPTIMAL.name)
         + "a function in the rules, `{name: FUNCTION, SETTING: VALUE}`, or a list of these by "
         "seat.",
@@ -55,6 +64,10 @@ class Choosing(Game):
     @property
     def plays_best(self) -> bool:
         return self.chooses and any(policy.plays_best for policy in self.lineup)
+
+    @property
+    def learns(self) -> bool:
+        return self.chooses and any(policy.learns for policy in self.lineup)
 
     def written_policies(self) -> Policies:
         """The policies that are written with the rules. Each `Offer` holds their answers."""
@@ -76,6 +89,8 @@ class Choosing(Game):
                         if not self.chooses:
                             raise ValueError("this game has no choices to make.")
                         vars(self)[key] = read(written)
+        if self.learns and not self.may_learn:
+            raise ValueError(f"policy: {LEARNED.name} is only for rules in Python.")
 
     def _policies(self, written: Any) -> Any:
         each = [*map(self._policy, [written] if isinstance(written, Mapping) else listed(written))]

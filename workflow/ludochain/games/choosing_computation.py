@@ -14,14 +14,16 @@ from ludochain.policies.built_in import RANDOM
 
 class ChoosingComputation(Computation):
     game: Choosing
+    #: Those that need no solution, in words.
+    other_policies = f"{RANDOM.name} or written policies"
 
-    def chain(self) -> Built:
+    def chain_until_learning(self) -> Built:
         return self.choose(self.build()) if self.game.chooses else self.build()
 
     def choose(self, model: Built) -> Built:
         """The chain that the seats' policies make of a model with choices."""
         if isinstance(model, Unlisted):
-            return self._choose_unlisted(model)
+            return self.choose_unlisted(model)
         if not (model.offers or self.game.objective or model.payoffs.has_winner):
             return model  # These settings leave nothing to choose, and nothing to play for.
         from ludochain.policies.listed import ListedSolution  # It needs numba.
@@ -30,23 +32,27 @@ class ChoosingComputation(Computation):
         try:
             return ListedSolution(model, objective, self.game.lineup, {}).chain()
         except TooLarge as error:  # The policies leave too many ways through the moves.
-            with self.running():
-                unlisted = replace(Unlisted.of(self.as_rules(), error), cautions=model.cautions)
-        return self._choose_unlisted(unlisted)
+            unlisted = self.unlisted(error, model.cautions)
+        return self.choose_unlisted(unlisted)
 
-    def _choose_unlisted(self, unlisted: Unlisted) -> Unlisted:
+    def unlisted(self, why: TooLarge, cautions: str = "") -> Unlisted:
+        with self.running():
+            return replace(Unlisted.of(self.as_rules(), why), cautions=cautions)
+
+    def choose_unlisted(self, unlisted: Unlisted) -> Unlisted:
         if not self.game.plays_best:
             return replace(unlisted, objective=self.game.goal)
-        if (solved := self.with_best_play(unlisted)).solution:
+        solved = self.with_best_play(unlisted)
+        if solved.solution or solved.awaits_learning:
             return solved
         best = min(policy.name for policy in self.game.lineup if policy.plays_best)
         raise InputError(
             f"{best} play needs every state, and they cannot be listed, because {solved.reason} "
-            f"The game can still be simulated under {RANDOM.name} or written policies."
+            f"The game can still be simulated under {self.other_policies}."
         )
 
     def with_best_play(self, unlisted: Unlisted) -> Unlisted:
-        """The game with a solution that needs no model, if this kind can have one."""
+        """The game with a solution that needs no model, or awaiting learning, if either can be."""
         return unlisted
 
     def objective_in(self, happen: list[str], is_won: bool) -> Objective:

@@ -52,7 +52,19 @@ class Computation:
 
     def chain(self) -> Built:
         """The model with any choices made, which is what is solved and simulated."""
+        return self.learn(self.chain_until_learning())
+
+    def chain_until_learning(self) -> Built:
+        """The chain, or what stands in for it while it `awaits_learning`."""
         return self.build()
+
+    def learn(self, built: Built) -> Built:
+        """The chain, given the result of `chain_until_learning`."""
+        return built
+
+    def as_played(self, chain: Built) -> Game:
+        """The game with the policy that its chain has, which may not be the one that it named."""
+        return self.game
 
     def chain_in_stages(self) -> tuple[Built, Callable[[], Built] | None]:
         """The chain; or a game of which only the value is known, and what gives its chain later."""

@@ -64,6 +64,16 @@ class Game(Keys):
         return False
 
     @property
+    def learns(self) -> bool:
+        """Whether any seat's policy must be learned."""
+        return False
+
+    @property
+    def may_learn(self) -> bool:
+        """Whether one must be, or will be if the game turns out to be too large to solve."""
+        return False
+
+    @property
     def team_of_seat(self) -> tuple[int, ...]:
         """Each seat's team, or nothing if every seat is its own."""
         return ()

@@ -51,6 +51,8 @@ class Presentation:
     def figures(self, others: Sequence[Game]) -> list[Figure]:
         """The figures of an experiment whose named variants are this game and then the others."""
         lacks = self.lacks() | (Feature.NONE if self.game.chooses else Feature.CHOICES)
+        if not self.game.may_learn:
+            lacks |= Feature.LEARNING
         return [figure for figure, needs in GENERAL.items() if not needs & lacks]
 
     def lacks(self) -> Feature:

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from ludochain.model.classes import Classes
+    from ludochain.policies.learning_record import LearningRecord
     from ludochain.policies.solution import Solution
 
 # The sampler multiplies a state's total weight by up to twice its transitions, in 63 bits.
@@ -126,6 +127,8 @@ class Model:
     #: The chain that policies make of such a model has these: what they play for, and how well.
     objective: Objective | None = None
     solution: "Solution | None" = None
+    #: How learning went, if any of those policies was learned.
+    learning: "LearningRecord | None" = None
 
     @property
     def size(self) -> int:

@@ -10,6 +10,7 @@ from ludochain.model.objective import Objective
 from ludochain.model.rules import Rules
 
 if TYPE_CHECKING:
+    from ludochain.policies.learning_record import LearningRecord
     from ludochain.policies.solution import Solution
 
 
@@ -50,6 +51,9 @@ class Unlisted:
     objective: Objective | None = None
     solution: "Solution | None" = None
     bounded: Bounded | None = None
+    #: Whether its policy is yet to be learned, and once it is, how that went.
+    awaits_learning: bool = False
+    learning: "LearningRecord | None" = None
 
     @classmethod
     def of(cls, rules: Rules[Any], why: TooLarge) -> Self:

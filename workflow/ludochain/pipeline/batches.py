@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from math import ceil
+from math import ceil, inf
 from typing import Any, NamedTuple
 
 from ludochain.config.names import folder_for
@@ -67,6 +67,8 @@ class Batch:
     name: str
     variants: list[PlannedVariant]
     transitions: int
+    #: Whether any variant learns, or is of a size that does not rule that out.
+    likely_learns: bool
     study: Study
 
     @cached_property
@@ -119,6 +121,16 @@ class Batch:
         return f"{self.folder}/{self.files[1]}"
 
     @cached_property
+    def may_learn(self) -> bool:
+        """Only building a game tells whether it is out of reach, and so needs learning."""
+        return any(variant.game.may_learn for variant in self.variants)
+
+    @cached_property
+    def chains(self) -> list[str]:
+        """The files that hold its chains. A chain in the second replaces that in the first."""
+        return [f"{self.folder}/{name}" for name in self.files[1 : 2 + self.may_learn]]
+
+    @cached_property
     def files(self) -> list[str]:
         """The names of all its files, as the rules make them."""
         rules, code, play, _ = self.keys
@@ -126,6 +138,7 @@ class Batch:
         return [
             f"rules-{rules}.json",
             f"chains-{rules}-{code}.npz",
+            *([f"learned-{rules}-{code}.npz"] if self.may_learn else []),
             f"exact-{rules}-{code}",
             *(f"piece-{n + 1}-of-{self.pieces}-{s}" for s in seeds for n in range(self.pieces)),
             *seeds,
@@ -136,7 +149,8 @@ class Batch:
     def is_quick(self) -> bool:
         """Whether one job takes it through all the stages."""
         steps = self.experiment.seeds * self.steps
-        return _seconds(self.transitions, steps, len(self.variants)) < self.study.min_job_seconds
+        seconds = _seconds(self.transitions, steps, len(self.variants))
+        return seconds < self.study.min_job_seconds and not self.likely_learns
 
     @cached_property
     def seeds(self) -> list[str]:
@@ -166,14 +180,21 @@ def batches_of(experiment: PlannedExperiment, study: Study) -> Iterator[Batch]:
     variants = experiment.variants
     sizes = sizes_of([variant.game for variant in variants], folder_for(experiment.name))
     steps = [*map(steps_of, variants)]
+    # A size that is only the game's own guess leaves open whether it is within reach.
+    learns = [
+        game.learns or (game.may_learn and size == game.size())
+        for game, size in zip((variant.game for variant in variants), sizes, strict=True)
+    ]
     if experiment.swept:
         starts = _sweep_starts(sizes, steps)
     else:
         seconds = [_seconds(n, experiment.seeds * s) for n, s in zip(sizes, steps, strict=True)]
+        seconds = [inf if slow else each for each, slow in zip(seconds, learns, strict=True)]
         starts = _named_starts(seconds, study.min_job_seconds)
     for number, (first, end) in enumerate(pairwise([*starts, len(variants)]), start=1):
         name = f"sweep-{number}" if experiment.swept else folder_for(variants[first].name)
-        yield Batch(experiment, name, variants[first:end], sum(sizes[first:end]), study)
+        own = slice(first, end)
+        yield Batch(experiment, name, variants[own], sum(sizes[own]), any(learns[own]), study)
 
 
 def _sweep_starts(sizes: list[int], steps: list[int]) -> Iterator[int]:
@@ -192,4 +213,4 @@ def _named_starts(seconds: list[float], quick: float) -> Iterator[int]:
         if each >= quick or each > room:
             yield n
             room = MOST_SHARED * quick if each < quick else 0
-        room -= each
+        room = max(0, room - each)

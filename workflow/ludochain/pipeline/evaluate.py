@@ -4,8 +4,11 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from ludochain.analysis.learning import record_learning
 from ludochain.config.study_keys import Compare
 from ludochain.games.game import Game
+from ludochain.games.kinds import computation_of
+from ludochain.model.model import Built
 from ludochain.tables.findings import Findings
 
 
@@ -16,8 +19,15 @@ def record_rules(
     effort: Mapping[str, Any],
     findings: Findings,
     compare: Compare | None = None,
+    chain: Built | None = None,
 ) -> None:
-    """The variant's row of the `variants` table, and its cautions as notes."""
+    """The variant's row of the `variants` table, its cautions as notes, and how learning went.
+
+    The `chain` is needed only if the game may have learned its policy.
+    """
+    if chain and chain.learning:
+        game = computation_of(game).as_played(chain)
+        record_learning(chain.learning, findings)
     named = [compare.by] if compare and compare.by.isidentifier() else []
     headline = dict.fromkeys([*named, *game.headline()])
     findings.add(

@@ -30,7 +30,7 @@ from ludochain.pipeline.terminal import tolerate_any_locale
 STUDY_VARIABLE = "LUDOCHAIN_STUDY"
 #: The study and the settings of the last run in this folder, for `ludochain clean`.
 LAST_RUN = Path(".snakemake/ludochain/last-run.json")
-STAGES = "build_chain", "solve_exactly", "simulate_seed", "tabulate"
+STAGES = "build_chain", "learn_policy", "solve_exactly", "simulate_seed", "tabulate"
 
 Settings = tuple[tuple[str, str], ...]
 

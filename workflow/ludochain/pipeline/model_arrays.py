@@ -14,8 +14,11 @@ from ludochain.model.endings import number_of, numbered
 from ludochain.model.model import Built, Marks, Model, Offers
 from ludochain.model.objective import Objective
 from ludochain.model.rules import Rules
+from ludochain.model.teams import Teams
 from ludochain.model.unlisted import Bounded, Unlisted
-from ludochain.policies.built_in import BUILT_IN, Written
+from ludochain.policies.built_in import BUILT_IN, Learned, Written
+from ludochain.policies.learning_record import LearningRecord
+from ludochain.policies.protocol import Lineup, with_policy
 from ludochain.policies.solution import Solution
 
 Arrays = dict[str, Array]
@@ -24,7 +27,7 @@ _MARKS = "events", "labels"
 #: The fields that are neither arrays nor plain values.
 _NESTED = (
     *(*_MARKS, "name", "describe", "offers", "endings"),
-    *("discount", "objective", "solution", "bounded"),
+    *("discount", "objective", "solution", "bounded", "learning"),
 )
 
 
@@ -41,6 +44,8 @@ def as_arrays(built: Built) -> Arrays:
         arrays["discount"] = np.array(str(built.discount))
     if built.objective:
         arrays |= _prefixed("objective", built.objective._asdict())
+    if built.learning:
+        arrays |= _prefixed("learning", built.learning._asdict())
     if solution := built.solution:
         arrays |= _prefixed("choosing" if solution.model else "large", _solution_parts(solution))
     if solution and (choosing := solution.model):
@@ -57,10 +62,12 @@ def is_of_choices(name: str) -> bool:
 
 
 def _solution_parts(solution: Solution) -> Arrays:
+    learned = next((each for each in solution.lineup if isinstance(each, Learned)), None)
     return {
         "lineup": np.array([policy.name for policy in solution.lineup]),
         "written": np.array([isinstance(policy, Written) for policy in solution.lineup]),
         **_prefixed("found", solution.as_arrays()),
+        **_prefixed("learned", learned.as_arrays() if learned else {}),
     }
 
 
@@ -93,6 +100,8 @@ def from_arrays(arrays: Arrays, rules: Callable[[], Rules[Any]]) -> Built:
         found["discount"] = Fraction(stored["discount"])
     if objective := _under("objective", stored):
         found["objective"] = Objective(**objective)
+    if learning := _under("learning", stored):
+        found["learning"] = LearningRecord(**learning)
     if parts := _under("choosing", arrays) or _under("large", arrays):
         if "model/states" in parts and not len(parts["model/states"]):
             parts["model/states"] = arrays["states"]
@@ -119,8 +128,14 @@ def _solution(arrays: Arrays, objective: Objective, rules: Callable[[], Rules[An
     from ludochain.policies.listed import ListedSolution
 
     named = zip(arrays["lineup"].tolist(), arrays["written"], strict=True)
-    lineup = [Written(name) if written else BUILT_IN[name] for name, written in named]
+    lineup: Lineup = [Written(name) if written else BUILT_IN[name] for name, written in named]
     known = _under("found", arrays)
+    if learned := _under("learned", arrays):
+        from ludochain.policies.learned import LearnedSolution, restored
+
+        lineup = with_policy(lineup, restored(learned, objective, rules))
+        if "model/indptr" not in arrays and not any(policy.plays_best for policy in lineup):
+            return LearnedSolution(lineup, Teams.of(len(lineup), known["team_of_seat"].tolist()))
     if choosing := _under("model", arrays):
         model = from_arrays(choosing, rules)
         assert isinstance(model, Model)

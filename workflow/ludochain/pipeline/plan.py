@@ -55,6 +55,9 @@ class Plan:
         """The batch's options of `simulate`, as JSON."""
         return json.dumps(self.batch(wildcards).efforts)
 
+    def chains(self, wildcards: Wildcards) -> list[str]:
+        return self.batch(wildcards).chains
+
     def seeds(self, wildcards: Wildcards) -> list[str]:
         return self.batch(wildcards).seeds
 

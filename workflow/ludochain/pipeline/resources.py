@@ -5,16 +5,21 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
+from ludochain.games.game import Game
 from ludochain.games.python.spec import PythonGame
 from ludochain.pipeline.batches import TRANSITIONS_A_MINUTE, Batch
 from ludochain.pipeline.plan import Plan, Wildcards
-from ludochain.pipeline.store_peek import has_unsolved_large_game
+from ludochain.pipeline.store_peek import awaits_learning, has_unsolved_large_game
 
 BASE_MB = 800
 TRANSITIONS_A_MB = 2_000
 BASE_MINUTES = 10
 STEPS_A_THREAD = 10**9
 MOST_THREADS = 8
+#: Learning gains little from more threads than this. Its default effort takes under the minutes on
+#: one, and the slowest rules that were tried make so many moves in a minute.
+THREADS_TO_LEARN, MINUTES_TO_LEARN, MOVES_A_MINUTE = 4, 10, 100_000
+MB_TO_LEARN = 1_000
 #: What each thread after the first adds to the speed.
 THREAD_GAIN = 0.75
 #: How many jobs of a rule may run one after another in a group of `profiles/slurm`.
@@ -43,6 +48,20 @@ class Needs:
         models = Path(self.plan.batch(wildcards).models)
         return self._local_cores() if has_unsolved_large_game(models) else 1
 
+    def threads_to_learn(self, wildcards: Wildcards) -> int:
+        """Snakemake asks again once the models are built, which shows whether any awaits it."""
+        batch = self.plan.batch(wildcards)
+        learns = any(variant.game.learns for variant in batch.variants)
+        return THREADS_TO_LEARN if learns or awaits_learning(Path(batch.models)) else 1
+
+    def memory_to_learn(self, wildcards: Wildcards, attempt: int) -> int:
+        return self.memory(wildcards, attempt) + MB_TO_LEARN
+
+    def minutes_to_learn(self, wildcards: Wildcards, attempt: int) -> int:
+        batch = self.plan.batch(wildcards)
+        learning = sum(_minutes_to_learn(variant.game) for variant in batch.variants)
+        return self._minutes(learning * batch.likely_learns, attempt, _exact_group(batch))
+
     @cached_property
     def _may_be_large(self) -> set[str]:
         """The models' files of the batches whose best play may be solved as a large game's."""
@@ -66,8 +85,8 @@ class Needs:
         return min(MOST_THREADS, 1 + int(steps / STEPS_A_THREAD))
 
     def minutes_to_solve(self, wildcards: Wildcards, attempt: int) -> int:
-        solving = self.plan.batch(wildcards).transitions / TRANSITIONS_A_MINUTE
-        return self._minutes(solving, attempt, EXACT_GROUP)
+        batch = self.plan.batch(wildcards)
+        return self._minutes(batch.transitions / TRANSITIONS_A_MINUTE, attempt, _exact_group(batch))
 
     def minutes_to_play(self, wildcards: Wildcards, threads: int, attempt: int) -> int:
         batch, speed = self.plan.batch(wildcards), 1 + THREAD_GAIN * (threads - 1)
@@ -86,6 +105,17 @@ class Needs:
     def _minutes(self, work: float, attempt: int, group: int = 1) -> int:
         ceiling = self.plan.study.max_job_minutes // group
         return min(ceiling, ceil(BASE_MINUTES + work) << (attempt - 1))
+
+
+def _exact_group(batch: Batch) -> int:
+    return EXACT_GROUP + batch.may_learn
+
+
+def _minutes_to_learn(game: Game) -> float:
+    if not (isinstance(game, PythonGame) and game.may_learn):
+        return 0
+    moves = game.learning and game.learning.moves
+    return moves / MOVES_A_MINUTE if moves else MINUTES_TO_LEARN
 
 
 def _may_need_large_best_play(batch: Batch) -> bool:

@@ -67,7 +67,7 @@ def seeds_in(span: str) -> range:
 
 
 def simulations(
-    rules: Path, models: Path, study_seed: int, seeds: Sequence[int], efforts: str
+    rules: Path, models: list[Path], study_seed: int, seeds: Sequence[int], efforts: str
 ) -> Iterator[tuple[Resolved, Built, dict[str, Any]]]:
     """Each variant with its model, and the arguments of its `Replicate`, for each seed."""
     variants = read_rules(rules)
@@ -161,15 +161,30 @@ class StoredTallies:
         return (file[variant * seeds + n] for file, seeds in self.files for n in range(seeds))
 
 
-def write_models(final: Path, models: Iterable[Built]) -> None:
-    write_arrays(final, map(as_arrays, models))
+def write_models(final: Path, models: Iterable[Built | None]) -> None:
+    write_arrays(final, (as_arrays(each) if each else {} for each in models))
 
 
 def read_models(
-    path: Path, variants: Iterable[Resolved], with_choices: bool = True
+    paths: Sequence[Path], variants: Iterable[Resolved], with_choices: bool = True
 ) -> Iterator[Built]:
-    """Only exact answers need the model with choices from which a chain was made."""
-    stored = StoredArrays(path)
+    """Each variant's from the last of the files that has one, which is that of learning if any.
+
+    Only exact answers need the model with choices from which a chain was made.
+    """
+    files = [StoredArrays(path) for path in reversed(paths)]
     for number, variant in enumerate(variants):
-        arrays = stored.read(number, lambda name: with_choices or not is_of_choices(name))
-        yield from_arrays(arrays, computation_of(variant.game).as_rules)
+        stored = (
+            file.read(number, lambda name: with_choices or not is_of_choices(name))
+            for file in files
+        )
+        yield from_arrays(next(filter(None, stored)), computation_of(variant.game).as_rules)
+
+
+def awaiting_learning(models: Path, variants: Sequence[Resolved]) -> Iterator[Built | None]:
+    """For each variant whose policy is yet to be learned, what stands in for its chain."""
+    stored = StoredArrays(models)
+    for number, variant in enumerate(variants):
+        arrays = stored.read(number, lambda name: name.startswith(("unlisted/", "discount")))
+        is_waiting = arrays.get("unlisted/awaits_learning")
+        yield from_arrays(arrays, computation_of(variant.game).as_rules) if is_waiting else None

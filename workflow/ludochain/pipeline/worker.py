@@ -29,6 +29,7 @@ STOPS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 #: The function that each rule runs. A job that is not forked from the server imports only its own.
 JOBS = {
     "build_chain": "ludochain.pipeline.jobs.models:build_chain",
+    "learn_policy": "ludochain.pipeline.jobs.models:learn_policy",
     "solve_exactly": "ludochain.pipeline.jobs.exact:solve_exactly",
     "simulate_seed": "ludochain.pipeline.jobs.simulate:simulate_seed",
     "simulate_piece": "ludochain.pipeline.jobs.simulate:simulate_piece",

@@ -11,6 +11,7 @@ from ludochain.policies.protocol import GREEDY, UNIFORM, Decision, Lineup, Polic
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from ludochain.arrays import Array
     from ludochain.policies.listed import ListedSolution
 
 
@@ -63,8 +64,22 @@ class Response(Greedy):
     responds = True
 
 
-OPTIMAL, BEST_RESPONSE, RANDOM = Greedy("optimal"), Response("best_response"), Random("random")
+class Learned(Policy):
+    """It keeps a seat for the policy that is yet to be learned, which is of a subclass."""
 
-BUILT_IN = {policy.name: policy for policy in (OPTIMAL, BEST_RESPONSE, RANDOM)}
+    learns = True
+
+    def weights(self, decision: Decision) -> Sequence[int]:
+        raise NotImplementedError
+
+    def as_arrays(self) -> "dict[str, Array]":
+        """What was learned, for a file."""
+        raise NotImplementedError
+
+
+OPTIMAL, BEST_RESPONSE, RANDOM = Greedy("optimal"), Response("best_response"), Random("random")
+LEARNED = Learned("learned")
+
+BUILT_IN = {policy.name: policy for policy in (OPTIMAL, BEST_RESPONSE, RANDOM, LEARNED)}
 #: A function in the rules is used in place of a built-in policy of its name, except for these.
 RESERVED = {OPTIMAL.name, BEST_RESPONSE.name, RANDOM.name}

@@ -1,9 +1,8 @@
 """The solution of a game without a model. It knows best play's values, and values no other."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from math import nan
 from typing import Any, Self
 
 import numpy as np
@@ -14,21 +13,19 @@ from ludochain.engine.choice import restored_program
 from ludochain.engine.program import Program
 from ludochain.engine.states import States
 from ludochain.engine.valued_moves import ValuedMoves
-from ludochain.errors import InputError
-from ludochain.model.names import name_of
 from ludochain.model.objective import Objective
 from ludochain.model.rules import Rules
 from ludochain.model.teams import Teams
 from ludochain.model.unlisted import Bounded, Unlisted
 from ludochain.policies.built_in import OPTIMAL
-from ludochain.policies.protocol import Decision, Lineup, needs_a_model
-from ludochain.policies.solution import Advice, Solution
+from ludochain.policies.move_by_move import MoveByMove
+from ludochain.policies.protocol import Lineup, needs_a_model
 from ludochain.solve.best.play import BoundedValue
 from ludochain.solve.large.attempts import attempted
 from ludochain.solve.large.values import BestValues, best_values
 
 
-class LargeSolution(Solution):
+class LargeSolution(MoveByMove):
     is_exact = True
 
     def __init__(
@@ -89,36 +86,8 @@ class LargeSolution(Solution):
         return self.found.numbering
 
     @cached_property
-    def _moves(self) -> ValuedMoves:
+    def moves(self) -> ValuedMoves:
         return ValuedMoves(self._program(), self.state_values)
-
-    def advice(self, state: Hashable, seat: int | None = None) -> Advice:
-        if seat is None and self.teams.views > 1:
-            raise InputError(
-                "with these teams, a state's choices depend on who is to move. Name the seat, as "
-                "in advise(state, seat=1)."
-            )
-        rows = [
-            (call, *choice)
-            for call, choices in self._moves.choices(state, seat or 0).items()
-            for choice in zip(*choices, strict=True)
-        ]
-        if not rows:
-            raise InputError(f"there is nothing to choose at the state {name_of(state)}.")
-        call, label, total, regret = zip(*rows, strict=True)
-        value = self.objective.value_of(np.array(total), self.teams)
-        regrets = np.array(regret) * self.objective.value_per_total(self.teams)
-        # How often a choice is made depends on the whole chain, which is not known.
-        unknown = [nan] * len(rows)
-        return Advice(call, label, value, regrets, unknown, unknown)
-
-    @property
-    def rules(self) -> Rules[Any]:
-        return self._moves.program.rules
-
-    def best_choice(self, decision: Decision) -> int:
-        state = self._moves.program.source.bare(decision.position)
-        return int(self._moves.choices(state, decision.view)[decision.offer.call].regrets.argmin())
 
 
 def with_best_play(
@@ -126,10 +95,12 @@ def with_best_play(
     rules: Rules[Any],
     most_states: int,
     resolve_objective: Callable[[list[str], bool], Objective],
+    when_large: Callable[[Program], None] | None,
 ) -> Unlisted:
     """The game with its solution. If that cannot be found, its reason says why.
 
     `resolve_objective` is given the events that happen, and whether the game can be won.
+    `when_large` is called if the states turn out to be many, and may raise `TooLarge`.
     """
     if not (game.few_states or most_states > rules.max_states) or not rules.source():
         return game
@@ -139,7 +110,7 @@ def with_best_play(
         return replace(game, reason=f"{game.reason} {only}")
 
     def solve(program: Program) -> Unlisted:
-        objective, found = best_values(program, most_states, resolve_objective)
+        objective, found = best_values(program, most_states, resolve_objective, when_large)
         # The program has its own copy of the rules' tables, so a later edit changes no advice.
         solution = LargeSolution(found, objective, lineup, lambda: program)
         bounded = Bounded(int(found.distinct), solution.error_bound)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ludochain.policies.solution import Solution
 
 # What compiled rules run for a policy, unless that is a written one, whose number counts from 1.
-UNIFORM, GREEDY = 0, -1
+UNIFORM, GREEDY, BY_NETWORK = 0, -1, -2
 
 
 class Decision(NamedTuple):
@@ -42,6 +42,8 @@ class Policy(ABC):
     plays_best: ClassVar[bool] = False
     #: Whether it is the best against the other seats' policies, and so depends on them.
     responds: ClassVar[bool] = False
+    #: Whether it must be learned before it can be played.
+    learns: ClassVar[bool] = False
 
     @abstractmethod
     def weights(self, decision: Decision) -> Sequence[int]:
@@ -70,6 +72,11 @@ class Policy(ABC):
 
 #: A policy for each seat.
 Lineup: TypeAlias = Sequence[Policy]
+
+
+def with_policy(lineup: Lineup, learned: Policy) -> Lineup:
+    """The lineup, with what was learned in each seat that learns."""
+    return tuple(learned if policy.learns else policy for policy in lineup)
 
 
 def needs_a_model(lineup: Lineup, teams: Teams) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from ludochain.figures import catalogue
+from ludochain.report import learning
 from ludochain.report.blocks import Block, Table, paragraph
 from ludochain.tables.decisions import (
     Aim,
@@ -28,6 +29,8 @@ MOST_SHOWN = 10
 def answer(variant: Variant) -> Iterator[str]:
     if skill := skill_in_words(variant):
         yield f"{skill}."
+    else:
+        yield from learning.skill_answer(variant)
     yield from _losses(variant)
 
 

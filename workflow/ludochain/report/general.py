@@ -6,7 +6,7 @@ To add one, write a function of a `Variant` and list it here.
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 
-from ludochain.report import canonical, card, chain, choices, options, play, scores
+from ludochain.report import canonical, card, chain, choices, learning, options, play, scores
 from ludochain.report.blocks import Answers, Block, Heading
 from ludochain.report.playable import playable
 from ludochain.tables.views import Experiment, Variant
@@ -31,6 +31,7 @@ QUESTIONS: dict[str, Callable[[Variant], Iterable[str]]] = {
 LENGTH = Heading("How long a game lasts")
 ENDINGS = Heading("How a game ends")
 SEATS = Heading("The seats")
+LEARNING = Heading("How good the learned play is")
 ADVICE = Heading("How to play")
 CARD = Heading("A strategy card")
 PLAYABLE = Heading("Look up a position, or play")
@@ -65,6 +66,7 @@ OPENING: Topics = {
     LENGTH: play.length,
     ENDINGS: play.ways_to_end,
     SEATS: play.seats,
+    LEARNING: learning.quality,
     ADVICE: choices.advice,
     CARD: card.blocks,
     PLAYABLE: playable,

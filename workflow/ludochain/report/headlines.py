@@ -15,7 +15,7 @@ from ludochain.tables.views import Experiment, Value, Variant
 from ludochain.tables.wording import amount, estimated, only_percent
 
 MOST_VARIANTS = 12
-WARNINGS = ("rules", "rare_outcome", "traps", "cut_off", "simulated_only")
+WARNINGS = ("rules", "rare_outcome", "traps", "cut_off", "simulated_only", "weak_learning")
 
 
 def headlines(experiments: Iterable[Experiment], checks: pd.DataFrame) -> str:

@@ -120,6 +120,7 @@ def _gap_sentences(variant: Variant) -> Iterator[str]:
 
 
 def tension_answer(variant: Variant) -> Iterator[str]:
+    yield from variant.notes("learned_chances")
     changes, comeback = variant.value("lead_changes"), variant.value("comeback_probability")
     if changes.exact == 0:
         yield "From round to round, the favourite to win never changes."

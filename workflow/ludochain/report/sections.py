@@ -11,7 +11,7 @@ from PIL import Image
 
 from ludochain.figures import catalogue
 from ludochain.figures.figure import Figure
-from ludochain.report import chain, general
+from ludochain.report import chain, general, learning
 from ludochain.report.blocks import (
     Answers,
     Block,
@@ -144,7 +144,8 @@ class Chapter:
 
     @property
     def answers(self) -> list[tuple[str, str]]:
-        return list(self.sections[0].answers.items())[:OVERVIEW_ANSWERS]
+        answers = self.sections[0].answers
+        return list(answers.items())[: OVERVIEW_ANSWERS + (learning.WARNING in answers)]
 
     def heading_of(self, section: Section) -> str:
         """Empty for the first experiment, unless it has a title that differs from the game's."""
@@ -186,7 +187,7 @@ def section_of(
     """A game is not described again if its rules are among those already `described`."""
     first, several = experiment.first, len(experiment.variants) > 1
     in_full = not (first.point or (several and first.rules in described))
-    blocks: list[Block] = []
+    blocks: list[Block] = [Answers.of({learning.WARNING: learning.warnings(experiment)})]
     if in_full:
         described.append(first.rules)
         blocks += first.presentation.describe(experiment)

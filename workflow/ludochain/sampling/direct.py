@@ -16,7 +16,7 @@ from ludochain.model.endings import Ending
 from ludochain.model.payoffs import NO_ENDING, Payoffs, endings_among
 from ludochain.model.rules import Call, Offer, Outcome, Rules
 from ludochain.policies.built_in import RANDOM
-from ludochain.policies.protocol import Decision
+from ludochain.policies.protocol import Decision, Lineup
 from ludochain.policies.solution import Solution
 from ludochain.sampling.replicate import Replicate
 from ludochain.sampling.tallies import (
@@ -65,6 +65,11 @@ class Games(NamedTuple):
 
 #: It plays so many games from a first. Each may be limited to some number of moves.
 Play = Callable[[int, int, Ints | None], Games]
+
+
+def lineup_of(rules: Rules[Any], solution: Solution | None) -> Lineup:
+    """Each seat's policy. Only a solution has the one that was learned."""
+    return solution.lineup if solution else rules.lineup or [RANDOM] * rules.players
 
 
 def play_directly(rules: Rules[Any], replicate: Replicate) -> Tally:
@@ -155,7 +160,7 @@ class Player:
         self.start_bounds = _bounds(rules.start_weights.values())
         self.most_turns = replicate.cap * rules.players
         self.solution, self.held, self.steps_taken = solution, 0, 0
-        self.lineup, self.views = rules.lineup or [RANDOM] * rules.players, rules.teams.views
+        self.lineup, self.views = lineup_of(rules, solution), rules.teams.views
         #: For each seat, the states and calls that it has met. Seats that play alike share them.
         alike = defaultdict[Hashable, dict[Hashable, Row]](dict)
         self.rows = [alike[policy, seat % self.views] for seat, policy in enumerate(self.lineup)]

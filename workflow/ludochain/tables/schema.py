@@ -60,6 +60,7 @@ TABLES = {
     "by_card": TableSchema({"rules": str, "note": str, "policy": str}, swept=False),
     "by_player": TableSchema({"seat": int, "policy": str}),
     "by_matchup": TableSchema({"seat": int, "policy": str, "against": str}, swept=False),
+    "by_checkpoint": TableSchema({"moves": int, "against": str}),
     "by_score": TableSchema({"event": str}),
     "by_seat_and_event": TableSchema({"seat": int, "event": str}),
     "by_total": TableSchema({"event": str, "total": int}, swept=False),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ludochain.engine.choice import Engine, model_of
 from ludochain.errors import InputError, PrecisionError
@@ -16,12 +16,16 @@ from ludochain.model.model import Built, Model
 from ludochain.model.rules import Rules
 from ludochain.model.size import seems_larger
 from ludochain.model.unlisted import TooLarge, Unlisted
+from ludochain.policies.built_in import LEARNED, RANDOM
 from ludochain.policies.protocol import needs_a_model
 from ludochain.sampling.engines import play_by_engine
 from ludochain.sampling.replicate import Replicate
 from ludochain.sampling.tallies import Tally
 from ludochain.solve.large.attempts import with_length
 from ludochain.tables.findings import Findings
+
+if TYPE_CHECKING:
+    from ludochain.engine.program import Program
 
 #: In estimated transitions. Past about this, compiling takes less time than solving a model does.
 WORTH_SKIPPING_THE_MODEL = 40_000
@@ -32,6 +36,9 @@ class PythonComputation(ChoosingComputation):
     #: Whether best play has been tried without a model, and what that gave.
     _tried_alone = False
     _solved_alone: Unlisted | None = None
+    other_policies = (
+        f'{RANDOM.name} or written policies, or if the rules compile, "policy: {LEARNED.name}"'
+    )
 
     def as_rules(self) -> Rules[Any]:
         return Rulebook(self.game)
@@ -57,8 +64,21 @@ class PythonComputation(ChoosingComputation):
         with self.running():
             return len(explore(Listing(self.game), [Shortcut[Model](most, give_up)]).target)
 
-    def chain(self) -> Built:
-        return (self.game.value_only and self._value_alone()) or super().chain()
+    def chain_until_learning(self) -> Built:
+        if self.game.learns:  # Learning lists the game itself, since it needs the states' rows.
+            return Unlisted("", awaits_learning=True)
+        return (self.game.value_only and self._value_alone()) or super().chain_until_learning()
+
+    def learn(self, built: Built) -> Built:
+        if not (isinstance(built, Unlisted) and built.awaits_learning):
+            return built
+        from ludochain.games.python.learning import learned_chain  # It needs numba.
+
+        game = self.game.with_learned_policy()
+        return learned_chain(game, PythonComputation(game), None if self.game.learns else built)
+
+    def as_played(self, chain: Built) -> PythonGame:
+        return self.game.with_learned_policy() if chain.learning else self.game
 
     def chain_in_stages(self) -> tuple[Built, Callable[[], Built] | None]:
         # A program's own functions may be edited before they would be listed.
@@ -72,7 +92,7 @@ class PythonComputation(ChoosingComputation):
             found = self._value_alone() if is_large else None
             built = found or model_of(rules, self._value_alone)
         if not built.solution:
-            return self.choose(built), None
+            return self.learn(self.choose(built)), None
 
         def chain() -> Built:
             with self.running():
@@ -87,25 +107,31 @@ class PythonComputation(ChoosingComputation):
         return all_best and not needs_a_model(game.lineup, game.seating) and game.engine != "python"
 
     def _value_alone(self) -> Unlisted | None:
-        """The game solved without a model, unless only a model would give it a value."""
+        """The game solved without a model or found to be out of reach, unless it needs a model."""
         if self._tried_alone or not self._may_skip_the_model():
             return None
         self._tried_alone = True
-        with self.running():
-            unlisted = Unlisted.of(self.as_rules(), TooLarge("value_only is set.", few_states=True))
         with suppress(PrecisionError):
-            if (solved := self.with_best_play(unlisted)).solution:
+            solved = self.with_best_play(self.unlisted(TooLarge("value_only is set.", True)))
+            if solved.solution or solved.awaits_learning:
                 self._solved_alone = solved
         return self._solved_alone
 
     def with_best_play(self, unlisted: Unlisted) -> Unlisted:
         from ludochain.policies.large import with_best_play  # It needs numba.
 
-        if self._solved_alone:
-            return replace(self._solved_alone, reason=unlisted.reason, cautions=unlisted.cautions)
+        if (alone := self._solved_alone) and alone.awaits_learning:
+            return alone
+        if alone:
+            return replace(alone, reason=unlisted.reason, cautions=unlisted.cautions)
+        may_give_way = self.game.may_learn and not self.game.learns
+        when_large = _refuse_if_out_of_reach if may_give_way else None
         with self.running():
-            rules = self.as_rules()
-            return with_best_play(unlisted, rules, self.game.most_states, self.objective_in)
+            rules, most_states = self.as_rules(), self.game.most_states
+            solved = with_best_play(unlisted, rules, most_states, self.objective_in, when_large)
+            if may_give_way and not solved.solution and Engine(rules, "").compiles():
+                return replace(solved, awaits_learning=True)
+        return solved
 
     def blame(self, what: str) -> InputError:
         with self.running():
@@ -119,3 +145,11 @@ class PythonComputation(ChoosingComputation):
             return super().play(model, replicate)
         with self.running():
             return play_by_engine(self.as_rules(), replicate, model.solution)
+
+
+def _refuse_if_out_of_reach(program: "Program") -> None:
+    from ludochain.learning.reach import (
+        refuse_if_out_of_reach,
+    )  # Few games wait for all it imports.
+
+    refuse_if_out_of_reach(program)

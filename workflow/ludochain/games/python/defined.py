@@ -76,7 +76,8 @@ class Defined(Code):
         #: Each rewritten code object by its original. One whose text was edited since is absent.
         self._rewritten: dict[CodeType, CodeType] = {}
         for file in self.sources:
-            with suppress(SyntaxError, ValueError):
+            # Python 3.11's parser can fail if two threads use it at once.
+            with _RUNNING, suppress(SyntaxError, ValueError):
                 self._rewritten |= self._rewritten_in(file)
         self._dropped: list[tuple[Any, Line]] = []
         #: While the rules run: each thing that they could change, and what it held at first.

@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from ludochain.config import limits
-from ludochain.config.keys import AnyCase, Text, Truth, Whole
+from ludochain.config.keys import AnyCase, Keys, Text, Truth, Whole
 from ludochain.config.source import Source, collecting, read_text, shown, under, unknown
 from ludochain.config.values import one_of, text, word
 from ludochain.errors import InputError
@@ -29,6 +29,7 @@ from ludochain.games.python.loaded import Loaded, load_rules, running
 from ludochain.games.python.parameters import converted, is_like, plain
 from ludochain.games.python.script import Code, written
 from ludochain.games.teams import explain_teams, is_one_seating, read_teams, teams_of
+from ludochain.policies.built_in import LEARNED
 
 #: What messages call rules that are given under the key `source`.
 UNNAMED = "source"
@@ -38,6 +39,19 @@ STATES_WITH_CHOICES = 1_000_000
 TAKEN = {"kind", "file", "source", "imports", "libraries", "title", "max_states"}
 
 EngineName = Annotated[str, BeforeValidator(one_of(ENGINES, "engine"))]
+
+
+class Learning(Keys):
+    """The options under a game's `learning`."""
+
+    moves: Whole | None = Field(
+        None,
+        ge=1,
+        le=limits.LEARNING_MOVES,
+        description="Moves of self-play. Unset: as many as take about two minutes on one core, or "
+        "fewer for a small game.",
+    )
+    seed: Whole = Field(1, ge=0, le=limits.SEED, description="The same seed gives the same policy.")
 
 
 class PythonGame(Choosing, Discounting):
@@ -89,6 +103,12 @@ class PythonGame(Choosing, Discounting):
         exclude_if=lambda given: given is None,
         description="Solve only for the value of best play, as for a [large game](large-games.md), "
         "and simulate the rest.",
+    )
+    learning: Learning | None = Field(
+        None,
+        exclude_if=lambda given: given is None,
+        description="The effort and the seed of [learned play](learned-play.md), as in "
+        "`{moves: 1000000, seed: 2}`.",
     )
 
     _defined: Defined | None = PrivateAttr(None)
@@ -181,8 +201,18 @@ class PythonGame(Choosing, Discounting):
         if self.chooses and "max_states" not in self.model_fields_set:
             vars(self)["max_states"] = STATES_WITH_CHOICES
         super().settle_choices()
-        if self.value_only and not self.chooses:
-            raise ValueError("value_only: this game has no choices to make.")
+        for key in "value_only", "learning":
+            if getattr(self, key) and not self.chooses:
+                raise ValueError(f"{key}: this game has no choices to make.")
+
+    @property
+    def may_learn(self) -> bool:
+        is_unset = self.chooses and self.policy is None
+        return self.learns or (is_unset and LEARNED.name not in self.written_policies())
+
+    def with_learned_policy(self) -> Self:
+        """The game as it is played if it is out of reach."""
+        return self if self.learns else self.model_copy(update={"policy": LEARNED.name})
 
     @property
     def most_states(self) -> int:

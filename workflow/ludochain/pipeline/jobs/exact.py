@@ -10,7 +10,7 @@ from ludochain.tables.frames import blocks_of
 from ludochain.tables.storage import write_blocks
 
 
-def solve_exactly(rules: Path, models: Path, exact: Path) -> None:
+def solve_exactly(rules: Path, models: list[Path], exact: Path) -> None:
     variants, found = read_rules(rules), []
     for variant, model in zip(variants, read_models(models, variants), strict=True):
         findings = Findings(detailed=not variant.point)

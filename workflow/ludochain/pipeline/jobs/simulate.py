@@ -12,7 +12,7 @@ from ludochain.sampling.tallies import Tally
 
 def simulate_seed(
     rules: Path,
-    models: Path,
+    models: list[Path],
     study_seed: int,
     seed: str,
     efforts: str,
@@ -35,7 +35,7 @@ def simulate_seed(
 
 def simulate_piece(
     rules: Path,
-    models: Path,
+    models: list[Path],
     study_seed: int,
     seed: int,
     efforts: str,

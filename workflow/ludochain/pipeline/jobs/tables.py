@@ -10,7 +10,7 @@ from ludochain.games.kinds import computation_of
 from ludochain.pipeline.atomic import atomically, scratch_folder
 from ludochain.pipeline.evaluate import record_rules
 from ludochain.pipeline.jobs.exact import solve_exactly
-from ludochain.pipeline.jobs.models import build_chain
+from ludochain.pipeline.jobs.models import build_chain, learn_policy
 from ludochain.pipeline.jobs.simulate import simulate_seed
 from ludochain.pipeline.store import StoredTallies, read_models, read_rules
 from ludochain.tables.agreement import checked
@@ -22,7 +22,7 @@ from ludochain.tables.storage import has_evidence, read_exact, write_frames
 
 def tabulate(
     rules: Path,
-    models: Path,
+    models: list[Path],
     exact: Path,
     tallies: list[Path],
     study_seed: int,
@@ -36,10 +36,11 @@ def tabulate(
     compared = Compare.model_validate_json(compare) if compare else None
     for number, (variant, effort) in enumerate(zip(variants, cycle(json.loads(efforts)))):
         findings = Findings(detailed=not variant.point)
-        if replicates.seeds:
-            computation_of(variant.game).estimate(next(built), replicates.of(number), findings)
+        chain = next(built) if replicates.seeds or len(models) > 1 else None
+        if chain and replicates.seeds:
+            computation_of(variant.game).estimate(chain, replicates.of(number), findings)
             effort = effort | {"seeds": replicates.seeds}
-        record_rules(variant.game, variant.point, study_seed, effort, findings, compared)
+        record_rules(variant.game, variant.point, study_seed, effort, findings, compared, chain)
         found.append((variant.experiment, variant.name, findings))
     simulated, solved = frames_of(found), {}
     with atomically(tables) as folder:
@@ -56,9 +57,10 @@ def run_batch(
     rules: Path, study_seed: int, seeds: list[str], efforts: str, compare: str, tables: Path
 ) -> None:
     with scratch_folder(tables.with_suffix(".stages")) as folder:
-        models, exact = folder / "models", folder / "exact"
+        models, exact = [folder / "models", folder / "learned"], folder / "exact"
         tallies = [folder / seed for seed in seeds]
-        build_chain(rules, models)
+        build_chain(rules, models[0])
+        learn_policy(rules, *models)
         solve_exactly(rules, models, exact)
         for seed, path in zip(seeds, tallies, strict=True):
             simulate_seed(rules, models, study_seed, seed, efforts, [], 1, path)

@@ -5,6 +5,7 @@ Only which states lead to which is kept, and only until the order is known. That
 """
 
 from array import array
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from ludochain.compiler import workspace as w
 from ludochain.engine import comparison
 from ludochain.engine.moves import EDGES, NODES, STATES, Move, look_up, open_move
 from ludochain.engine.nodes import DROPPED, MORE_STATES, WIDER_STATES
+from ludochain.engine.program import Program
 from ludochain.engine.states import States, StateTable, add_key, expect, unpack
 from ludochain.engine.threads import Threads
 from ludochain.model.capacity import Memory, Progress
@@ -25,6 +27,7 @@ from ludochain.solve.large.components import components_of
 #: The transitions that a thread is given at once, roughly.
 TASK = 2**19
 BATCH = 32
+MANY_STATES, MANY_TRANSITIONS = 1_000_000, 10_000_000
 #: While the order is found, which is when most is held.
 BYTES_A_STATE, BYTES_A_SUCCESSOR = 36, 4
 
@@ -59,8 +62,13 @@ class _Found(NamedTuple):
     wider: list[int] | None
 
 
-def ordered(threads: Threads, most_states: int) -> Order:
-    """Raises `TooLarge`, `Obstacle`, or the error that Python meets."""
+def ordered(
+    threads: Threads, most_states: int, when_large: Callable[[Program], None] | None = None
+) -> Order:
+    """Raises `TooLarge`, `Obstacle`, or the error that Python meets.
+
+    `when_large` is called once if the search grows long, and may stop it with `TooLarge`.
+    """
     search, progress = _Search(threads), Progress()
     states, memory = search.states, Memory()
     while search.done < len(states):
@@ -70,6 +78,9 @@ def ordered(threads: Threads, most_states: int) -> Order:
                 f"the game has more than {most_states:,} states. Allow more with the key "
                 "max_states."
             )
+        if when_large and (len(states) > MANY_STATES or search.transitions > MANY_TRANSITIONS):
+            when_large(threads.program)
+            when_large = None
         needed = (BYTES_A_STATE + 8 * states.table.width) * len(states)
         reached = f"{len(states):,} states"
         memory.require(needed + BYTES_A_SUCCESSOR * len(search.successors), reached)

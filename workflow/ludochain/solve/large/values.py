@@ -46,7 +46,10 @@ class BestValues(NamedTuple):
 
 
 def best_values(
-    program: Program, most_states: int, resolve_objective: Callable[[list[str], bool], Objective]
+    program: Program,
+    most_states: int,
+    resolve_objective: Callable[[list[str], bool], Objective],
+    when_large: Callable[[Program], None] | None = None,
 ) -> tuple[Objective, BestValues]:
     """Best play for one team, or for two.
 
@@ -54,7 +57,7 @@ def best_values(
     """
     teams, discount = program.rules.teams, float(program.rules.discount or 1)
     with Threads(program, cores()) as threads:
-        order = ordered(threads, most_states)
+        order = ordered(threads, most_states, when_large)
         check_finishes(program, order)
         events = [*map(program.codec.text, np.flatnonzero(order.happens).tolist())]
         payoffs, ending = _endings(order, teams)

@@ -1,0 +1,76 @@
+"""Whether a game has so many states that there is no point in trying to solve it.
+
+Two states that are drawn independently from a set of n are the same with a chance of at least 1/n.
+So the pairs of states from different random games, divided by the pairs that are equal, estimate a
+lower bound on n. The few states near a game's start or finish would keep that bound small. It is
+therefore also found for the states that are furthest from both, and the greatest is taken.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ludochain.arrays import Floats, Ints
+from ludochain.engine.program import Program
+from ludochain.learning.random_play import RandomPlay
+from ludochain.model.unlisted import TooLarge
+
+#: Best play is not tried if the estimate is past this. So many states would take over 50 GB.
+WITHIN_REACH = 500_000_000
+#: Random games are played in runs of so many moves. They stop after the most moves or work.
+RUN, MOST_MOVES, MOST_SECONDS = 2**13, 2**20, 15
+#: Each game is cut short, so that there are many.
+CAP = 1_000
+#: The shares of the states, from the middle of their games outwards, for which a bound is found.
+MIDDLE = 1, 7 / 8, 3 / 4, 1 / 2, 1 / 4, 1 / 8
+#: With so many equal pairs, more games would hardly change a bound.
+SETTLED = 50
+
+
+def refuse_if_out_of_reach(program: Program) -> None:
+    """Raises `TooLarge`."""
+    if least_states(program, WITHIN_REACH) > WITHIN_REACH:
+        raise TooLarge(
+            f"the game has over {WITHIN_REACH:,} states, by an estimate from random games."
+        )
+
+
+def least_states(program: Program, enough: float) -> float:
+    """An estimate that errs low. It is always the same, and stops growing once it is `enough`."""
+    play, hashes, games, checked = RandomPlay(program, CAP), list[Ints](), list[Ints](), 0
+    while True:
+        visits = play.more(RUN)
+        hashes.append(_hashes(visits.state))
+        games.append(visits.game)
+        is_spent = play.moves >= MOST_MOVES or play.seconds > MOST_SECONDS
+        if is_spent or play.moves >= 1.5 * checked:
+            checked = play.moves
+            pairs, equal = np.array([*_pairs(np.concatenate(hashes), np.concatenate(games))]).T
+            found = float((pairs / (equal + 1)).max())
+            if is_spent or found > enough or equal.min() >= SETTLED:
+                return found
+
+
+def _hashes(rows: Ints) -> Ints:
+    factors = np.random.default_rng(0).integers(2**63, size=rows.shape[1]) | 1
+    return ((rows ^ rows >> 32) * factors).sum(axis=1)  # type: ignore[no-any-return]
+
+
+def _pairs(hashes: Ints, games: Ints) -> Iterator[tuple[float, float]]:
+    """For each share of the states: the pairs from different games, and how many are equal."""
+    moves = np.arange(len(games))
+    depth = np.minimum(
+        moves - games.searchsorted(games), games.searchsorted(games, "right") - moves
+    )
+    order = np.lexsort((games, hashes))
+    # A game may well come back to one of its own states, so each counts once in a game.
+    order = order[np.append(True, np.diff(hashes[order]) | np.diff(games[order]) != 0)]
+    hashes, games, depth = hashes[order], games[order], depth[order]
+    for share in MIDDLE:
+        kept = depth >= np.quantile(depth, 1 - share)
+        pairs = _choose_two(kept.sum()) - _choose_two(np.bincount(games[kept])).sum()
+        yield float(pairs), _choose_two(np.unique(hashes[kept], return_counts=True)[1]).sum()
+
+
+def _choose_two(counts: Ints) -> Floats:
+    return counts * (counts - 1.0) / 2

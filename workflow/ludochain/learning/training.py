@@ -1,0 +1,99 @@
+"""Temporal-difference learning of a value function, by playing greedily on it.
+
+In each *round*, every board plays a segment of moves with the same network, while the network is
+fitted to the rounds before. Nothing within a round depends on anything else in it, so the weights
+do not depend on the number of threads.
+"""
+
+from copy import copy, deepcopy
+from functools import partial
+from math import ceil
+from typing import Self
+
+import numpy as np
+
+from ludochain.arrays import Ints
+from ludochain.learning import games as g
+from ludochain.learning.descent import BATCH
+from ludochain.learning.effort import Effort
+from ludochain.learning.fitting import Fitting, blank_network
+from ludochain.learning.games import Games, Pairing, run_all
+from ludochain.learning.probe import Probe
+from ludochain.learning.random_play import Visits
+from ludochain.learning.replay import Replay
+from ludochain.learning.survey import Survey
+from ludochain.network.network import Network
+from ludochain.network.threads import ValuingThreads
+
+#: The boards' chances of a random choice rise from 0 to this.
+MOST_EXPLORATION = 0.2
+SEGMENT = 32
+#: There are boards enough for about so many rounds, within these limits.
+ROUNDS, FEWEST_BOARDS, MOST_BOARDS = 1_000, 8, 128
+
+
+class Training:
+    def __init__(self, threads: ValuingThreads, probe: Probe, seed: int, effort: Effort) -> None:
+        """The `effort` may be replaced between rounds."""
+        self.threads, self.probe, self.effort = threads, probe, effort
+        self.random = np.random.default_rng([seed, 0])
+        self.boards = min(MOST_BOARDS, max(FEWEST_BOARDS, effort.moves // (ROUNDS * SEGMENT)))
+        self._begin(np.full(self.boards, -1))
+        #: The network that the other teams play by, unless all learn together.
+        self.rival: Network | None = None
+        self.moves = self.rounds = 0
+        self.survey = Survey()
+        blank = blank_network(threads.teams.count, threads.objective.event is None)
+        self.fitting = Fitting(blank, self.random)
+        # The first survey finds the tuples that vary in length, and the second reads their items.
+        for _ in range(2):
+            self._survey(probe.visits, np.full(len(probe.visits.seat), -1))
+        self.fitting.randomise(self.random)
+
+    def _begin(self, learners: Ints) -> None:
+        """The boards begin in the probe's states, so that the first rounds see whole games."""
+        self.games = Games(self.threads, self.random, self.boards, self.probe.cap)
+        boards, seen = self.games.boards, self.probe.visits
+        taken = self.random.integers(len(seen.seat), size=self.boards)
+        boards.state[:], boards.counts[:, g.SEAT] = seen.state[taken], seen.seat[taken]
+        boards.learner[:] = learners
+        boards.exploration[:] = MOST_EXPLORATION * np.linspace(0, 1, self.boards) ** 2
+        self.replay = Replay(self.threads, self.games.new_segment(SEGMENT), learners)
+
+    def challenger(self) -> Self:
+        """A second learner, which goes on from this one's weights against its finished network."""
+        other = copy(self)
+        other.survey, other.fitting = deepcopy((self.survey, self.fitting))
+        other.rival, other.fitting.network = self.fitting.average, self.fitting.average
+        other.moves = other.rounds = 0
+        other._begin(np.arange(self.boards) % self.threads.teams.count)
+        return other
+
+    def play_round(self) -> None:
+        network, segment = self.fitting.latest, self.games.new_segment(SEGMENT)
+        others = g.FIRST_NETWORK if self.rival is None else g.SECOND_NETWORK
+        pairing = Pairing(
+            g.FIRST_NETWORK, others, network, self.rival or network, self.effort.whole
+        )
+        tasks = [partial(self.games.fill, segment, pairing, each) for each in self.games.shares()]
+        run_all(self.threads, [self._fit, *tasks] if self.rounds else [*tasks])
+        self.moves, self.rounds = self.moves + segment.sequel.size, self.rounds + 1
+        self.replay.add(segment)
+        if _is_survey_round(self.rounds):
+            board = np.repeat(np.arange(self.boards), SEGMENT + 1)
+            visits = Visits(segment.state.reshape(len(board), -1), segment.seat.ravel(), board)
+            self._survey(visits, self.games.boards.learner[board])
+
+    def _fit(self) -> None:
+        steps, fitting = ceil(self.effort.replays * self.boards * SEGMENT / BATCH), self.fitting
+        examples = self.replay.examples(fitting.network, steps * BATCH, self.random)
+        fitting.train(examples, steps, self.threads.valuation.evaluator)
+
+    def _survey(self, visits: Visits, learners: Ints) -> None:
+        self.survey.add(self.threads, visits, learners, self.fitting.network.columns)
+        self.fitting.change_columns(self.survey.columns())
+
+
+def _is_survey_round(number: int) -> bool:
+    """1, 2, 3, 4, 6, 8, 12, 16, …"""
+    return number // (number & -number) in (1, 3)
