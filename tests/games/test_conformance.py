@@ -23,6 +23,12 @@ SMALLER = {
     "cant-stop": {"sides": 2, "slope": 1},
     "farkle": {"dice": 3, "limit": 400},
     "ludo": {"players": 2, "tokens": 1, "lap": 4},
+    "monopoly-with-money": {
+        "policy": "keep_reserve",
+        "max_states": 10,
+        "rich": 501,
+        "starting_cash": 500,
+    },
     "pig": {"goal": 15},
     "ur": {"pieces": 1},
     "shut-the-box": {"tiles": 7},
@@ -64,7 +70,7 @@ def test_canonical_rules_are_json_and_a_game_file_of_the_same_game(name):
 
 def test_weights_are_whole_positive_and_in_proportion_to_the_probabilities(name):
     _, model = built(name)
-    assert isinstance(model, Model) == (name != "rummikub")
+    assert isinstance(model, Model) == (name not in ("rummikub", "monopoly-with-money"))
     if not isinstance(model, Model):
         return
     assert model.indptr.dtype == np.int64
@@ -98,6 +104,8 @@ def test_a_simulation_depends_on_its_seed_and_not_on_the_threads(name):
 
 
 def test_simulation_agrees_with_the_exact_answers_and_would_not_with_wrong_ones(name):
+    if name == "monopoly-with-money":
+        pytest.skip("No form of it is small enough to solve.")
     frames = side_by_side(solved(name), played(name))
     checks = checks_of(frames)
     assert checks.comparisons.sum() > 0
@@ -112,5 +120,8 @@ def test_all_that_the_game_names_exists(name):
     assert game.explain()
     assert not game.cautions()
     assert all(callable(figure.load()) for figure in presentation_of(game).figures([]))
-    found = {*solved(name)["summary"].quantity, *played(name)["summary"].quantity}
+    summaries = (
+        tables["summary"] for tables in (solved(name), played(name)) if "summary" in tables
+    )
+    found = {quantity for summary in summaries for quantity in summary.quantity}
     assert game.headline()[0] in found

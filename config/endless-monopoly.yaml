@@ -1,0 +1,9 @@
+# Monopoly with money, which takes too long for the default study: ludochain run config/endless-monopoly.yaml
+title: Monopoly with money
+experiments:
+  - name: monopoly
+    game: monopoly-with-money
+    variants:
+      learned: {}
+      keep-reserve: {policy: keep_reserve}
+claims: [friedman]
