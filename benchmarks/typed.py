@@ -1,8 +1,8 @@
 """How long a user waits for what they type, with the default keys and in a new process."""
 
 import os
-import re
 import resource
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.harness import Row, timed
 from benchmarks.solving import Work
-from ludochain.home import HOME
 
+DARE = Path(__file__).parent / "games" / "dare.yaml"
 PIG = 'analyse("pig")["value"]'
 UR = 'analyse("ur", pieces=3)["value"]'
 
@@ -35,10 +35,9 @@ def waited(
     work: str, program: str, most_memory: float = inf, most_disk: float = inf, first: bool = False
 ) -> Row:
     """The limits are in megabytes. Unless this is the `first` use, a run before it compiles."""
-    [readmes_game] = re.findall("# dare.yaml\n(.*?)```", (HOME / "README.md").read_text(), re.S)
     for _ in range(1 if first else 2):
         with TemporaryDirectory() as folder:
-            Path(folder, "dare.yaml").write_text(readmes_game)
+            shutil.copy(DARE, folder)
             seconds, megabytes, processor = timed(process, folder, program, first, repeats=1)
             disk = sum(file.stat().st_size for file in Path(folder, "results").rglob("*")) / 2**20
     measured = f"**{seconds:.1f} s**, {processor:.1f} core-seconds, {megabytes:,.0f} MB"
@@ -65,5 +64,5 @@ def typed() -> Iterator[Row]:
     yield waited(f"`{PIG}`", analysing(PIG), most_memory=700)
     yield waited("The same, on first use", analysing(PIG), first=True)
     yield waited(f"`{UR}`", analysing(UR))
-    yield waited("`ludochain run dare.yaml`, the README's game", running("dare.yaml"))
+    yield waited("`ludochain run dare.yaml`, a small game with choices", running("dare.yaml"))
     yield waited("`ludochain run pig`", running("pig"), most_memory=1_200, most_disk=150)
