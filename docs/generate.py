@@ -73,7 +73,9 @@ def _section(heading: str, model: type[Keys]) -> str:
                 f"| `{name}` | {default} | {_values(described[name])} | {field.description} |"
             )
     inner = {m: None for field in model.model_fields.values() for m in _models_in(field.annotation)}
-    return "\n".join(lines) + "\n" + "".join(_section(f"### {m.__name__}", m) for m in inner)
+    # A part that describes none of its keys is filled in by us, and never written by a user.
+    written = [m for m in inner if any(field.description for field in m.model_fields.values())]
+    return "\n".join(lines) + "\n" + "".join(_section(f"### {m.__name__}", m) for m in written)
 
 
 def _default(value: object) -> str:

@@ -126,6 +126,8 @@ def test_a_game_past_the_users_limit_is_learned_and_says_so():
     assert results.summary["exact"].isna().all()
     assert "best play is out of reach: the game has more than 50 states" in notes(results)
     assert "the policy is learned" in results.variants["explanation"].item()
+    with pytest.raises(KeyError, match=r"need ludochain\.simulate"):
+        results["mean_length"]
     # With 12 banked and 6 at risk, any roll but a one wins.
     advice = results.advise((12, 15, 6))
     assert advice["choice"].tolist() == ["roll", "hold"]

@@ -78,7 +78,10 @@ class Results:
         if not (known := self._tables.quantities(tables)):
             why = " ".join(self._tables.notes_so_far()["note"].unique())
             raise UnknownQuantity(f"these results have no {quantity}. {why}".strip())
-        raise UnknownQuantity(unknown("quantity", quantity, known))
+        message, notes = unknown("quantity", quantity, known), self._tables.notes_so_far()
+        if "games" not in known and (notes["topic"] == "simulated_only").any():
+            message += " The game is too large to list, so most quantities need ludochain.simulate."
+        raise UnknownQuantity(message)
 
     @cached_property
     def _labels(self) -> list[str]:

@@ -48,8 +48,8 @@ class Learning(Keys):
         None,
         ge=1,
         le=limits.LEARNING_MOVES,
-        description="Moves of self-play. Unset: as many as take about two minutes on one core, or "
-        "fewer for a small game.",
+        description="Moves of self-play. Unset: as many as take one to three minutes on two cores, "
+        "or fewer for a small game.",
     )
     seed: Whole = Field(1, ge=0, le=limits.SEED, description="The same seed gives the same policy.")
 
