@@ -127,7 +127,7 @@ def test_a_game_past_the_users_limit_is_learned_and_says_so():
     assert "best play is out of reach: the game has more than 50 states" in notes(results)
     assert "the policy is learned" in results.variants["explanation"].item()
     with pytest.raises(KeyError, match=r"need ludochain\.simulate"):
-        results["mean_length"]
+        results["value"]
     # With 12 banked and 6 at risk, any roll but a one wins.
     advice = results.advise((12, 15, 6))
     assert advice["choice"].tolist() == ["roll", "hold"]
@@ -145,9 +145,12 @@ def test_tension_comes_from_the_learned_chances_and_is_close_to_the_exact():
         ludochain.simulate(written(PIG), 100, max_states=50, **keys),
     )
     assert "learner's own estimates" in notes(played)
-    for quantity in "lead_changes", "comeback_probability", "undecided_turns":
+    # Comebacks are left out: many of this game's chances lie so near their threshold that the
+    # network's own error, which no standard error has, decides them.
+    assert 0 < estimate(played, "comeback_probability")[0] < 0.5
+    for quantity in "lead_changes", "undecided_turns":
         found, stderr = estimate(played, quantity)
-        assert 0 < stderr < 0.1, quantity
+        assert 0 < stderr < 0.1
         assert found == pytest.approx(solved[quantity], abs=4 * stderr)
 
 
@@ -207,12 +210,41 @@ def test_a_written_policy_named_learned_wins_over_ours():
     assert ours.by_checkpoint.empty
 
 
-def test_a_written_policy_that_fails_is_only_left_out_of_the_matches():
-    source = SHORE + "def broken(shore, choices):\n    return ['walk'][max(shore.places) == 5]"
-    results = ludochain.analyse(
-        written(source), policy="learned", players=2, max_states=3, learning={"moves": 3_000}
-    )
-    assert {"broken", "random"} & set(results.by_checkpoint["against"]) == {"random"}
+@pytest.mark.parametrize("fault", ["['walk'][max(shore.places) == 5]", "hash(1) and 'walk'"])
+def test_a_written_policy_that_fails_is_left_out_of_the_matches_with_a_note(fault):
+    source = SHORE + f"def broken(shore, choices):\n    return {fault}"
+    results = ludochain.analyse(written(source, players=2, max_states=3), learning={"moves": 3_000})
+    assert set(results.by_checkpoint["against"]) == {"random", "walker", "final self"}
+    assert "not compared with “broken”" in notes(results)
+
+
+ONCE = """
+def start():
+    return ("new", None)
+def step(state, policy=1):
+    if state[0] == "new":
+        yield Choice("stay"), state, {"cost": 1}
+        yield Choice("left"), Again(("done", float("inf"))), {"cost": 100, "points": 2 - policy}
+        yield Choice("right"), Again(("done", None)), {"cost": 100, "points": policy - 1}
+"""
+
+
+@pytest.mark.parametrize(
+    ("keys", "value"),
+    [
+        ({"objective": "minimise length"}, 1),
+        ({"objective": "minimise cost", "discount": 0.5}, 2),
+        ({"objective": "maximise points", "policy": 1}, 1),
+        ({"objective": "maximise points", "policy": 2}, 1),
+    ],
+    ids=["a finish ends the turn", "a cost is put off", "a parameter", "another parameter"],
+)
+def test_a_lone_players_matches_and_games_both_give_the_plain_answer(keys, value):
+    game = written(ONCE, max_states=1, learning={"moves": 2_000}, **keys)
+    results = ludochain.simulate(game, 400, cap=50)
+    found, stderr = estimate(results, "value")
+    assert abs(found - value) <= 4 * stderr
+    assert results["by_checkpoint", "value"].iloc[-1] == pytest.approx(value, abs=1e-3)
 
 
 IMPURE = PIG.replace("banked, risked = state", "banked, risked = state; hash(1)")
@@ -222,8 +254,11 @@ RACE = {"squares": 9, "choose_dice": ["d2", "d3"]}
 @pytest.mark.parametrize(
     ("game", "message"),
     [
-        (written(PIG, policy="learned", engine="python"), "needs rules that compile. Leave out"),
-        (written(IMPURE, policy="learned"), "needs rules that compile. .*hash"),
+        (
+            written(PIG, policy="learned", engine="python"),
+            "needs rules that run as compiled code. Leave out",
+        ),
+        (written(IMPURE, policy="learned"), "needs rules that run as compiled code. .*hash"),
         (written(IMPURE, max_states=5), "optimal play needs every state"),
         (written(PIG, policy="optimal", max_states=5), 'optimal play needs.*"policy: learned"'),
         (written(SHORE, objective="maximise shell", max_states=3), '(?s)"shells".*random moves'),

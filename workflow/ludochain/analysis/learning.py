@@ -56,6 +56,9 @@ def record_learning(record: LearningRecord, findings: Findings) -> None:
     """Add the quantities, and a note for each sign that the policy is weak."""
     for quantity in LEARNING.quantities:
         findings.add(quantity.table, *quantity.estimated(record))
+    for name in record.left_out.tolist():
+        why = "which does not compile, or fails in some games"
+        findings.note("learning", f"The learned policy is not compared with “{name}”, {why}.")
     moves = int(record.moves[-1])
     more = f'Try more, as in "learning: {{moves: {float(f"{4 * moves:.1g}"):.0f}}}".'
     if record.is_still_rising:

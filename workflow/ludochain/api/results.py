@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 #: The order in which tables are searched for a quantity. Of those with equally many keys, the ones
 #: that only serve figures come last, so that `win_probability` is the seats'.
 BY_FEWEST_KEYS = sorted(TABLES, key=lambda name: (len(TABLES[name].keys), not TABLES[name].swept))
+# Its `value` is not the game's, so it must be asked for by its table.
+BY_FEWEST_KEYS.remove("by_checkpoint")
 
 
 class UnknownQuantity(InputError, KeyError):

@@ -28,6 +28,8 @@ def _described(experiment: PlannedExperiment) -> list[str]:
         from ludochain.games.python.computation import PythonComputation
 
         lines.append(f"  {PythonComputation(first.game).foreseen_engine()}")
+    if first.game.may_learn and not first.game.learns:
+        lines.append("  If best play turns out to be out of reach, the policy is learned instead.")
     if experiment.seeds:
         effort = ", ".join(f"{key} {value:,}" for key, value in first.effort.items() if value)
         lines.append(f"  Simulated with seeds {experiment.seeds}, {effort}.")

@@ -43,13 +43,14 @@ def play(game: str, seat: int, seed: int | None) -> None:
     if not 1 <= seat <= written.players:
         seats = f"{written.players} seats" if written.players > 1 else "only one seat"
         raise InputError(f"--seat: the game has {seats}, so there is no seat {seat}.")
-    for line in filter(None, [resolved.title, *resolved.explain()]):
-        print(fill(line, min(100, get_terminal_size().columns)), flush=True)
     solution = None
     if resolved.chooses:
         print("Working out the choices first…", file=sys.stderr, flush=True)
         with explaining_memory_errors():
-            solution = computation.chain_in_stages()[0].solution
+            chain, _ = computation.chain_in_stages()
+        resolved, solution = computation.as_played(chain), chain.solution
+    for line in filter(None, [resolved.title, *resolved.explain()]):
+        print(fill(line, min(100, get_terminal_size().columns)), flush=True)
     with computation.running():
         rules = solution.rules if solution else written
         adviser = Adviser(rules, written, solution, seat - 1)

@@ -4,7 +4,7 @@ The choice follows from the game alone and never from a clock, so that a rerun g
 """
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -59,18 +59,23 @@ class Engine:
 
     def attempt(self, use: "Callable[[Program], Result]", in_use: bool = False) -> Result | None:
         """None if the rules cannot be compiled, with all their policies or just those `in_use`."""
-        found = self._attempt(use, in_use)
+        found = self._attempt(use, self._unused() if in_use else ())
         if self.obstacle and self.source and not self.source.is_ours:
             slow = "the rules run in Python, which is slow."
             print(f"ludochain: {slow} {self.obstacle}", file=sys.stderr, flush=True)
         return found
 
-    def _attempt(self, use: "Callable[[Program], Result]", in_use: bool) -> Result | None:
+    def _unused(self) -> set[str]:
+        """The written policies that no seat plays."""
+        policies = self.source.policies if self.source else {}
+        return {name for name, each in policies.items() if not each.in_use}
+
+    def _attempt(
+        self, use: "Callable[[Program], Result]", left_out: Collection[str]
+    ) -> Result | None:
         if self.asked == "python" or not self.source:
             return None
-        policies = {
-            k: each for k, each in self.source.policies.items() if each.in_use or not in_use
-        }
+        policies = {k: each for k, each in self.source.policies.items() if k not in left_out}
         try:
             if self._numbering is None and (typed := self._typed(policies)):
                 from ludochain.engine.typed_program import TypedProgram  # It needs numba.
@@ -111,7 +116,7 @@ class Engine:
 
     def foreseen(self) -> str:
         """What `ludochain check` says. The rules are compiled, but only a few moves are run."""
-        self._attempt(_try_a_few_moves, in_use=False)
+        self._attempt(_try_a_few_moves, ())
         if self.obstacle:
             return "\n    ".join(
                 ["The rules run in Python, and cannot be compiled.", *self.obstacles]
@@ -134,15 +139,20 @@ class Engine:
     def insist(self, use: "Callable[[Program], Result]", in_use: bool) -> Result | None:
         """For work that Python cannot do, however slow the compiled rules may be.
 
-        Unless only those `in_use` are wanted, all the written policies are compiled if they can be.
+        Unless only those `in_use` are wanted, it gets each written policy that can be compiled.
         """
         if self.asked == "python":
             return None
-        asked, self.asked = self.asked, "insisted"
-        found = self._attempt(use, in_use)
-        if self.obstacle and not in_use:
-            self.obstacle = None
-            found = self._attempt(use, in_use=True)
+        asked, self.asked, unused = self.asked, "insisted", self._unused()
+        left_out = unused
+        if not in_use and self._attempt(_try_a_few_moves, ()):
+            left_out = set()
+        elif not in_use and len(unused) > 1:
+            left_out = {
+                one for one in unused if not self._attempt(_try_a_few_moves, unused - {one})
+            }
+        self.obstacle = None
+        found = self._attempt(use, left_out)
         self.asked = asked
         return found
 

@@ -21,7 +21,7 @@ STYLES = ["--", ":", "-."]
 def learning_curve(experiment: Experiment, axes: Axes) -> Plot:
     variant = experiment.first
     if (rows := checkpoints(variant)).empty:
-        raise NothingToDraw("No policy was learned.")
+        raise NothingToDraw("It is drawn for the first variant, in which no policy was learned.")
     aim, is_alone = aim_of(variant), variant.teams.count == 1
     curves = [own for _, own in rows.groupby("against", sort=False)]
     # The last is against the policy's final self, which shows best whether it is still improving.

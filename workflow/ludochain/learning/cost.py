@@ -70,7 +70,7 @@ def cost_of(program: Program, states: Ints) -> Cost:
 def seconds_of_node(work: Ints) -> float:
     """For the node that was run last."""
     made = max(0, work[w.NEXT_SCRATCH] - w.SCRATCH)
-    return AN_OUTCOME * _outcomes_of_node(work) + A_WORD_MADE * made  # type: ignore[no-any-return]
+    return AN_OUTCOME * _outcomes_of_node(work) + A_WORD_MADE * made
 
 
 @inner

@@ -41,17 +41,19 @@ FIRST_NETWORK, SECOND_NETWORK = BY_NETWORK, BY_NETWORK - 1
 # What follows a move. After EXPLORED the game goes on, but a random choice replaced a greedy one.
 GOES_ON, EXPLORED, ENDED, CAPPED = range(4)
 
-# A board's counts: the seat to move, the moves in its game and in all its games, the games that it
-# has left, the moves in this segment, the number of the last move's ending if it had one, and the
-# outcomes in all its moves, which are a measure of work.
-SEAT, AGE, MOVES, GAMES_LEFT, FILLED, ENDING, OUTCOMES, COUNTS = range(8)
+# A board's counts. Of its game: the seat to move, whether that has moved in this turn already, and
+# the moves so far. Then the number of the last move's ending, if it had one.
+SEAT, HAS_MOVED, AGE, ENDING = range(4)
+# Of all its games: how many are left, their moves, the moves in this segment, and the outcomes that
+# the rules have yielded, which are a measure of work.
+GAMES_LEFT, MOVES, FILLED, OUTCOMES, COUNTS = range(4, 9)
 
 
 class Pairing(NamedTuple):
     """How a board's learner plays, and how the other teams do."""
 
-    learner: int
-    others: int
+    learners_policy: int
+    others_policy: int
     first: Network
     second: Network
     #: Whether a greedy move is opened at its start, and not at its first choice.
@@ -88,8 +90,8 @@ class _Limits(NamedTuple):
     cap: int
 
 
-class Games:
-    """A board's games follow from its key, whatever the threads."""
+class Arena:
+    """Some boards in play. A board's games follow from its key, whatever the threads."""
 
     def __init__(
         self, threads: ValuingThreads, random: np.random.Generator, boards: int, cap: int
@@ -176,6 +178,9 @@ def _fill(
             status, last, sequel = _move(work, entries, move, way, gain, luck, stakes, valuation)
             if status:
                 return status
+            # A finish ends the turn, even if Again led to it.
+            if not last and counts[HAS_MOVED] and stakes.event == moves.TURNS:
+                gain[stakes.team_of_seat[counts[SEAT]]] += 1
             for team in range(len(gain)):
                 gain[team] -= luck[team]
                 boards.gains[board, team] += stakes.discount ** float(counts[AGE]) * gain[team]
@@ -202,7 +207,7 @@ class _Way(NamedTuple):
 def _way(pairing: Pairing, boards: Boards, board: int, stakes: Stakes) -> _Way:
     seat, learner = boards.counts[board, SEAT], boards.learner[board]
     is_learner = learner < 0 or learner == stakes.team_of_seat[seat]
-    policy = pairing.learner if is_learner else pairing.others
+    policy = pairing.learners_policy if is_learner else pairing.others_policy
     network = pairing.second if policy == SECOND_NETWORK else pairing.first
     exploration = boards.exploration[board] if is_learner else 0.0
     stream = draw(np.uint64(boards.key[board]), boards.counts[board, MOVES])
@@ -281,9 +286,10 @@ def _go_on(
     counts[ENDING] = kind_of(work, work[last + w.AFTER]) if last else 0
     if sequel >= ENDED:
         copy_row(start, 0, state, 0)
-        counts[SEAT], counts[AGE] = 0, 0
+        counts[SEAT] = counts[HAS_MOVED] = counts[AGE] = 0
         counts[GAMES_LEFT] -= 1
     else:
         copy_row(work, work[last + w.AFTER], state, 0)
-        counts[SEAT] = next_seat(stakes, counts[SEAT], int(work[last + w.ENDS_TURN] > 0))
+        passes = int(work[last + w.ENDS_TURN] > 0)
+        counts[SEAT], counts[HAS_MOVED] = next_seat(stakes, counts[SEAT], passes), 1 - passes
         counts[AGE] += 1

@@ -11,7 +11,7 @@ from ludochain.engine.program import Program
 from ludochain.errors import InputError, LudochainError
 from ludochain.learning.cost import cost_of
 from ludochain.learning.effort import MOST_MOVES, MOVES_A_STATE, Effort
-from ludochain.learning.games import SECOND_NETWORK, Games
+from ludochain.learning.games import SECOND_NETWORK, Arena
 from ludochain.learning.matches import Matches
 from ludochain.learning.positions import positions_in
 from ludochain.learning.probe import Probe
@@ -34,7 +34,7 @@ UNSEEN = 20
 FEWEST_GAMES, MOST_GAMES = 200, 2_000
 
 
-class Learnt(NamedTuple):
+class Trained(NamedTuple):
     network: Network
     #: Whether it is quicker to open a move at its start than at its first choice.
     opens_whole: bool
@@ -43,7 +43,7 @@ class Learnt(NamedTuple):
 
 def learn(
     threads: ValuingThreads, probe: Probe, seed: int, moves: int | None, listed: int | None
-) -> Learnt:
+) -> Trained:
     """For so many `moves` or else the default, which depends on the `listed` states if any are.
 
     Raises `LudochainError` if random play turns out to be better.
@@ -82,7 +82,7 @@ def learn(
             f'Try more moves or another seed, as in "learning: {{moves: {10 * effort.moves}, '
             f'seed: {seed + 1}}}".'
         )
-    return Learnt(matches.final, bool(opens_whole), record)
+    return Trained(matches.final, bool(opens_whole), record)
 
 
 def _train(training: Training, moves: float, progress: Progress) -> None:
@@ -116,4 +116,4 @@ def _positions(training: Training, affordable: int, whole: bool) -> tuple[Ints, 
     if threads.teams.count == 1 or not network.has_softmax or threads.stakes.discount < 1:
         return np.empty(0, np.int64), np.empty(0, np.int64), np.empty((0, threads.teams.count))
     boards = min(MOST_GAMES, max(FEWEST_GAMES, affordable))
-    return positions_in(Games(threads, training.random, boards, training.probe.cap), network, whole)
+    return positions_in(Arena(threads, training.random, boards, training.probe.cap), network, whole)

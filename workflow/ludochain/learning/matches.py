@@ -7,7 +7,7 @@ import numpy as np
 
 from ludochain.arrays import Floats
 from ludochain.learning import games as g
-from ludochain.learning.games import FIRST_NETWORK, SECOND_NETWORK, Games, Pairing
+from ludochain.learning.games import FIRST_NETWORK, SECOND_NETWORK, Arena, Pairing
 from ludochain.network.network import Network
 from ludochain.network.threads import ValuingThreads
 from ludochain.policies.learning_record import Score
@@ -126,7 +126,7 @@ class Matches:
 
     def _games(self, pairing: Pairing, for_each_team: int) -> _Results:
         threads, teams = self.threads, self.threads.teams
-        games = Games(threads, self.random, for_each_team * teams.count, self.cap)
+        games = Arena(threads, self.random, for_each_team * teams.count, self.cap)
         boards = games.boards
         boards.learner[:] = np.arange(len(boards.learner)) % teams.count
         for _ in games.play_one_each(pairing):

@@ -4,12 +4,12 @@ import numpy as np
 
 from ludochain.arrays import Floats, Ints
 from ludochain.learning import games as g
-from ludochain.learning.games import Games, Pairing
+from ludochain.learning.games import Arena, Pairing
 from ludochain.network.network import Network
 from ludochain.network.prediction import predicted
 
 
-def positions_in(games: Games, network: Network, whole: bool) -> tuple[Ints, Ints, Floats]:
+def positions_in(games: Arena, network: Network, whole: bool) -> tuple[Ints, Ints, Floats]:
     """One game on each board, as a `LearningRecord` keeps them. A finish has its real payoffs."""
     threads, counts = games.threads, games.boards.counts
     stakes, seats = threads.stakes, threads.teams.seats

@@ -11,6 +11,7 @@ from ludochain.arrays import Floats, Ints
 from ludochain.learning import games as g
 from ludochain.learning.descent import Examples
 from ludochain.learning.games import Segment
+from ludochain.network.greedy import role_of
 from ludochain.network.network import Network
 from ludochain.network.prediction import predicted
 from ludochain.network.threads import ValuingThreads
@@ -51,8 +52,7 @@ class Replay:
         target = np.take_along_axis(returns, stakes.seen_from[seat], axis=1)
         if network.has_softmax:
             target = np.column_stack([target, 1 - target.sum(axis=1)])
-        after = (learner - stakes.team_of_seat[seat]) % self.threads.teams.count
-        role = np.where(learner < 0, 0, 1 + after)
+        role = role_of.py_func(stakes, seat, learner)  # type: ignore[attr-defined]
         state = segment.state[:, :-1].reshape(len(seat), -1)
         return Examples(state, seat % stakes.views, role, target)
 

@@ -80,7 +80,7 @@ class _Seen:
         if self.is_mask:
             return np.arange(int(high).bit_length(), dtype=np.float64)
         if self.is_whole and high - low < min(MOST_KNOTS, 2 * len(self.numbers)):
-            return np.arange(low, high + 1)
+            return low + np.arange(high - low + 1)  # type: ignore[no-any-return]
         if len(self.numbers) <= MOST_KNOTS:
             return self.numbers
         # Weighing by the square root leaves some knots for the rare numbers.

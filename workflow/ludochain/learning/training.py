@@ -17,7 +17,7 @@ from ludochain.learning import games as g
 from ludochain.learning.descent import BATCH
 from ludochain.learning.effort import Effort
 from ludochain.learning.fitting import Fitting, blank_network
-from ludochain.learning.games import Games, Pairing, run_all
+from ludochain.learning.games import Arena, Pairing, run_all
 from ludochain.learning.probe import Probe
 from ludochain.learning.random_play import Visits
 from ludochain.learning.replay import Replay
@@ -52,7 +52,7 @@ class Training:
 
     def _begin(self, learners: Ints) -> None:
         """The boards begin in the probe's states, so that the first rounds see whole games."""
-        self.games = Games(self.threads, self.random, self.boards, self.probe.cap)
+        self.games = Arena(self.threads, self.random, self.boards, self.probe.cap)
         boards, seen = self.games.boards, self.probe.visits
         taken = self.random.integers(len(seen.seat), size=self.boards)
         boards.state[:], boards.counts[:, g.SEAT] = seen.state[taken], seen.seat[taken]

@@ -29,6 +29,7 @@ from ludochain.engine.typed_program import TypedProgram
 from ludochain.model.names import written
 from ludochain.network.columns import NO_COLUMN, Columns, column_of
 
+#: Any more are left out.
 MOST_FEATURES = 2**13
 #: The most words that an entry may have, with the one that counts them.
 ENTRY_WORDS = 5
@@ -69,7 +70,7 @@ class Reader(NamedTuple):
     def of(cls, program: Program) -> Self:
         words: list[tuple[int, int]] = []
         if isinstance(program, TypedProgram):
-            words = list(_typed_words(program.unit.state, STATE))
+            words = list(_typed_words(program.unit.state, STATE))[: MOST_FEATURES - 3]
         keys, forms = np.array(words, np.int64).reshape(-1, 2).T.copy()
         atoms, classes = np.zeros(2 * MOST_ATOMS, np.int64), np.zeros(v.KINDS, np.int64)
         reader = cls(keys, forms, atoms, classes, np.zeros(len(atoms)))

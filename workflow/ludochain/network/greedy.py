@@ -78,9 +78,9 @@ class Mover(NamedTuple):
 
 @inner
 def role_of(stakes: Stakes, seat: int, learner: int) -> int:
-    if learner < 0:
-        return 0
-    return 1 + (learner - stakes.team_of_seat[seat]) % len(stakes.liking)  # type: ignore[no-any-return]
+    """1 more than how many teams after the seat's the learner's comes, or 0 if there is none."""
+    after = (learner - stakes.team_of_seat[seat]) % len(stakes.liking)
+    return (learner >= 0) * (1 + after)  # type: ignore[no-any-return]
 
 
 @inner
@@ -209,10 +209,12 @@ def is_idle(work: Ints, outcome: int, node: int, move: Move, mover: Mover, stake
     """Whether a choice changes and gains nothing. A policy that took it once would do so for ever.
 
     Its value is that of the state itself, so the network cannot tell it from the best choice.
+    With a discount it can, and putting off a cost may well be best.
     """
     own, passes = stakes.team_of_seat[mover.seat], int(work[outcome + w.ENDS_TURN] > 0)
     return (
-        move.nodes[node * moves.NODE_SIZE + moves.OWN_ROW] == w.ROWS
+        stakes.discount == 1
+        and move.nodes[node * moves.NODE_SIZE + moves.OWN_ROW] == w.ROWS
         and next_seat(stakes, mover.seat, passes) == mover.seat
         and same(work, w.ROWS, end_of(work, w.ROWS), work, work[outcome + w.AFTER])
         and stakes.liking[own, own] * earned(work, outcome, stakes) <= 0

@@ -43,6 +43,7 @@ def _taken(model: Model, threads: ValuingThreads, network: Network, rows: Ints, 
         worth[passes, :states] = _after(model, threads, network, rows, seat, passes) @ liking
     stays = (model.players == 1) | ~model.ends_turn
     is_idle = (model.target == model.origin) & stays & (earned <= 0) & model.choice[model.origin]
+    is_idle &= threads.stakes.discount == 1
     going = np.flatnonzero(~model.terminal)
     firsts, passes_on = model.indptr[going], model.ends_turn.astype(np.intp)
     # Each pass settles the calls that are one level further from the end of the move.
@@ -68,6 +69,8 @@ def _after(
     ending = model.ending[: len(rows)]
     values = model.payoffs.by_team[ending, seat] * (threads.objective.event is None)
     playing = ending == NO_ENDING
+    if threads.goal.counts_turns:  # The model has already counted the turn that a finish ends.
+        playing &= ~model.terminal[: len(rows)]
     seats = np.full(playing.sum(), (seat + passes) % model.players)
     values[playing] = threads.stakes.discount * predicted(threads, network, rows[playing], seats)
     return values  # type: ignore[no-any-return]

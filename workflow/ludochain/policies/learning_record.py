@@ -44,6 +44,8 @@ class LearningRecord(NamedTuple):
     game: Ints
     turn: Ints
     chances: Floats
+    #: The written policies that could not be played against.
+    left_out: Array = np.empty(0, str)
 
     def advantage(self, opponent: int, checkpoint: int = -1) -> Score:
         """How much better the policy did than this opponent does in its place."""

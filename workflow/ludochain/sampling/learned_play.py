@@ -20,7 +20,7 @@ from ludochain.sampling.machine import NEW_EVENT, Best, CompiledPlayer, Plan, Re
 from ludochain.sampling.replicate import Replicate
 
 
-class _Learned(NamedTuple):
+class _Greedy(NamedTuple):
     network: Network
     #: Whether a move is opened at its start, and not at its first choice.
     whole: bool
@@ -31,7 +31,7 @@ class LearnedPlayer(CompiledPlayer):
         super().__init__(program, replicate, solution)
         policy = next(each for each in solution.lineup if isinstance(each, ByNetwork))
         self.threads = ValuingThreads(program, 1, policy.goal)
-        self.learned = _Learned(policy.network, policy.opens_whole)
+        self.learned = _Greedy(policy.network, policy.opens_whole)
 
     def _run(self, plan: Plan, record: Record, best: Best | None) -> int:
         kernel: Callable[..., int] = _play_with_best if best else _play
@@ -81,7 +81,7 @@ def _play(
     plan: Plan,
     record: Record,
     best: None,
-    learned: _Learned,
+    learned: _Greedy,
     stakes: Stakes,
     valuation: Valuation,
 ) -> int:
@@ -97,7 +97,7 @@ def _play_with_best(
     plan: Plan,
     record: Record,
     best: Best,
-    learned: _Learned,
+    learned: _Greedy,
     stakes: Stakes,
     valuation: Valuation,
 ) -> int:

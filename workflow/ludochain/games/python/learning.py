@@ -23,7 +23,7 @@ from ludochain.model.model import Built, Model
 from ludochain.model.unlisted import TooLarge, Unlisted
 from ludochain.network.model_choices import chosen_in
 from ludochain.network.threads import Goal, ValuingThreads
-from ludochain.policies.built_in import LEARNED, RANDOM
+from ludochain.policies.built_in import LEARNED, RANDOM, RESERVED
 from ludochain.policies.learned import ByNetwork, LearnedSolution, Tabulated
 from ludochain.policies.learning_record import LearningRecord
 from ludochain.policies.listed import ListedSolution
@@ -34,17 +34,18 @@ Result = TypeVar("Result")
 OUT_OF_REACH = (
     "Play is learned and the answers are simulated, since best play is out of reach: {reason}"
 )
+NOT_LISTED = "Play is learned. The answers are simulated only, because {reason}"
 #: A program that asks about one game in several ways waits for it to be learned only once.
 REMEMBERED = 4
 
 
-class _Learnt(NamedTuple):
+class _Outcome(NamedTuple):
     policy: ByNetwork
     record: LearningRecord
     cautions: str
 
 
-_remembered: dict[str, _Learnt] = {}
+_remembered: dict[str, _Outcome] = {}
 
 
 def learned_chain(
@@ -53,34 +54,34 @@ def learned_chain(
     """`out_of_reach` is given if the game has already been found to be so."""
     if out_of_reach:
         unlisted = replace(out_of_reach, template=OUT_OF_REACH, awaits_learning=False)
-        return _without_a_model(game, unlisted, _learnt(game, computation, None))
+        return _without_a_model(game, unlisted, _outcome_of_learning(game, computation, None))
     program, built = _compiled(game, lambda program: (program, _listed(program)))
     if isinstance(built, Unlisted):
         # Any best play is solved first, since that may be refused.
-        unlisted = computation.choose_unlisted(built)
-        return _without_a_model(game, unlisted, _learnt(game, computation, None))
+        unlisted = computation.choose_unlisted(replace(built, template=NOT_LISTED))
+        return _without_a_model(game, unlisted, _outcome_of_learning(game, computation, None))
     objective = computation.objective_in(list(built.events), built.payoffs.has_winner)
     if not built.offers:
         idle = Tabulated(LEARNED.name, np.empty((1, 0), np.bool_))
         return ListedSolution(built, objective, with_policy(game.lineup, idle), {}).chain()
-    learnt = _learnt(game, computation, built)
+    outcome = _outcome_of_learning(game, computation, built)
     with game.running():
-        threads = ValuingThreads(program, 1, learnt.policy.goal)
-        policy = Tabulated(LEARNED.name, chosen_in(built, threads, learnt.policy.network))
+        threads = ValuingThreads(program, 1, outcome.policy.goal)
+        policy = Tabulated(LEARNED.name, chosen_in(built, threads, outcome.policy.network))
     try:
         chain = ListedSolution(built, objective, with_policy(game.lineup, policy), {}).chain()
     except TooLarge as error:
         unlisted = computation.choose_unlisted(computation.unlisted(error, built.cautions))
-        return _without_a_model(game, unlisted, learnt)
-    return replace(chain, learning=_without_positions(learnt.record))
+        return _without_a_model(game, unlisted, outcome)
+    return replace(chain, learning=_without_positions(outcome.record))
 
 
 def _listed(program: Program) -> Built:
     return or_too_large(program.rules, lambda: assembly.model_of(program))
 
 
-def _without_a_model(game: PythonGame, unlisted: Unlisted, learnt: _Learnt) -> Unlisted:
-    lineup, record = with_policy(game.lineup, learnt.policy), learnt.record
+def _without_a_model(game: PythonGame, unlisted: Unlisted, outcome: _Outcome) -> Unlisted:
+    lineup, record = with_policy(game.lineup, outcome.policy), outcome.record
     if solution := unlisted.solution:
         solution.lineup = lineup
     # The network's chances are those of games in which every seat plays by it.
@@ -88,8 +89,8 @@ def _without_a_model(game: PythonGame, unlisted: Unlisted, learnt: _Learnt) -> U
         record = _without_positions(record)
     return replace(
         unlisted,
-        cautions=unlisted.cautions or learnt.cautions,
-        objective=learnt.policy.goal.objective,
+        cautions=unlisted.cautions or outcome.cautions,
+        objective=outcome.policy.goal.objective,
         solution=solution or LearnedSolution(lineup, game.seating),
         learning=record,
     )
@@ -99,7 +100,9 @@ def _without_positions(record: LearningRecord) -> LearningRecord:
     return record._replace(game=record.game[:0], turn=record.turn[:0], chances=record.chances[:0])
 
 
-def _learnt(game: PythonGame, computation: ChoosingComputation, model: Model | None) -> _Learnt:
+def _outcome_of_learning(
+    game: PythonGame, computation: ChoosingComputation, model: Model | None
+) -> _Outcome:
     options = game.learning or Learning()
 
     def goal_in(events: list[str], is_won: bool) -> Goal:
@@ -107,7 +110,7 @@ def _learnt(game: PythonGame, computation: ChoosingComputation, model: Model | N
             events, is_won = list(model.events), model.payoffs.has_winner
         return Goal.of(computation.objective_in(events, is_won), events)
 
-    def learned_by(program: Program) -> _Learnt:
+    def learned_by(program: Program) -> _Outcome:
         compare_along_a_game(program)
         probe = probed(program, goal_in)
         states = len(model.states) if model else None
@@ -115,14 +118,16 @@ def _learnt(game: PythonGame, computation: ChoosingComputation, model: Model | N
             network, whole, record = learn(threads, probe, options.seed, options.moves, states)
         numbering = program.numbering()
         policy = ByNetwork(LEARNED.name, network, probe.goal, whole, numbering, lambda: program)
-        return _Learnt(policy, record, "\n".join(program.rules.cautions()))
+        left_out = sorted(game.written_policies().keys() - RESERVED - {*record.against.tolist()})
+        record = record._replace(left_out=np.array(left_out, str))
+        return _Outcome(policy, record, "\n".join(program.rules.cautions()))
 
     # A program's own functions may be edited between two calls, and nothing would show it.
     if game.defined:
         return _compiled(game, learned_by)
     keys = {key: value for key, value in game.canonical().items() if key != "policy"}
     written = [policy.name for policy in game.lineup if "(" in policy.name]
-    key = digest(keys, game.inputs(), written, model is None)
+    key = digest(keys, game.parameters, game.inputs(), written, model is None)
     if key not in _remembered:
         _remembered[key] = _compiled(game, learned_by)
     for old in list(_remembered)[:-REMEMBERED]:
@@ -140,7 +145,7 @@ def _compiled(game: PythonGame, use: Callable[[Program], Result]) -> Result:
     if found is None:
         why = engine.obstacle or 'Leave out "engine: python".'
         raise InputError(
-            f"{LEARNED.name} play needs rules that compile. {why} The game can still be simulated "
-            f"under {RANDOM.name} or written policies."
+            f"{LEARNED.name} play needs rules that run as compiled code. {why} The game can still "
+            f"be simulated under {RANDOM.name} or written policies."
         )
     return found

@@ -122,6 +122,8 @@ def first_choice(game: PythonGame, what: str) -> InputError:
         explore(Blaming(game))
     except InputError as error:
         return error
+    except TooLarge:
+        pass
     return InputError(what)
 
 
