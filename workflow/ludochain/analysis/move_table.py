@@ -1,24 +1,20 @@
 """The table `moves`: a game's moves and the values of its choices, packed small for a web page.
 
-`report/templates/playable.js` reads it. Its `data` is base64 of a zlib stream, which holds the
-length of a JSON header in four bytes, that header, and then columns of whole numbers. The nodes are
-the positions in the order of their parts, and then the calls within their moves. In that order
+`report/templates/playable.js` reads its `data`, which `packed_columns.py` writes. The nodes are the
+positions in the order of their parts, and then the calls within their moves. In that order
 neighbours differ in the same way again and again, so the differences compress well.
 """
 
-import base64
-import json
 import math
-import zlib
-from typing import Any
 
 import numpy as np
 
 from ludochain.analysis.choice_table import ChoiceTable
-from ludochain.arrays import Floats, Ints
+from ludochain.analysis.packed_columns import PackedColumns
+from ludochain.arrays import Array, Floats, Ints
 from ludochain.model.descriptions import Descriptions, first_lines_suffice, parts_of_playing
 from ludochain.model.model import Model
-from ludochain.model.moves import copied
+from ludochain.model.moves import marks_of, spans
 from ludochain.model.parts import Part
 from ludochain.policies.played import Played
 from ludochain.policies.words import call_in_words, ending_in_words, spaced
@@ -29,7 +25,9 @@ from ludochain.tables.findings import Block
 MOST_BYTES = 7_000_000
 #: What a browser on a phone can be asked to unpack.
 MOST_TRANSITIONS, MOST_CHARACTERS = 10_000_000, 50_000_000
+#: A value's decimal places.
 PLACES = 4
+#: A part with more values lists only those of the positions that are held.
 MANY_VALUES = 1_000
 #: The target of a transition whose position is left out.
 OUTSIDE = -1
@@ -82,62 +80,81 @@ class _Moves:
         return states, calls[np.argsort(place[began[calls]], kind="stable")]
 
     def packed(self, count: int) -> str:
-        whole, (states, calls) = self.model, self._nodes(count)
-        model, source = copied(whole, nodes := np.append(states, calls))
-        number = np.full(whole.size, OUTSIDE, np.int32)
+        """The data for so many positions."""
+        model, (states, calls) = self.model, self._nodes(count)
+        nodes = np.append(states, calls)
+        number = np.full(model.size, OUTSIDE, np.int32)
         number[nodes] = np.arange(len(nodes))
-        offered = np.flatnonzero(model.choice[model.origin])
-        choice = self.played.choices.searchsorted(source[offered])
-        values = self.played.of_choices(self.best.value, choice)
-        places = _places(values)
-        chances = model.probability.astype(np.float32)
-        chances[offered] = self.rows.chances[choice]
-        offers = model.offers
-        assert offers
-        labels, label = np.unique(offers.label, return_inverse=True)
-        called, call = np.unique(offers.call, return_inverse=True)
-
-        def of_choices(given: Any) -> Ints:
-            column = np.zeros(len(source), np.int32)
-            column[offered] = given
-            return column
-
-        columns = _Columns(np.diff(model.indptr))
-        call_of_node = np.full(model.size, -1)
-        call_of_node[model.origin[offered]] = call
-        columns.add("call", call_of_node)
-        columns.add("ending", model.ending[: len(states)])
-        columns.add("target", number[model.target], by_difference=True)
-        columns.add("endsTurn", model.ends_turn)
-        columns.add("chance", columns.levelled("chance", chances))
-        columns.add("label", of_choices(label))
-        value = columns.levelled("value", values.round(places))
-        columns.add("value", of_choices(value), by_difference=True)
-        columns.add("isBest", of_choices(self.played.of_choices(self.best.regret, choice) == 0))
-        for index, marks in enumerate(model.events.values()):
-            columns.add(f"gap{index}", np.diff(marks.transition, prepend=0))
-            columns.add(f"amount{index}", columns.levelled(f"amount{index}", marks.value))
+        columns = PackedColumns(np.diff(model.indptr)[nodes])
+        places, labels, called = self._add_moves(columns, states, nodes, number)
+        self._add_events(columns, nodes)
         parts = [_among(part, states) for part in self.parts]
         for index, part in enumerate(parts):
             columns.add(f"part{index}", part.codes)
         texts, teams = [self.described.texts[state] for state in states.tolist()], model.teams
-        return columns.packed(
-            start=int(number[whole.start]),
-            seats=model.seats,
-            bySeat=bool(self.played.contest),
-            isWhole=count == len(self.ranked),
-            places=places,
-            texts=texts,
-            firstLinesSuffice=first_lines_suffice(texts),
-            parts=[{"path": [*map(spaced, p.path)], "values": p.values} for p in parts],
-            labels=offers.texts[labels].tolist(),
-            calls=[*map(call_in_words, offers.texts[called].tolist())],
-            events=list(model.events),
-            endings=[
+        header = {
+            "start": int(number[model.start]),
+            "seats": model.seats,
+            "bySeat": bool(self.played.contest),
+            "isWhole": count == len(self.ranked),
+            "places": places,
+            "texts": texts,
+            "firstLinesSuffice": first_lines_suffice(texts),
+            "parts": [{"path": [*map(spaced, p.path)], "values": p.values} for p in parts],
+            "labels": labels,
+            "calls": [*map(call_in_words, called)],
+            "events": list(model.events),
+            "endings": [
                 [ending_in_words(ending, teams, mover) for mover in range(teams.seats)]
                 for ending in (*model.endings, None)
             ],
-        )
+        }
+        return columns.packed(header)
+
+    def _add_moves(
+        self, columns: PackedColumns, states: Ints, nodes: Ints, number: Ints
+    ) -> tuple[int, list[str], list[str]]:
+        """Gives the values' decimal places, and the labels and calls that the columns number."""
+        model, offers, of_choices = self.model, self.model.offers, self.played.of_choices
+        assert offers
+        widths, chooses = np.diff(model.indptr)[nodes], model.choice[nodes]
+        # What is held, among all the model's transitions and among all its choices.
+        transition = spans(model.indptr[nodes], widths)
+        first_choices = model.first_choices()[nodes[chooses]]
+        choice = spans(first_choices, widths[chooses])
+        is_choice = np.repeat(chooses, widths)
+
+        def by_transition(by_choice: Array) -> Ints:
+            column = np.zeros(len(transition), np.int32)
+            column[is_choice] = by_choice
+            return column
+
+        calls, call = np.unique(offers.call[first_choices], return_inverse=True)
+        call_of_node = np.full(len(nodes), -1, np.int32)
+        call_of_node[chooses] = call
+        columns.add("call", call_of_node)
+        columns.add("ending", model.ending[states])
+        columns.add("target", number[model.target[transition]], by_difference=True)
+        columns.add("endsTurn", model.ends_turn[transition])
+        chances = model.probability.astype(np.float32)[transition]
+        chances[is_choice] = self.rows.chances[choice]
+        columns.add("chance", columns.levelled("chance", chances))
+        labels = np.unique(offers.label[choice])
+        columns.add("label", by_transition(labels.searchsorted(offers.label[choice])))
+        places = _places(values := of_choices(self.best.value, choice))
+        levels = columns.levelled("value", values.round(places))
+        columns.add("value", by_transition(levels), by_difference=True)
+        columns.add("isBest", by_transition(of_choices(self.best.regret, choice) == 0))
+        return places, offers.texts[labels].tolist(), offers.texts[calls].tolist()
+
+    def _add_events(self, columns: PackedColumns, nodes: Ints) -> None:
+        """For each event, the gaps between the transitions that have it, and its amounts there."""
+        indptr = self.model.indptr
+        widths = np.diff(indptr)[nodes]
+        for index, every in enumerate(self.model.events.values()):
+            marks = marks_of(every, indptr, nodes, np.cumsum(widths) - widths)
+            columns.add(f"gap{index}", np.diff(marks.transition, prepend=0))
+            columns.add(f"amount{index}", columns.levelled(f"amount{index}", marks.value))
 
 
 def _by_names(played: Played) -> Descriptions:
@@ -164,41 +181,3 @@ def _places(values: Floats) -> int:
     """More than usual if even the largest value would otherwise have under four digits."""
     largest = np.abs(values[np.isfinite(values)]).max(initial=0)
     return min(15, max(PLACES, PLACES - math.ceil(math.log10(largest or 1))))
-
-
-class _Columns:
-    """Whole numbers, as all their lowest bytes, then all their next bytes, and so on."""
-
-    def __init__(self, widths: Ints) -> None:
-        """`widths` is each node's number of transitions."""
-        self.listed: list[dict[str, Any]] = []
-        self.levels: dict[str, list[str]] = {}
-        self.bytes: list[bytes] = []
-        #: How far back the same place in the node before is, for each transition.
-        self.back = np.repeat(np.maximum(1, np.append(1, widths[:-1])).astype(np.int32), widths)
-        self.add("width", widths)
-
-    def levelled(self, name: str, numbers: Any) -> Ints:
-        """Each number's index among the different ones, which go in the header."""
-        levels = np.unique(numbers)
-        self.levels[name] = [str(level).replace("inf", "Infinity") for level in levels]
-        return np.asarray(levels.searchsorted(numbers))
-
-    def add(self, name: str, numbers: Any, by_difference: bool = False) -> None:
-        column = np.asarray(numbers, np.int32)
-        if by_difference:
-            before = np.arange(len(column), dtype=np.int32) - self.back
-            column = column - np.where(before < 0, 0, column[before.clip(0)])
-        # The sign goes in the lowest bit, so that small negative numbers are short too.
-        column = (column << 1 ^ column >> 31).astype("<u4")
-        size = (int(column.max(initial=0)).bit_length() + 7) // 8
-        self.listed.append(
-            {"name": name, "length": len(column), "size": size, "byDifference": by_difference}
-        )
-        self.bytes.append(column.view(np.uint8).reshape(-1, 4)[:, :size].T.tobytes())
-
-    def packed(self, **header: Any) -> str:
-        header |= {"columns": self.listed, "levels": self.levels}
-        text = json.dumps(header, ensure_ascii=False, separators=(",", ":")).encode()
-        data = b"".join([len(text).to_bytes(4, "little"), text, *self.bytes])
-        return base64.b64encode(zlib.compress(data)).decode()

@@ -10,11 +10,10 @@ import numpy as np
 from ludochain.analysis.quantity import Exact
 from ludochain.arrays import Array
 from ludochain.errors import PrecisionError
-from ludochain.model.moves import within_moves
 from ludochain.policies.cards.card import CardMaker
 from ludochain.policies.listed import ListedSolution
 from ludochain.policies.restricted import Restrictions
-from ludochain.solve.best.contest import NoBestPlay, chances_of
+from ludochain.solve.best.contest import NoBestPlay
 from ludochain.tables.schema import CARD_LINES, MOST_OPTIONS
 
 if TYPE_CHECKING:
@@ -49,22 +48,20 @@ class Options:
 
     @cached_property
     def _times(self) -> dict[str, Array]:
-        s, played = self.analysis, self.solution.played
-        model, choices = played.model, played.choices
-        assert model.offers
-        chance = model.probability.copy()
-        chance[choices] = chances_of(model, played.weights)
-        began, reached = within_moves(model, chance)
-        node = model.origin[choices]
-        visits = np.where(s.model.classes.stuck, np.inf, s.absorbing.visits)[began[node]]
+        played = self.solution.played
+        assert played.model.offers
+        began, node, offered, chances = played.within_moves()
+        visits = self.analysis.absorbing.visits_ever[began[node]]
         within_move = {
-            "offers": reached[node],
-            "plays": reached[node] * chance[choices],
-            "forced": reached[node] * (np.diff(model.indptr)[node] == 1),
+            "offers": offered,
+            "plays": offered * chances,
+            "forced": offered * (np.diff(played.model.indptr)[node] == 1),
         }
+        label = played.model.offers.label
         return {
-            what: np.bincount(model.offers.label, np.where(each, visits, 0) * each)[self.labels]
-            for what, each in within_move.items()
+            # A state may have infinite visits, and those count for nothing where the chance is 0.
+            what: np.bincount(label, np.where(chance, visits, 0) * chance)[self.labels]
+            for what, chance in within_move.items()
         }
 
     def losses(self) -> Exact | None:

@@ -180,6 +180,11 @@ class Model:
         """The state that each transition leaves."""
         return owners(self.indptr)
 
+    def first_choices(self) -> Ints:
+        """For each node, the index of its first choice among all the model's, or -1."""
+        choices = np.diff(self.indptr) * self.choice
+        return np.where(self.choice, np.cumsum(choices) - choices, -1)
+
     def transitions_from(self, state: int) -> range:
         return range(self.indptr[state], self.indptr[state + 1])
 

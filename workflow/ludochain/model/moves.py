@@ -30,10 +30,10 @@ def copied(model: Model, nodes: Ints) -> tuple[Model, Ints]:
     The caller renumbers the targets, and says which nodes are states.
     """
     counts = np.diff(model.indptr)[nodes]
-    source, indptr = _spans(model.indptr[nodes], counts), np.append(0, np.cumsum(counts))
+    source, indptr = spans(model.indptr[nodes], counts), np.append(0, np.cumsum(counts))
 
     def moved(marks: dict[str, Marks]) -> dict[str, Marks]:
-        return {n: _marks_of(each, model.indptr, nodes, indptr[:-1]) for n, each in marks.items()}
+        return {n: marks_of(each, model.indptr, nodes, indptr[:-1]) for n, each in marks.items()}
 
     offers = model.offers
     if offers:
@@ -170,7 +170,7 @@ def _merged(chain: Model, nodes: int) -> Model:
 
     def of_kept(marks: dict[str, Marks]) -> dict[str, Marks]:
         singly, places = np.arange(size + 1), np.arange(len(kept))
-        return {name: _marks_of(each, singly, kept, places) for name, each in marks.items()}
+        return {name: marks_of(each, singly, kept, places) for name, each in marks.items()}
 
     return replace(
         chain,
@@ -201,7 +201,7 @@ def _opened(chain: Model, model: Model, most_transitions: int) -> Model:
     counts = np.where(opens, np.diff(model.indptr)[chain.target], 1)
     _check_size(chain, opens, int(counts.sum()), most_transitions)
     outer = np.repeat(np.arange(len(opens)), counts)
-    inner = _spans(np.where(opens, model.indptr[chain.target], -1), counts)
+    inner = spans(np.where(opens, model.indptr[chain.target], -1), counts)
     indptr = np.append(0, np.cumsum(counts))[chain.indptr]
 
     def innermost(within: Array, otherwise: Array | int) -> Array:
@@ -212,8 +212,8 @@ def _opened(chain: Model, model: Model, most_transitions: int) -> Model:
         calls, firsts = chain.target[entered], (np.cumsum(counts) - counts)[entered]
         return {
             name: _both(
-                _marks_of(before[name], singly, outer, np.arange(len(outer))),
-                _marks_of(after[name], model.indptr, calls, firsts),
+                marks_of(before[name], singly, outer, np.arange(len(outer))),
+                marks_of(after[name], model.indptr, calls, firsts),
             )
             for name in before
         }
@@ -256,7 +256,7 @@ def _by_row(operation: np.ufunc, values: Array, indptr: Ints) -> Array:
     return np.repeat(operation.reduceat(values, indptr[:-1][counts > 0]), counts[counts > 0])
 
 
-def _spans(starts: Ints, counts: Ints) -> Ints:
+def spans(starts: Ints, counts: Ints) -> Ints:
     """The runs of consecutive numbers with these starts and lengths, one after another."""
     starts, counts = starts[counts > 0], counts[counts > 0]
     # The sum of steps of 1 within a run and of a jump between two needs no second array.
@@ -265,11 +265,11 @@ def _spans(starts: Ints, counts: Ints) -> Ints:
     return np.cumsum(steps, out=steps)
 
 
-def _marks_of(marks: Marks, indptr: Ints, rows: Ints, firsts: Ints) -> Marks:
+def marks_of(marks: Marks, indptr: Ints, rows: Ints, firsts: Ints) -> Marks:
     """The marks of copies of some rows of transitions. Each copy begins at one of `firsts`."""
     before = np.searchsorted(marks.transition, indptr.astype(marks.transition.dtype))
     counts = np.diff(before)[rows]
-    own = _spans(before[rows], counts)
+    own = spans(before[rows], counts)
     transition = marks.transition[own]
     transition += np.repeat((firsts - indptr[rows]).astype(transition.dtype), counts)
     return marks._replace(transition=transition, value=marks.value[own])

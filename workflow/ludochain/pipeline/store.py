@@ -111,7 +111,7 @@ def _stored_bytes(array: Array) -> Array:
 
 def _restored(data: Array, kind: np.dtype[Any], shape: list[int]) -> Array:
     if (size := kind.itemsize * prod(shape)) < COMPRESSED_BYTES:
-        return np.ndarray(shape, kind, data)
+        return np.ndarray(shape, kind, data.copy())  # A view would keep the whole item's bytes.
     return np.ndarray(shape, kind, pa.decompress(data, size, CODEC, memory_pool=_MEMORY))
 
 

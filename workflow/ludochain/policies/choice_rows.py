@@ -5,10 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from ludochain.arrays import Array, Ints
-from ludochain.model.moves import within_moves
 from ludochain.policies.played import Played
 from ludochain.solve.absorbing import Absorbing
-from ludochain.solve.best.contest import chances_of
 
 
 class ChoiceRows:
@@ -16,19 +14,11 @@ class ChoiceRows:
 
     def __init__(self, played: Played, solved: Absorbing) -> None:
         """`solved` is of the chain that is played."""
-        model, choices = played.model, played.choices
-        assert model.offers
-        self.offers, self.chain = model.offers, solved.model
-        #: For each choice, its probability when it is offered.
-        self.chances = chances_of(model, played.weights)
-        chance = model.probability.copy()
-        chance[choices] = self.chances
-        began, reached = within_moves(model, chance)
-        #: For each node, the state at which its move began.
-        self.began = began
-        node = model.origin[choices]
-        state, within = began[node], reached[node] * self.chances
-        self.state_visits = np.where(self.chain.classes.stuck, np.inf, solved.visits)
+        assert played.model.offers
+        self.offers, self.chain = played.model.offers, solved.model
+        self.began, node, offered, self.chances = played.within_moves()
+        state, within = self.began[node], offered * self.chances
+        self.state_visits = solved.visits_ever
         taken = np.where(within > 0, self.state_visits[state], 0) * within
         order = np.lexsort((self.offers.label, self.offers.call, state))
         firsts = _group_starts(state[order], self.offers.call[order], self.offers.label[order])

@@ -6,11 +6,21 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ludochain.arrays import Array, Ints
+from ludochain.arrays import Array, Floats, Ints
 from ludochain.errors import InputError
 from ludochain.model.model import Model
-from ludochain.model.moves import flattened
-from ludochain.solve.best.contest import Contest
+from ludochain.model.moves import flattened, within_moves
+from ludochain.solve.best.contest import Contest, chances_of
+
+
+class WithinMoves(NamedTuple):
+    #: For each node, the state at which its move began.
+    began: Ints
+    #: For each choice: its node, the chance that a move from that state offers it, and the chance
+    #: that it is then taken.
+    node: Ints
+    offered: Floats
+    chances: Floats
 
 
 class Played(NamedTuple):
@@ -39,6 +49,14 @@ class Played(NamedTuple):
     def choices(self) -> Ints:
         """The transitions that are choices."""
         return np.flatnonzero(self.model.choice[self.model.origin])
+
+    def within_moves(self) -> WithinMoves:
+        model, choices = self.model, self.choices
+        probability = model.probability.copy()
+        probability[choices] = chances = chances_of(model, self.weights)
+        began, reached = within_moves(model, probability)
+        node = model.origin[choices]
+        return WithinMoves(began, node, reached[node], chances)
 
     def chain(self) -> Model:
         """Raises `TooLarge`."""

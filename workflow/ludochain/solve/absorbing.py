@@ -39,6 +39,11 @@ class Absorbing:
     def seated(self) -> Seated:
         return Seated(self.model, self.solver)
 
+    def free_solvers(self) -> None:
+        """Keep the answers by state, and drop the larger parts. They are made again if needed."""
+        for part in "solver", "seated", "taken", "taken_ever":
+            vars(self).pop(part, None)
+
     @property
     def error_bound(self) -> float:
         return max(self.solver.error_bound, self.seated.error_bound) if len(self.transient) else 0.0
@@ -75,6 +80,11 @@ class Absorbing:
     @cached_property
     def visits(self) -> Floats:
         return np.asarray(self.visits_by_seat.sum(axis=1))
+
+    @property
+    def visits_ever(self) -> Floats:
+        """`visits`, and infinity for the states within a trap that a game can enter."""
+        return np.where(self.classes.stuck, np.inf, self.visits)
 
     @cached_property
     def taken(self) -> Floats:

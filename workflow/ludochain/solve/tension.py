@@ -95,11 +95,13 @@ class Tension:
         inside = csr_array(kron(self.within, eye_array(columns)) + onward @ diags_array(1 - stops))
         inside.eliminate_zeros()
         value = onward @ (stops[:, None] * payoffs.reshape(len(stops), -1) + per_turn)
+        exits = onward @ stops
+        del onward  # The solver needs the room.
         # Only what can be entered without stopping needs a solve, and that is often little.
         entered = np.flatnonzero(np.bincount(inside.indices, minlength=len(stops)))
         if len(entered) and value[entered].any():
             inside = inside[:, entered]
-            solver = Solver(inside[entered], (onward @ stops)[entered])
+            solver = Solver(inside[entered], exits[entered])
             value += inside @ solver.totals(value[entered])
         return np.asarray(value).reshape(payoffs.shape)
 

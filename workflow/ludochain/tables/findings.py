@@ -1,7 +1,7 @@
 """What has been found about one variant, on its way into the tables."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,6 +22,7 @@ class Findings:
     _tables: defaultdict[str, list[Block | _Deferred]] = field(
         default_factory=lambda: defaultdict(list)
     )
+    _postponed: tuple[Collection[str], Callable[[], None]] | None = None
 
     def add(self, table: str, *blocks: Block) -> None:
         self._tables[table] += blocks
@@ -29,6 +30,10 @@ class Findings:
     def defer(self, table: str, quantity: str, find: Callable[[], list[Block]]) -> None:
         """Keep a quantity's place, and find it when it is first asked for."""
         self._tables[table].append(_Deferred(quantity, find))
+
+    def postpone(self, tables: Collection[str], make_room: Callable[[], None]) -> None:
+        """Have `complete` find these tables last, and first free what only the others needed."""
+        self._postponed = tables, make_room
 
     def note(self, topic: str, text: str) -> None:
         """A sentence for the reader: why a value is missing, or where a game gets stuck."""
@@ -52,6 +57,12 @@ class Findings:
 
     def complete(self) -> list[str]:
         """Find all that was deferred. Gives the tables that have rows."""
+        if self._postponed:
+            last, make_room = self._postponed
+            for table in [table for table in self._tables if table not in last]:
+                self._find(table, None)
+            make_room()
+            self._postponed = None
         for table in list(self._tables):
             self._find(table, None)
         return [table for table, blocks in self._tables.items() if blocks]

@@ -1,1 +1,1 @@
-"""The parts of a `Analysis`: a chain's structure, a game's ending, and the long run."""
+"""The parts of an `Analysis`: a chain's structure, a game's ending, and the long run."""

@@ -28,6 +28,9 @@ if TYPE_CHECKING:
     from ludochain.analysis.play import ChoiceValues
     from ludochain.policies.restricted import Restrictions
 
+#: Of the solved chain, these tables need only the visits.
+OF_CHOICES = "by_choice", "by_option", "by_card", "by_matchup", "state_texts", "moves"
+
 
 class Analysis(Subject):
     tabulates_entropy = True
@@ -57,6 +60,13 @@ class Analysis(Subject):
                 self.findings.defer("state_texts", "text", partial(state_texts, self))
             if (solution := self.model.solution) and solution.model and solution.model.offers:
                 self.findings.defer("moves", "data", self._moves)
+                self.findings.postpone(OF_CHOICES, self._free_solvers)
+
+    def _free_solvers(self) -> None:
+        """The chain's solvers and the work on its choices each take about as much as the model."""
+        self.absorbing.free_solvers()
+        for part in "ending", "tension":
+            vars(self).pop(part, None)
 
     def _moves(self) -> list[Block]:
         from ludochain.analysis.move_table import move_table  # It needs numba.

@@ -15,7 +15,7 @@ from ludochain.arrays import Flags, Floats, Ints
 from ludochain.model.descriptions import Descriptions
 from ludochain.model.moves import within_moves
 from ludochain.model.parts import taken_apart
-from ludochain.policies.cards.decision_list import DecisionList, FeatureKind, Search
+from ludochain.policies.cards.decision_list import DecisionList
 from ludochain.policies.cards.features import (
     Feature,
     Reading,
@@ -23,6 +23,7 @@ from ludochain.policies.cards.features import (
     features_of,
     state_readings,
 )
+from ludochain.policies.cards.search import FeatureKind, Search
 from ludochain.policies.cards.trials import MOST_STEPS_A_GAME, Trials
 from ludochain.policies.cards.writing import Writer, can_be_written, value_in_words
 from ludochain.policies.restricted import Restrictions
@@ -132,10 +133,8 @@ class CardMaker:
 
     def _best_list(self, most_rules: int) -> tuple[DecisionList, Floats]:
         """Of those that are fitted, the one that does best in play; and its visits by decision."""
-        strategy, own_seats = (
-            self.restrictions.strategy.astype(np.float64),
-            self.restrictions.own_seats,
-        )
+        strategy = self.restrictions.strategy.astype(np.float64)
+        own_seats = self.restrictions.own_seats
         strategy[own_seats] = 1 + (FIRST_ODDS - 1) * strategy[own_seats]
         so_far, card = self._visits(strategy), DecisionList((), self._by_popularity())
         tried: dict[DecisionList, tuple[float, Floats]] = {}
@@ -146,13 +145,14 @@ class CardMaker:
             met = np.flatnonzero(visits.every)
             followed = strategy[0, self.choice[:, met % len(self.nodes)]]
             cost = float((self._costs(visits, met) * followed).sum())
-            is_settled = card in tried or not cost
+            is_repeated = card in tried
             tried[card] = cost, visits.every.reshape(-1, len(self.nodes)).sum(axis=0)
-            if is_settled and (not cost or len(tried) > 1):
+            # A first card that comes again may yet change, as its own visits come to count more.
+            if not cost or (is_repeated and len(tried) > 1):
                 break
-            so_far = _Visits(
-                *(EARLIER * old + new for old, new in zip(so_far, visits, strict=True))
-            )
+            for total, new in zip(so_far, visits, strict=True):
+                total *= EARLIER
+                total += new
         best = min(tried, key=lambda card: tried[card][0])
         return best, tried[best][1]
 

@@ -42,10 +42,8 @@ class Trials:
 
     def __init__(self, model: Model) -> None:
         is_own, model = np.array(model.teams.of_seat) == 0, stopped(model)
-        choices = np.diff(model.indptr) * model.choice
-        first_choice = np.where(model.choice, np.cumsum(choices) - choices, -1)
         columns = model.indptr, model.target, model.probability, model.ends_turn
-        self._graph = _Graph(*columns, first_choice, is_own, int(model.start))
+        self._graph = _Graph(*columns, model.first_choices(), is_own, int(model.start))
         steps = min(STEPS, MOST_STEPS_A_GAME + STEPS_A_TRANSITION * len(model.target))
         self._draws = np.random.default_rng(0).random(steps)
 
@@ -64,11 +62,8 @@ def _play(graph: _Graph, strategy: Floats, draws: Floats, met: Array) -> tuple[i
     while drawn + MOST_STEPS_A_GAME <= len(draws):
         node, seat, first_row, limit = graph.start, 0, rows, drawn + MOST_STEPS_A_GAME
         while drawn < limit and graph.indptr[node] < graph.indptr[node + 1]:
-            first, end, choice = (
-                graph.indptr[node],
-                graph.indptr[node + 1],
-                graph.first_choice[node],
-            )
+            first, end = graph.indptr[node], graph.indptr[node + 1]
+            choice = graph.first_choice[node]
             weights = graph.probability[first:end]
             if choice >= 0:
                 weights = strategy[seat, choice : choice + end - first]

@@ -1,4 +1,4 @@
-// Looking up a position, and playing. `analysis/move_table.py` describes the data.
+// Looking up a position, and playing. `analysis/move_table.py` and `packed_columns.py` describe the data.
 // Whatever comes from the rules is put on the page as text, and never as HTML.
 {
   const OUTSIDE = -1;

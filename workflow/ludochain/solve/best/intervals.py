@@ -81,12 +81,10 @@ class Intervals:
             amount = model.ends_turn.astype(np.float64)
         else:
             amount = np.zeros(len(model.target))
-        choices = np.diff(model.indptr) * model.choice
-        first_choice = np.where(model.choice, np.cumsum(choices) - choices, -1)
         place = np.empty(model.size, np.int32)
         place[self._components.order] = np.arange(model.size)
         columns = model.indptr, model.target, model.probability, model.ends_turn
-        return _Graph(*columns, amount, model.ending, first_choice, place)
+        return _Graph(*columns, amount, model.ending, model.first_choices(), place)
 
     def optimal(self) -> Totals | None:
         """The mover's totals, for one team or for two that take turns."""
@@ -136,11 +134,8 @@ class Intervals:
         return np.array(totals if self.objective.event is None else 0 * totals, order="C")
 
     def _solved(self, copies: _Copies) -> Totals | None:
-        graph, (order, firsts, cyclic, level), count = (
-            self._graph,
-            self._components,
-            len(copies.free),
-        )
+        graph, count = self._graph, len(copies.free)
+        order, firsts, cyclic, level = self._components
         bounds = np.zeros((len(order) * count, 2))
         # Payoffs and amounts are all on the transitions, so a terminal node's total is 0.
         settings = SweepSettings(np.array([1, 1]), 0, TURNS, 1.0, int(firsts[0]) * count, 1.0)
