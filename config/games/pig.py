@@ -39,8 +39,11 @@ def passed(table, banked):
 
 def show(table):
     mine, *others = table.scores
-    theirs = "".join(f", {'then' if n else 'opponent'} {score}" for n, score in enumerate(others))
-    return f"Mover {mine}{theirs}, pot {table.pot}"
+    if not others:
+        return f"Score {mine}, pot {table.pot}"
+    if len(others) == 1:
+        return f"Mover {mine}, opponent {others[0]}, pot {table.pot}"
+    return f"Mover {mine}, opponents {' then '.join(map(str, others))}, pot {table.pot}"
 
 
 def hold_at(table, choices, total=20):

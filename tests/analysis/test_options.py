@@ -120,3 +120,29 @@ def test_a_sweep_says_where_each_flaw_is(tmp_path):
     assert "“bold” crowds out the rest with bold 3 and bold 5." in said
     data = draw("sweep-options", experiment).data.query("choice == 'bold'")
     assert list(data["share"]) == pytest.approx([0, 1, 1])
+
+
+# A few games in a hundred offer a sure win, and the others offer a bet.
+GIFTS = """
+def start():
+    return 0
+
+def step(state, rare=2):
+    yield 100 - rare, offer("bet", 7)
+    yield rare, offer("gift", 10)
+
+def offer(label, tenths):
+    yield Choice(label), bet(tenths)
+    yield Choice("fold"), Lose()
+
+def bet(tenths):
+    yield tenths, Win()
+    yield 10 - tenths, Lose()
+"""
+
+
+@pytest.mark.parametrize(("rare", "crowds"), [(2, True), (10, False)])
+def test_an_option_whose_loss_is_large_is_not_crowded_out(tmp_path, rare, crowds):
+    # Doing without the gift costs `rare` points, which is under a fifth of what the bet is worth.
+    said = prose(experiment_of(tmp_path, written(GIFTS, rare=rare)))
+    assert ("“bet” crowds out the rest" in said) == crowds

@@ -5,6 +5,7 @@ import pytest
 from choosing import GAMBLER, written
 from drawing import draw, experiment_of, prose
 from ludochain.figures.marks import told_apart
+from ludochain.policies.words import policy_in_words
 from ludochain.report.blocks import Table
 from studies import ROOT
 
@@ -107,3 +108,44 @@ def test_labels_that_differ_are_never_cut_alike():
     fields = [f"ship: Marigold, days left in the season: {n}, weather outside: {n}" for n in (1, 2)]
     assert told_apart(fields, 20) == ["days: 1, weather: 1", "days: 2, weather: 2"]
     assert told_apart(fields, 10) == ["1, 1", "2, 2"]
+
+
+DUEL = """
+from typing import NamedTuple
+class Duel(NamedTuple):
+    hit_points: tuple
+def start():
+    return Duel((0, 0))
+def step(duel):
+    mine, theirs = duel.hit_points
+    if mine == 0:
+        yield from [(1, Duel((a, b))) for a in (1, 2, 3) for b in (1, 2, 3)]
+    else:
+        yield Choice("fight"), End(), {"points": 2 * mine}
+        yield Choice("flee"), End(), {"points": 2 * theirs + 1}
+"""
+SHOW = "def show(duel):\n    return 'Foe {1}, hero {0}'.format(*duel.hit_points)"
+
+
+@pytest.mark.parametrize(
+    ("show", "mine", "theirs"), [("", "hit points #1", "hit points #2"), (SHOW, "hero", "foe")]
+)
+def test_the_map_and_the_card_name_a_part_alike(tmp_path, show, mine, theirs):
+    experiment = experiment_of(tmp_path, written(DUEL + show, objective={"maximise": "points"}))
+    [panel] = draw("policy", experiment).panels
+    assert (panel.get_xlabel(), panel.get_ylabel()) == (mine, theirs)
+    [rules] = experiment.first.table("by_card")["rules"]
+    assert rules.split("\n")[0] in (f"If {mine} > {theirs}: fight", f"If {mine} ≤ {theirs}: flee")
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "words"),
+    [
+        ("keep_reserve", {"reserve": 200}, "keep reserve 200"),
+        ("with_cash_floor", {"cash_floor": 5}, "with cash floor 5"),
+        ("preserve", {"reserve": 200}, "preserve (reserve 200)"),
+        ("keep_reserve", {"reserve": 200, "bid": 1}, "keep reserve (reserve 200, bid 1)"),
+    ],
+)
+def test_a_policy_does_not_name_its_only_setting_twice(name, settings, words):
+    assert policy_in_words(name, settings) == words

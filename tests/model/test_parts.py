@@ -41,9 +41,9 @@ def values_of(states, places=""):
     ("states", "parts"),
     [
         ([10, 9, -1], {"state": ["-1", "9", "10"]}),
-        ([(1, (5, 0)), (2, (6, 0))], {"state 1": ["1", "2"], "state 2 1": ["5", "6"]}),
+        ([(1, (5, 0)), (2, (6, 0))], {"state #1": ["1", "2"], "state #2 #1": ["5", "6"]}),
         ([(1, 2), (2,), ()], {"state 1": ["0", "1"], "state 2": ["0", "1"]}),
-        ([(7, 8), (8, 7), (7,)], {"state 1": ["7", "8"], "state 2": ["–", "7", "8"]}),
+        ([(7, 8), (8, 7), (7,)], {"state #1": ["7", "8"], "state #2": ["–", "7", "8"]}),
         (
             [Hand("me", Bag("aab")), Hand("me", Bag("b"))],
             {"cards a": ["0", "2"]},
@@ -62,12 +62,12 @@ def test_the_parts_are_those_that_differ(states, parts):
 def test_a_plain_tuples_places_go_by_the_names_that_the_rules_give_them():
     states = [((1, 2), 3), ((2, 1), 4)]
     assert list(values_of(states, (("mine", "theirs"), "pot"))) == ["mine", "theirs", "pot"]
-    assert list(values_of(states, ("a", "b", "c"))) == ["state 1 1", "state 1 2", "state 2"]
+    assert list(values_of(states, ("a", "b", "c"))) == ["state #1 #1", "state #1 #2", "state #2"]
 
 
 def test_many_names_that_differ_only_in_numbers_are_taken_apart_at_those():
     names = [f"(x={x},y={y})" for x in range(7) for y in range(-1, 5)]
-    assert values_of(names) == {"state 1": [*"0123456"], "state 2": ["-1", *"01234"]}
+    assert values_of(names) == {"state #1": [*"0123456"], "state #2": ["-1", *"01234"]}
 
 
 def test_no_two_generated_states_have_all_their_parts_alike():

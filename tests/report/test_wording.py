@@ -8,6 +8,7 @@ from choosing import written
 from drawing import draw, experiment_of, points, prose
 from ludochain.figures.figure import NothingToDraw
 from ludochain.report.blocks import Paragraph, Table
+from ludochain.report.canonical import matrices
 from ludochain.report.sections import section_of
 from ludochain.tables.outcomes import endings
 
@@ -82,3 +83,34 @@ def test_a_sweep_says_what_a_bump_is_and_where_a_note_applies(tmp_path):
     assert "goes back to the start" in " ".join(found.terms)
     six, seven = (f"with 2 players, tokens that bump and {n} squares" for n in (6, 7))
     assert [note for note in found.notes if note.endswith(f". This applies {six}; and {seven}.")]
+
+
+def test_the_notes_on_a_chain_speak_of_runs(tmp_path):
+    matrix = {"a": {"b": "1/2", "c": "1/2"}, "b": {"b": 1}, "c": {"d": 1}, "d": {"c": 1}}
+    chain = {"kind": "chain", "matrix": matrix, "rewards": {"c": 1}}
+    variant = experiment_of(tmp_path, chain, seeds=1, games=20, cap=9).first
+    assert variant.notes("traps")[0].startswith("The run finishes with chance 0.5")
+    assert not [note for note in variant.table("notes")["note"] if "game" in note]
+
+
+LAMP = """
+def start():
+    return 0, 0
+
+def step(state, trial=1):
+    yield 1, (trial, 0)
+    yield 1, End()
+
+def show(state):
+    return "lit" if state[0] else "dark"
+"""
+
+
+def test_matrices_and_endings_go_by_the_states_texts(tmp_path):
+    experiment = experiment_of(tmp_path, written(LAMP, trial=2))
+    labels = ["dark", "lit", "The end"]
+    ticks = draw("transition-matrix", experiment).panels[0].get_yticklabels()
+    assert sorted(tick.get_text() for tick in ticks) == sorted(labels)
+    whole = next(block for block in matrices(experiment.first) if isinstance(block, Table))
+    assert whole.header[1:] == [row[0] for row in whole.rows] == labels
+    assert list(endings(experiment.first)["label"]) == ["The end"]

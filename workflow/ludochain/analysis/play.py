@@ -21,8 +21,8 @@ MATCHUP_WORK = 300_000_000
 
 
 class ChoiceValues:
-    def __init__(self, solution: Solution, note: Callable[[str, str], None]) -> None:
-        self.solution, self.note = solution, note
+    def __init__(self, solution: Solution, note: Callable[[str, str], None], trial: str) -> None:
+        self.solution, self.note, self.trial = solution, note, trial
         self.lineup, self.objective = solution.lineup, solution.objective
         self.teams = solution.teams
         if OPTIMAL in self.lineup and self.teams.count > 2:
@@ -50,11 +50,11 @@ class ChoiceValues:
             )
         if self.objective.must_win:
             return (
-                f"As it is played, the game may never reach its finish, so its {event} on the way "
-                "there counts as infinite."
+                f"As it is played, the {self.trial} may never reach its finish, so its {event} on "
+                "the way there counts as infinite."
             )
         how = "Whatever is chosen" if self.lineup[0].plays_best else "As it is played"
-        return f"{how}, the game may go on for ever, and its {event} has no limit."
+        return f"{how}, the {self.trial} may go on for ever, and its {event} has no limit."
 
     @property
     def value(self) -> Exact | None:

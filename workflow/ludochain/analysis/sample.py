@@ -38,8 +38,8 @@ class Sample(Subject):
     #: The sample that it is a copy of, which has no tally and so has found nothing from one.
     blank: Self
 
-    def __init__(self, model: Built, findings: Findings) -> None:
-        super().__init__(model, findings)
+    def __init__(self, model: Built, findings: Findings, trial: str = "game") -> None:
+        super().__init__(model, findings, trial)
         self._long_run = LongRun(self.model) if self.listed else None
 
     def of(self, tally: Tally, findings: Findings, seed: int = 0) -> Self:
@@ -80,18 +80,19 @@ class Sample(Subject):
     def ends(self) -> bool:
         if self.endless or "game/lengths" not in self.tally:
             return False
+        trial = self.trial
         if self.games.capped:
             self.note(
                 "cut_off",
-                f"{self.games.capped:,} of {self.games.played:,} simulated games were still going "
-                "at the cap. They count as longer than it in shares and quantiles; means over all "
-                "games are not estimated.",
+                f"{self.games.capped:,} of {self.games.played:,} simulated {trial}s were still "
+                "going at the cap. They count as longer than it in shares and quantiles; means "
+                f"over all {trial}s are not estimated.",
             )
         if "abandoned" in self.tally:
             self.note(
                 "abandoned",
-                f"None of a replicate's first {tallies.HOPELESS_GAMES} games ended by the cap, so "
-                "it played no more. If the game does end, raise the cap.",
+                f"None of a replicate's first {tallies.HOPELESS_GAMES} {trial}s ended by the cap, "
+                f"so it played no more. If the {trial} does end, raise the cap.",
             )
         return True
 

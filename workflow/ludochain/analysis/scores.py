@@ -89,7 +89,7 @@ class ExactScores:
         self.analysis.note(
             "totals",
             f"The mean total of “{event}” is {verdict}, and it has no deviation or distribution: "
-            f"the game can get stuck, and then {what} for ever.",
+            f"the {self.analysis.trial} can get stuck, and then {what} for ever.",
         )
 
     @cached_property

@@ -14,8 +14,9 @@ from ludochain.tables.findings import Findings
 class Subject:
     """Quantities apply according to `ends`, `has_long_run` and the like, never to the kind."""
 
-    def __init__(self, model: Built, findings: Findings) -> None:
-        self.built, self.findings = model, findings
+    def __init__(self, model: Built, findings: Findings, trial: str = "game") -> None:
+        """`trial` is what the notes call one game."""
+        self.built, self.findings, self.trial = model, findings, trial
         self.listed = isinstance(model, Model)
         self.endless = self.listed and self.model.endless
         self.whole = self.listed and self.model.whole
@@ -60,8 +61,8 @@ class Subject:
 
     def few_endings(self, endings: int) -> bool:
         if endings > limits.ENDINGS:
-            most = f"{limits.ENDINGS:,} states"
-            self.note("endings", f"The game can end in more than {most}, so they are not listed.")
+            many = f"more than {limits.ENDINGS:,} states"
+            self.note("endings", f"The {self.trial} can end in {many}, so they are not listed.")
         return endings <= limits.ENDINGS
 
 

@@ -42,7 +42,8 @@ def _most_work(s: "Subject") -> int:
 
 
 def _note_limit(s: "Subject") -> None:
-    most = f"{_most_work(s):,} transitions × players" + " in a sweep" * (not s.findings.detailed)
+    where = "" if s.findings.detailed else " in a sweep"
+    most = f"{_most_work(s):,} transitions × players{where}"
     s.note(
         "tension",
         f"The game is too large to solve for lead changes and comebacks: the limit is {most}.",

@@ -16,7 +16,7 @@ from ludochain.policies.protocol import Decision
 from ludochain.policies.solution import Solution
 from ludochain.policies.words import call_in_words
 from ludochain.tables.decisions import Aim
-from ludochain.tables.wording import Value, counted, difference, listed
+from ludochain.tables.wording import PERCENT, Value, counted, difference, listed
 
 #: A look-up gives the choices of so many nested calls.
 MOST_CALLS = 12
@@ -42,7 +42,7 @@ class Adviser:
     def advice(self, decision: Decision) -> Iterator[str]:
         labels = decision.offer.labels
         try:
-            yield from self._rows(labels, *self._valued(decision))
+            yield from self._rows(labels, *self._solution().valued(decision))
         except InputError as error:
             policy = (self.solution.lineup if self.solution else self.rules.lineup)[self.seat]
             taken = [f"“{label}”" for label in compress(labels, policy.checked_weights(decision))]
@@ -51,23 +51,18 @@ class Adviser:
         yield self._meaning()
         yield f"This position is written {self.rules.name(decision.position)}"
 
-    def _valued(self, decision: Decision) -> tuple[Sequence[float], Sequence[float]]:
-        return self._solution().valued(decision)
-
     def _solution(self) -> Solution:
         if not self.solution:
             raise InputError("The choices have no values, since the game is only simulated.")
         return self.solution
 
     def _meaning(self) -> str:
-        draws = (
-            " A draw counts half." if self.aim.unit == "%" and self.rules.teams.count == 2 else ""
-        )
+        meaning = f"A value is the policy's own estimate of the mover's {self.aim.words}."
         if self.is_exact:
-            return (
-                f"A value is the mover's {self.aim.words}, if they play best from then on.{draws}"
-            )
-        return f"A value is the policy's own estimate of the mover's {self.aim.words}.{draws}"
+            meaning = f"A value is the mover's {self.aim.words}, if they play best from then on."
+        if self.aim.unit == PERCENT and self.rules.teams.count == 2:
+            meaning += " A draw counts half."
+        return meaning
 
     def _rows(
         self, labels: Sequence[str], values: Sequence[float], regrets: Sequence[float]
@@ -92,7 +87,7 @@ class Adviser:
         if len(labels) == 1:
             return []
         try:
-            _, regrets = self._valued(decision)
+            _, regrets = self._solution().valued(decision)
         except InputError:
             return []
         self.decisions += 1

@@ -208,6 +208,7 @@ def _keys(labels: Sequence[str]) -> list[str]:
     numbers = [str(place + 1) for place in range(len(labels))]
     if not any(map(str.isdigit, loose)):
         return numbers
+    # There is no q, which quits.
     names = (letter * times for times in count(1) for letter in "abcdefghijklmnoprstuvwxyz")
     letters = (name for name in names if name not in loose)
     return [next(letters) for _ in labels]

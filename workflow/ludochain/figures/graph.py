@@ -32,7 +32,7 @@ def transition_graph(experiment: Experiment, axes: Axes) -> Plot:
     variant = experiment.first
     states = variant.rows("by_class_member", "class")
     if not 0 < len(states) <= FEW_STATES:
-        raise NothingToDraw(f"The graph is drawn for a game of up to {FEW_STATES} listed states.")
+        raise NothingToDraw(f"The graph is drawn for up to {FEW_STATES} listed states.")
     number = states["exact"].to_numpy(int)
     closed = variant.rows("by_class_member", "closed")["exact"].to_numpy(bool)
     arrows = pd.concat(variant.rows("by_state_pair", block) for block in ("q", "r", "recurrent"))

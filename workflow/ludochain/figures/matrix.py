@@ -13,12 +13,12 @@ from ludochain.figures.marks import (
     log_ticks,
     percent_ticks,
     required,
-    shortened,
     tag,
+    told_apart,
     whole_ticks,
     write_in_cell,
 )
-from ludochain.tables.views import Experiment
+from ludochain.tables.views import Experiment, Variant
 from ludochain.tables.wording import counted, number, percent
 
 MOST_VALUES_WRITTEN = 12
@@ -66,7 +66,7 @@ def transition_matrix(experiment: Experiment, axes: Axes) -> Plot:
         log_ticks(bar.ax.yaxis)
     percent_ticks(bar.ax.yaxis)
     axes.spines[:].set_visible(True)
-    _name_states(axes, names, index, by_number)
+    _name_states(axes, variant, names, index, by_number)
     if size <= MOST_VALUES_WRITTEN:
         for row, column, chance in zip(rows.tolist(), columns.tolist(), moves["best"], strict=True):
             text = percent(chance, 2 + (size < 10))
@@ -90,14 +90,14 @@ def _rows_of(names: "pd.Series[str]") -> tuple["pd.Series[int]", bool]:
 
 
 def _name_states(
-    axes: Axes, names: "pd.Series[str]", index: "pd.Series[int]", by_number: bool
+    axes: Axes, variant: Variant, names: "pd.Series[str]", index: "pd.Series[int]", by_number: bool
 ) -> None:
     if by_number and len(names) > MOST_VALUES_WRITTEN:
         whole_ticks(axes.xaxis)
         whole_ticks(axes.yaxis)
         return
     some = index.sort_values().iloc[:: 1 if len(names) <= MOST_STATES_NAMED else len(names) // 12]
-    labels = [shortened(name, 20) for name in names[some.index]]
+    labels = told_apart(variant.labels(names[some.index]), 20)
     axes.set_yticks(some, labels, size=8)
     slanted: Look = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(some, labels, size=8, **slanted if sum(map(len, labels)) > 40 else {})

@@ -33,8 +33,8 @@ def options(experiment: Experiment, axes: Axes) -> Plot:
     panels = split(axes, 1, 2, share="y") if has_times and has_losses else [axes]
     sentences = []
     if has_times:
-        _draw_times(panels[0], rows)
-        sentences.append("The times are means over all players, as the game is played.")
+        _draw_times(panels[0], rows, variant.trial)
+        sentences.append(f"The times are means under the policies{variant.over_players}.")
     if has_losses:
         _draw_losses(panels[-1], rows, variant)
         sentences.append(LOSS)
@@ -44,14 +44,14 @@ def options(experiment: Experiment, axes: Axes) -> Plot:
         panel.margins(x=0.22)
         panel.set_xlim(left=0)
     data = rows.drop(columns="flaw").reset_index()
-    return Plot(_title(rows), " ".join(sentences), data, 1.6 + 0.26 * len(rows))
+    return Plot(_title(rows, variant.trial), " ".join(sentences), data, 1.6 + 0.26 * len(rows))
 
 
 def _nothing(notes: list[str]) -> NothingToDraw:
     return NothingToDraw(" ".join(["The results have no options to compare.", *notes]))
 
 
-def _title(rows: pd.DataFrame) -> str:
+def _title(rows: pd.DataFrame, trial: str) -> str:
     rows = rows.rename(index=shortened)
     found = [f"“{option}” crowds out the rest" for option in having(rows, Flaw.CROWDS_OUT)]
     if never := having(rows, Flaw.NEVER_WORTH):
@@ -60,17 +60,17 @@ def _title(rows: pd.DataFrame) -> str:
     if found:
         return ", and ".join(found)
     if np.isfinite(times := rows["plays"].iloc[0]):
-        return f"“{rows.index[0]}” is taken most: {counted(times, 'times', 3)} a game"
+        return f"“{rows.index[0]}” is taken most: {counted(times, 'times', 3)} a {trial}"
     return "What is lost without each option"
 
 
-def _draw_times(axes: Axes, rows: pd.DataFrame) -> None:
+def _draw_times(axes: Axes, rows: pd.DataFrame, trial: str) -> None:
     y = np.arange(len(rows))
     axes.barh(y, rows["offers"], 0.75, color=PALE, edgecolor=GREY, linewidth=0.5, label="offered")
     axes.barh(y, rows["plays"], 0.45, color=BLUE, label="taken")
     for row, (plays, offers) in enumerate(zip(rows["plays"], rows["offers"], strict=True)):
         tag(axes, f"{number(plays, 2)} of {number(offers, 2)}", offers, row, (4, 0))
-    axes.set_xlabel("Times in a game")
+    axes.set_xlabel(f"Times in a {trial}")
 
 
 def _loss_scale(variant: Variant) -> tuple[int, str]:

@@ -4,20 +4,15 @@ Each decision counts as often as a game comes to it, and is pale if its choices 
 """
 
 import math
-import re
 from dataclasses import replace
-from string import ascii_lowercase
 from textwrap import fill
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_rgb
 
-from ludochain.arrays import Array, Floats, Ints
+from ludochain.arrays import Array, Ints
 from ludochain.figures.canvas import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY, Plot, split
 from ludochain.figures.figure import NothingToDraw
 from ludochain.figures.marks import (
@@ -30,29 +25,20 @@ from ludochain.figures.marks import (
     told_apart,
     whole_ticks,
 )
+from ludochain.figures.state_parts import NumericParts, numeric_parts
 from ludochain.tables.decisions import DECISION, aim_of, decisions, most_visited
 from ludochain.tables.labels import FOR_SEAT
 from ludochain.tables.views import Experiment, Value, Variant
-from ludochain.tables.wording import capitalised, difference, listed, number, percent
+from ludochain.tables.wording import difference, listed, number, percent
 
 COLOURS = [SKY, RED, GREEN, ORANGE, PURPLE, BLUE, INK]
 MOST_PANELS, MOST_BARS, MOST_NAMED, MOST_CELLS = 6, 12, 20, 4_000_000
-NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?![\w.])")
 TIE = "a tie"
 #: Choices nearly tie if they differ by less than this share of the range of all the values.
 NEARLY = 0.005
 #: How much of its colour a pale mark keeps.
 PALE = 0.35
 MEANING = "A choice is best if no other does better, when the mover also plays best afterwards."
-
-
-class Parts(NamedTuple):
-    """The numbers that differ between states' names, such as the 3 and the 5 of "(3, 5)"."""
-
-    #: By state, with a column for each part.
-    values: pd.DataFrame
-    #: A name with a letter in place of each part. Empty where the parts have names of their own.
-    pattern: str
 
 
 def policy(experiment: Experiment, axes: Axes) -> Plot:
@@ -76,22 +62,19 @@ def policy(experiment: Experiment, axes: Axes) -> Plot:
 def _mapped(axes: Axes, choices: pd.DataFrame, variant: Variant) -> Plot | None:
     """None, with nothing drawn, unless the states are a few numbers."""
     later = choices["name"].str.contains(rf"{FOR_SEAT}\d+$")
-    states = (choices := choices[~later]).drop_duplicates(DECISION)
+    choices = choices[~later]
+    states = choices.drop_duplicates(DECISION)
     if not states["state"].is_unique:
         return None
-    noun, names = variant.presentation.state_words().noun, states.set_index("state")["name"]
-    if names.str.contains("…").any():  # The numbers of a name that is cut are in its label.
-        names = pd.Series(variant.labels(names), names.index)
-    if (parts := _numeric_parts(names, noun)) is None:
+    if (parts := numeric_parts(states.set_index("state")["name"], variant)) is None:
         return None
-    parts = _named_as_shown(parts, names, variant)
     best = choices[choices["regret"] == 0]
     count, different = len(parts.values.columns), best["choice"].nunique()
     fits = different <= len(COLOURS) and math.prod(parts.values.nunique()) <= MOST_CELLS
     if count == 1 and (different <= MOST_NAMED or not _as_numbers(best["choice"]).hasnans):
-        plot = _against_one_part(axes, best, parts)
+        plot = _against_one_part(axes, best, parts, variant.trial)
     elif count in (2, 3) and fits:
-        plot = _map(axes, best, list(choices["choice"].unique()), parts)
+        plot = _map(axes, best, list(choices["choice"].unique()), parts, variant.trial)
     else:
         return None
     if not later.any():
@@ -109,75 +92,15 @@ def _pale(colour: str) -> tuple[float, ...]:
     return tuple(1 - PALE * (1 - part) for part in to_rgb(colour))
 
 
-def _numeric_parts(names: "pd.Series[str]", noun: str) -> Parts | None:
-    """None unless the names differ, and in numbers alone."""
-    if len(names) < 2:
-        return None
-    before, typed = NUMBER.split(names.iloc[0]), NUMBER.findall(names.iloc[0])
-    if not typed or (numbers := _numbers_between(before, names)) is None:
-        return None
-    values = pd.DataFrame(numbers, names.index)
-    values = values.loc[:, values.nunique() > 1]
-    if not 1 <= len(values.columns) <= len(ascii_lowercase) or values.duplicated().any():
-        return None
-    # Each number belongs to the last field that was named before it.
-    fields = [
-        re.findall(r"(\w[\w ]*)(?:=|: )", "".join(before[: n + 1]))[-1:] for n in range(len(typed))
-    ]
-    if all(fields):
-        own = [
-            field + f"[{fields[:n].count([field])}]" * (fields.count([field]) > 1)
-            for n, [field] in enumerate(fields)
-        ]
-        return Parts(values.set_axis([own[int(n)] for n in values.columns], axis=1), "")
-    if before == ["", ""]:
-        return Parts(values.set_axis([capitalised(noun)], axis=1), "")
-    letters = dict(zip(map(int, values.columns), ascii_lowercase, strict=False))
-    pattern = "".join(before[n] + letters.get(n, text) for n, text in enumerate(typed))
-    return Parts(values.set_axis(list(letters.values()), axis=1), pattern + before[-1])
-
-
-def _named_as_shown(parts: Parts, names: "pd.Series[str]", variant: Variant) -> Parts:
-    """Where the states are shown as in "mover 3, opponent 5", those words name the parts."""
-    labels = pd.Series(variant.labels(names), names.index)
-    if (labels := labels[labels != names]).empty:
-        return parts
-    *before, after = texts = NUMBER.split(labels.iloc[0])
-    words = [re.fullmatch(r"(?:[,;] )?([^\W\d][\w ]*):? ", text) for text in before]
-    are_listed = not after and all(text[0] in ",;" for text in before[1:] if text)
-    if not (are_listed and words and all(words)):
-        return parts
-    if (numbers := _numbers_between(texts, labels)) is None:
-        return parts
-    shown = {word[1]: column for word, column in zip(words, numbers.T, strict=True) if word}
-    found = [
-        next((word for word, column in shown.items() if (column == values).all()), None)
-        for _, values in parts.values.loc[labels.index].items()
-    ]
-    if None in found or len(set(found)) < len(found):
-        return parts
-    return Parts(parts.values.set_axis([str(word).lower() for word in found], axis=1), "")
-
-
-def _numbers_between(texts: list[str], names: "pd.Series[str]") -> Floats | None:
-    """Each name's numbers, if every name is these texts with a number between each two."""
-    first, *later = map(re.escape, texts)
-    groups = "".join(rf"(?P<n{n}>-?\d+(?:\.\d+)?){text}" for n, text in enumerate(later))
-    found = pc.extract_regex(pa.array(names), f"^{first}{groups}$")
-    if found.null_count:
-        return None
-    return np.column_stack([part.cast(pa.float64()) for part in found.flatten()])
-
-
 def _as_numbers(labels: "pd.Series[str]") -> "pd.Series[float]":
     return pd.to_numeric(labels, errors="coerce")
 
 
-def _where(parts: Parts) -> str:
+def _where(parts: NumericParts) -> str:
     return f"each state {shortened(parts.pattern, 40)}".strip()
 
 
-def _against_one_part(axes: Axes, best: pd.DataFrame, parts: Parts) -> Plot:
+def _against_one_part(axes: Axes, best: pd.DataFrame, parts: NumericParts, trial: str) -> Plot:
     data = best[["state", "name", "choice", "reached", "nearly_tied"]]
     data = data.join(parts.values.set_axis(["x"], axis=1), on="state")
     y, height = _as_numbers(data["choice"]), 3.6
@@ -205,17 +128,21 @@ def _against_one_part(axes: Axes, best: pd.DataFrame, parts: Parts) -> Plot:
     label_axes(axes, str(parts.values.columns[0]), "Best choice")
     ties, states = data["state"][tied].nunique(), data["state"].nunique()
     title = f"The best choice at {_where(parts)}"
-    title += f", with ties at {ties:,} of {states:,}" * (ties > 0)
+    if ties:
+        title += f", with ties at {ties:,} of {states:,}"
     caption = f"States with nothing to choose are left out. {MEANING}"
     if weights is not None:
-        caption += " The larger a mark, the more often a game comes to it."
+        caption += f" The larger a mark, the more often a {trial} comes to it."
     return Plot(title, caption, data, height)
 
 
-def _map(axes: Axes, best: pd.DataFrame, offered: list[str], parts: Parts) -> Plot:
+def _map(
+    axes: Axes, best: pd.DataFrame, offered: list[str], parts: NumericParts, trial: str
+) -> Plot:
     single = best.assign(choice=best["choice"].where(~best.duplicated("state", keep=False), TIE))
     single = single.drop_duplicates("state").set_index("state")
     ours = ["choice", "reached", "nearly_tied"]
+    # A space keeps a part apart from a column of ours that has its name.
     keys = [f"{key} " if key in ("state", *ours) else str(key) for key in parts.values.columns]
     data = parts.values.set_axis(keys, axis=1).join(single[ours], how="inner")
     labels = [label for label in dict.fromkeys([*offered, TIE]) if (data["choice"] == label).any()]
@@ -278,7 +205,7 @@ def _map(axes: Axes, best: pd.DataFrame, offered: list[str], parts: Parts) -> Pl
     if visits is not None:
         title = f"The best choice at {_where(parts)}: {found} of visits"
         axes.plot([], [], "o", color=INK, ms=3, label="often reached")
-        caption += " The larger a dot, the more often a game comes to that state, within its panel."
+        caption += f" Within a panel, the larger a dot, the more often a {trial} comes there."
     shown = pd.concat(states for _, _, states in slices).reset_index()
     return Plot(title, caption, shown, 2.4 + 1.2 * rows)
 
@@ -320,7 +247,7 @@ def _commonest(axes: Axes, choices: pd.DataFrame, variant: Variant) -> Plot:
         tag(axes, f"best: {shortened(best, 24)}", reached, y, (5, 0))
     labels = [fill(label, 48) for label in told_apart(data["decision"], 90)]
     name_rows(axes, labels, fontsize=8)
-    axes.set_xlabel("Times in a game")
+    axes.set_xlabel(f"Times in a {variant.trial}")
     axes.margins(x=0.35)
     axes.tick_params(axis="y", length=0)
     axes.locator_params(axis="x", nbins=5)

@@ -72,7 +72,7 @@ class Computation:
 
     def solve(self, model: Built, findings: Findings) -> None:
         """Add the exact value of each quantity to the findings."""
-        Analysis(model, findings).solve(self.quantities())
+        Analysis(model, findings, trial=self.game.trial).solve(self.quantities())
 
     def play(self, model: Built, replicate: Replicate) -> Tally:
         """Simulate one seed's games, and count what happens in them."""
@@ -84,4 +84,4 @@ class Computation:
 
     def estimate(self, model: Built, tallies: Iterable[Tally], findings: Findings) -> None:
         """Add an estimate of each quantity to the findings."""
-        Sample(model, findings).estimate(self.quantities(), tallies)
+        Sample(model, findings, self.game.trial).estimate(self.quantities(), tallies)

@@ -26,6 +26,8 @@ class Game(Keys):
     #: and each key that can name such a file, with what the file then holds.
     file_suffixes: ClassVar[tuple[str, ...]] = ()
     file_keys: ClassVar[Mapping[str, str]] = {}
+    #: What a passage from the start to a finish is called. Its plural adds an s.
+    trial: ClassVar[str] = "game"
 
     @classmethod
     def tidy(cls, layer: dict[str, Any], source: Source) -> dict[str, Any]:

@@ -32,8 +32,6 @@ class Presentation:
 
     #: The function of an `Experiment` that gives the game's section of the report.
     report: ClassVar[str] = "ludochain.report.general:describe"
-    #: What a passage from the start to a finish is called. Its plural adds an s.
-    trial: ClassVar[str] = "game"
 
     def __init__(self, game: Game, declared: Callable[[], Declared]) -> None:
         """`declared` gives the game's quantities, by table and name."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from ludochain.arrays import Array, Flags, Ints
 from ludochain.model.parts import Part, Pattern, taken_apart
+from ludochain.model.shown_words import words_for
 
 #: A game without choices keeps to its states' names if it has more than this.
 MOST_DESCRIBED = 200_000
@@ -62,6 +63,21 @@ def parts_of_playing(
         codes[at] = part.codes
         parts.append(part._replace(codes=codes))
     return parts
+
+
+def named_as_shown(parts: list[Part], texts: Sequence[str], playing: Flags) -> list[Part]:
+    """The parts, named by the words that the states' texts have for them, if they have any."""
+    own, at = [part for part in parts if not part.is_derived], np.flatnonzero(playing)
+    if any(part.is_count for part in own):
+        return parts
+    try:
+        columns = [np.array(part.values, np.float64)[part.codes[at]] for part in own]
+    except ValueError:  # A part is not a number.
+        return parts
+    if not (words := words_for(columns, [texts[state] for state in at.tolist()])):
+        return parts
+    names = iter(words)
+    return [part if part.is_derived else part._replace(path=(next(names),)) for part in parts]
 
 
 def first_lines_suffice(texts: Sequence[str]) -> bool:

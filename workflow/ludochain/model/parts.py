@@ -46,7 +46,7 @@ ABSENT = _Absent.ABSENT
 
 
 class Part(NamedTuple):
-    #: The names that lead to it from the state, as in ("scores", "1").
+    #: The names that lead to it from the state, as in ("scores", "#1").
     path: Path
     #: What it can be, in order.
     values: list[str]
@@ -60,6 +60,16 @@ class Part(NamedTuple):
     @property
     def is_derived(self) -> bool:
         return bool(self.steps and self.steps[-1][0] == "call")
+
+    @property
+    def is_count(self) -> bool:
+        """Whether it is how many of one item a collection holds."""
+        return bool(self.steps and self.steps[-1][0] in ("count", "has"))
+
+
+def place_name(index: int) -> str:
+    """What a reader is told for a place in a tuple that has no name of its own."""
+    return f"#{index + 1}"
 
 
 def fields_of(kind: type) -> Sequence[str] | None:
@@ -148,10 +158,9 @@ def _has_members(kind: type) -> bool:
 
 def _derived(column: Sequence[Any], path: Path, steps: Steps) -> Iterator[Part]:
     """A collection's size and total, unless it is only ever a pair or less."""
-    first = next(each for each in column if each is not ABSENT)
-    if len(first) <= 2 and all(each is ABSENT or len(each) == len(first) for each in column):
-        return
     distinct = set(column) - {ABSENT}
+    if len(lengths := set(map(len, distinct))) == 1 and max(lengths) <= 2:
+        return
     functions: dict[str, Callable[[Any], int]] = {"size": len}
     if all(type(item) is int for each in distinct for item in each):
         functions["total"] = sum
@@ -199,8 +208,8 @@ def _members(
             if len(set(counts.values())) == len(distinct):  # Their order does not matter.
                 rows = [counts.get(each, ()) for each in column]
                 how = "has" if any(issubclass(kind, frozenset) for kind in kinds) else "count"
-                for item, values in zip(items, zip_longest(*rows, fillvalue=ABSENT), strict=True):
-                    yield _whole(values, (*path, in_words(item)), _then(steps, how, _literal(item)))
+                for item, held in zip(items, zip_longest(*rows, fillvalue=ABSENT), strict=True):
+                    yield _whole(held, (*path, in_words(item)), _then(steps, how, _literal(item)))
                 return
     if not are_tuples or max(lengths) > MOST_PARTS:
         yield _whole(column, path, steps)
@@ -208,14 +217,14 @@ def _members(
     rows = [() if each is ABSENT else each for each in column]
     patterns = places if isinstance(places, tuple) and lengths == {len(places)} else ()
     for place in range(max(lengths)):
-        values = tuple(row[place] if place < len(row) else ABSENT for row in rows)
+        values = [row[place] if place < len(row) else ABSENT for row in rows]
         pattern, onward = patterns[place] if patterns else "", _then(steps, "place", place)
         if isinstance(pattern, tuple) and _fits(values, pattern):
             yield from _parts(values, path, onward, pattern)
         elif isinstance(pattern, str) and pattern:
             yield from _parts(values, _named(path, pattern), onward)
         else:
-            yield from _parts(values, (*path, str(place + 1)), onward)
+            yield from _parts(values, (*path, place_name(place)), onward)
 
 
 def _fits(column: Sequence[Any], pattern: tuple[Pattern, ...]) -> bool:

@@ -52,12 +52,17 @@ def setting_in_words(value: Any) -> str:
 
 
 def policy_in_words(name: str, settings: Mapping[str, Any]) -> str:
-    """As in "hold at 20", or "card (dive below 4, stop at 8)"."""
+    """As in "hold at 20", "keep reserve 200", or "card (dive below 4, stop at 8)"."""
     words = spaced(name)
-    if len(settings) == 1 and words.rpartition(" ")[2] in LEADS_ON:
+    if len(settings) == 1 and _leads_on(words, *settings):
         return f"{words} {setting_in_words(*settings.values())}"
     told = ", ".join(f"{spaced(key)} {setting_in_words(value)}" for key, value in settings.items())
     return f"{words} ({told})" if told else words
+
+
+def _leads_on(words: str, setting: str) -> bool:
+    """Whether a policy's name can be followed at once by this setting's value."""
+    return words.rpartition(" ")[2] in LEADS_ON or f" {words}".endswith(f" {spaced(setting)}")
 
 
 def ending_in_words(ending: Ending | None, teams: Teams, mover: int) -> str:

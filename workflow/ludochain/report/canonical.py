@@ -26,9 +26,9 @@ def matrices(variant: Variant) -> Iterator[Block]:
         absent = "∞" if parts == ("mean_first_passage",) else "0"
         body = [
             [name, *(cells.get((state, to), absent) for to in columns["state"])]
-            for state, name in zip(rows["state"], rows["name"], strict=True)
+            for state, name in zip(rows["state"], variant.labels(rows["name"]), strict=True)
         ]
-        header = ["From \\ to", *columns["name"]]
+        header = ["From \\ to", *variant.labels(columns["name"])]
         return Table(caption, header, body, len(states) > OPEN_STATES, is_matrix=True)
 
     if len(transient):

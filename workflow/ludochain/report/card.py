@@ -34,14 +34,13 @@ def _verdict(variant: Variant, loss: float) -> str:
     aim, teams = aim_of(variant), variant.teams.count
     whose = "the" if teams == 1 else f"the first {variant.side}'s"
     if math.isnan(loss):
-        return f"With this card the game may go on for ever, and {whose} {aim.words} is undefined."
+        endless = f"the {variant.trial} may go on for ever"
+        return f"With this card {endless}, and {whose} {aim.words} is undefined."
     how = "the same as with the best play"
     if loss:
         size = difference(Value(loss), aim.unit) if math.isfinite(loss) else "infinitely"
         how = f"{size} worse than with the best play"
-    against = ""
-    if teams > 1:
-        against = (
-            "against an opponent who knows it" if teams == 2 else "against the others' policies"
-        )
-    return f"With this card{f', {against},' if against else ''} {whose} {aim.words} is {how}."
+    if teams == 1:
+        return f"With this card {whose} {aim.words} is {how}."
+    against = "an opponent who knows it" if teams == 2 else "the others' policies"
+    return f"With this card, against {against}, {whose} {aim.words} is {how}."

@@ -32,6 +32,7 @@ from ludochain.tables.wording import (
 )
 
 LONGEST_FRACTION = 24
+MOST_IN_A_CLASS = 12
 METHODS = {
     "stationary": "Elimination",
     "stationary_by_power_iteration": "Power iteration",
@@ -133,8 +134,11 @@ def _classes(variant: Variant) -> Table:
     rows = []
     for closed, found in classes.head(MOST_ROWS).iterrows():
         vector = by_state["stationary"][by_state["closed_class"] == closed].droplevel("state")
-        shares = ", ".join(f"{name}: {percent(share, 4)}" for name, share in vector[:12].items())
-        shares += ", …" * (len(vector) > 12)
+        first = vector[:MOST_IN_A_CLASS]
+        pairs = zip(variant.labels(first.index), first, strict=True)
+        shares = ", ".join(f"{label}: {percent(share, 4)}" for label, share in pairs)
+        if len(first) < len(vector):
+            shares += ", …"
         rows.append([str(closed), percent(found["absorption"], 6), number(found["period"]), shares])
     header = ["Class", "Chance of entering it", "Period", "Stationary distribution"]
     return Table("Closed classes, each with its own stationary distribution", header, rows)
@@ -153,9 +157,8 @@ def _methods(variant: Variant) -> Iterator[Block]:
     columns = {
         name: [percent(share, 10) for share in rows["exact"]] for name, rows in found.items()
     }
-    names = {
-        variant.presentation.state_words().noun.capitalize(): list(found["Elimination"]["name"])
-    }
+    noun = variant.presentation.state_words().noun
+    names = {noun.capitalize(): variant.labels(found["Elimination"]["name"])}
     yield Table.of("The stationary distribution, four ways", names | columns, for_look_up=True)
 
 

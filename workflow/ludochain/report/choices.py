@@ -64,17 +64,17 @@ def advice(variant: Variant) -> Iterator[Block]:
     if (choices := decisions(variant)).empty:
         return
     yield catalogue.policy
-    yield _decisions(most_visited(variant, choices, MOST_SHOWN), aim)
+    yield _decisions(most_visited(variant, choices, MOST_SHOWN), aim, variant.trial)
     if len(mistakes := costliest_mistakes(variant, choices, MOST_SHOWN)):
-        yield _mistakes(mistakes, aim)
+        yield _mistakes(mistakes, aim, variant.trial)
 
 
-def _decisions(rows: pd.DataFrame, aim: Aim) -> Table:
+def _decisions(rows: pd.DataFrame, aim: Aim, trial: str) -> Table:
     return Table.of(
         "The most visited decisions. A regret is how much worse than the best a choice is",
         {
             "Decision": list(rows["decision"]),
-            "Times in a game": [number(times, 3) for times in rows["reached"]],
+            f"Times in a {trial}": [number(times, 3) for times in rows["reached"]],
             "Best choice": list(rows["best"]),
             f"Mover's {aim.words}": [*map(aim.amount, rows["value"])],
             "Next best": [choice or MISSING for choice in rows["next"]],
@@ -83,15 +83,15 @@ def _decisions(rows: pd.DataFrame, aim: Aim) -> Table:
     )
 
 
-def _mistakes(rows: pd.DataFrame, aim: Aim) -> Table:
+def _mistakes(rows: pd.DataFrame, aim: Aim, trial: str) -> Table:
     return Table.of(
-        "The costliest mistakes. A cost is the regret × the times in a game",
+        f"The costliest mistakes. A cost is the regret × the times in a {trial}",
         {
             "Decision": list(rows["label"]),
             "Chosen": list(rows["choice"]),
             "Best choice": list(rows["best"]),
             "Regret": [aim.amount(regret, 3) for regret in rows["regret"]],
-            "Times in a game": [number(times, 3) for times in rows["visits"]],
+            f"Times in a {trial}": [number(times, 3) for times in rows["visits"]],
             "Cost": [aim.amount(cost, 3) for cost in rows["cost"]],
         },
     )

@@ -38,7 +38,8 @@ def answer(variant: Variant) -> Iterator[str]:
     if never := having(options, Flaw.NEVER_WORTH):
         verb = "are" if never[1:] else "is"
         offers = counted(options["offers"][never].sum(), "times", 2)
-        yield f"{listed(quoted(never))} {verb} never worth taking, though offered {offers} a game."
+        yield f"{listed(quoted(never))} {verb} never worth taking,"
+        yield f"though offered {offers} a {variant.trial}."
     if idle := having(options, Flaw.NOT_NEEDED):
         which = f"any one of {listed(quoted(idle))}" if idle[1:] else quoted(idle)[0]
         yield f"{capitalised(_who(variant))} loses nothing by doing without {which}."
@@ -47,7 +48,7 @@ def answer(variant: Variant) -> Iterator[str]:
         verb, one = ("matter", "one costs at most") if slight[1:] else ("matters", "it costs")
         yield f"{listed(quoted(slight))} hardly {verb}: doing without {one} {cost}."
     if unseen := having(options, Flaw.NEVER_OFFERED):
-        yield f"As the game is played, it never comes to offer {listed(quoted(unseen), 'or')}."
+        yield f"As it is played, the {variant.trial} never offers {listed(quoted(unseen), 'or')}."
     losses = options["loss_without"][options["loss_without"] > 0]
     if options["flaw"].isna().all() and len(losses):
         yield f"Yes. The one that {_who(variant)} would miss least is “{losses.idxmin()}”,"
@@ -85,8 +86,8 @@ def options(variant: Variant) -> Iterator[Block]:
     yield from paragraph(answer(variant))
     yield catalogue.options
     yield Table.of(
-        f"Each option in an average game, and what {_who(variant)} loses in {aim.words} by taking "
-        "it only when there is no other",
+        f"Each option in an average {variant.trial}, and what {_who(variant)} loses in "
+        f"{aim.words} by taking it only when there is no other",
         {
             "Option": list(rows.index),
             "Times offered": [number(times, 3) for times in rows["offers"]],

@@ -17,9 +17,10 @@ def playable(variant: Variant) -> Iterator[Block]:
     rows = variant.table("moves").to_dict("records")
     if not rows and variant.value("states").exact > 0 and not variant.notes("simulated_only"):
         return  # It is listed, and has no choices or no values for them.
-    if not rows or not (row := rows[0])["positions"]:
+    if not rows or not rows[0]["positions"]:
         yield Paragraph(f"The game is too large for this page. {TERMINAL} all the same.")
         return
+    [row] = rows
     if row["positions"] < row["all_positions"]:
         yield Paragraph(
             f"This page holds the {row['positions']:,} most visited of the game's "

@@ -137,14 +137,15 @@ def costliest_mistakes(variant: Variant, choices: pd.DataFrame, count: int) -> p
 def match_ups(variant: Variant) -> dict[int, pd.DataFrame]:
     """By each team's first seat: its policies (the rows) against the others' (the columns)."""
     rows = variant.table("by_matchup")
-    return {
-        int(seat): own.pivot(index="policy", columns="against", values="exact").loc[
-            list(own["policy"].unique()), list(own["against"].unique())
-        ]
-        for seat in rows["seat"].unique()
-        if seat - 1 in variant.teams.first_seats
-        for own in [rows[rows["seat"] == seat]]
-    }
+    found = {}
+    for seat in rows["seat"].unique():
+        if seat - 1 in variant.teams.first_seats:
+            own = rows[rows["seat"] == seat]
+            table = own.pivot(index="policy", columns="against", values="exact")
+            found[int(seat)] = table.loc[
+                list(own["policy"].unique()), list(own["against"].unique())
+            ]
+    return found
 
 
 def shortfalls(table: pd.DataFrame) -> tuple[str, "pd.Series[float]"]:

@@ -1,5 +1,6 @@
 """Labels of one line for states, in which no two states read the same."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -7,6 +8,16 @@ from ludochain.model.descriptions import first_lines_suffice
 
 #: It ends the name of a state's copy, in a game whose seats play differently.
 FOR_SEAT = " for seat "
+ENDING_WORDS = {"Win": "A win", "Lose": "A loss", "Draw": "A draw", "End": "The end"}
+ENDING = re.compile(rf"({'|'.join(ENDING_WORDS)})\((after=.*)?\)")
+
+
+def plain_label(name: str) -> str:
+    """A state that has no text goes by its name, unless that is an ending's, such as "End()"."""
+    if not (ending := ENDING.fullmatch(name)):
+        return name
+    words, after = ENDING_WORDS[ending[1]], ending[2]
+    return f"{words} ({after})" if after else words
 
 
 def state_labels(names: Sequence[str], texts: Sequence[str]) -> dict[str, str]:

@@ -8,12 +8,16 @@ from enum import Enum, auto
 import numpy as np
 import pandas as pd
 
+from ludochain.tables.decisions import aim_of
 from ludochain.tables.views import Experiment, Variant
+from ludochain.tables.wording import PERCENT
 
 QUANTITIES = ["offers", "plays", "forced", "loss_without"]
 #: An option crowds out the rest if best play takes it at this share of all decisions, and doing
 #: without any other costs at most this share of doing without it.
 CROWDING_SHARE, CROWDED_LOSS = 0.75, 0.2
+#: No option is crowded out whose loss is this much of a win, or this share of a mean total.
+LARGE_CHANCE, LARGE_SHARE = 0.05, 0.1
 #: An option hardly matters if its loss is at most this share of the greatest.
 SLIGHT_LOSS = 0.02
 ROUNDING = 1e-9
@@ -52,13 +56,13 @@ def _side_by_side(rows: pd.DataFrame, variant: Variant) -> pd.DataFrame:
     chosen = (options["plays"] - options["forced"]).clip(0)
     decisions = chosen.sum(skipna=False)
     options["share"] = chosen / decisions if 0 < decisions < np.inf else np.nan
-    is_best = all(policy.plays_best for policy in variant.game.lineup)  # type: ignore[attr-defined]
-    flaws = [_flaw(options, option, is_best) for option in options.index]
+    flaws = [_flaw(options, option, variant) for option in options.index]
     return options.assign(flaw=pd.Series(flaws, options.index, object))
 
 
-def _flaw(options: pd.DataFrame, option: str, is_best: bool) -> Flaw | None:
-    """How often an option is taken says something of the game only if the play `is_best`."""
+def _flaw(options: pd.DataFrame, option: str, variant: Variant) -> Flaw | None:
+    # How often an option is taken says something of the game only under best play.
+    is_best = all(policy.plays_best for policy in variant.game.lineup)  # type: ignore[attr-defined]
     offers, forced, share, loss = (
         float(options[column][option]) for column in ("offers", "forced", "share", "loss_without")
     )
@@ -72,7 +76,18 @@ def _flaw(options: pd.DataFrame, option: str, is_best: bool) -> Flaw | None:
     if loss <= SLIGHT_LOSS * others[np.isfinite(others)].max():
         return Flaw.HARDLY_MATTERS
     outweighs = np.isfinite(loss) and (others <= CROWDED_LOSS * loss).all()
-    return Flaw.CROWDS_OUT if is_best and share >= CROWDING_SHARE and outweighs else None
+    if is_best and share >= CROWDING_SHARE and outweighs and others.max() <= _large_loss(variant):
+        return Flaw.CROWDS_OUT
+    return None
+
+
+def _large_loss(variant: Variant) -> float:
+    """Past this, an option plainly matters, however much more another does."""
+    if aim_of(variant).unit == PERCENT:
+        return LARGE_CHANCE
+    if variant.teams.count == 2:
+        return np.inf  # The value is a lead, which is near 0 in any fair game and gives no scale.
+    return LARGE_SHARE * abs(variant.value("value").best)
 
 
 def having(options: pd.DataFrame, flaw: Flaw) -> list[str]:

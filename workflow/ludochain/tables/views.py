@@ -11,7 +11,7 @@ import pandas as pd
 
 from ludochain.config.study_keys import Compare
 from ludochain.model.teams import Teams
-from ludochain.tables.labels import state_labels
+from ludochain.tables.labels import plain_label, state_labels
 from ludochain.tables.schema import LABELS, TABLES
 from ludochain.tables.storage import read_frame
 from ludochain.tables.wording import PERCENT, Value, listed
@@ -177,7 +177,7 @@ class Variant:
     @property
     def trial(self) -> str:
         """What one game is called: a "run", for a chain that need not be a game at all."""
-        return self.presentation.trial
+        return self.game.trial
 
     @property
     def trials(self) -> str:
@@ -220,7 +220,7 @@ class Variant:
 
     def labels(self, names: Iterable[str]) -> list[str]:
         """The states with these names as a person reads them, each on one line."""
-        return [self._labels.get(name, name) for name in names]
+        return [self._labels.get(name) or plain_label(name) for name in names]
 
     def rows(self, table: str, quantity: str) -> pd.DataFrame:
         """One quantity, in the order of the table's keys. `best` is exact, or else estimated."""

@@ -35,9 +35,11 @@ OF_CHOICES = "by_choice", "by_option", "by_card", "by_matchup", "state_texts", "
 class Analysis(Subject):
     tabulates_entropy = True
 
-    def __init__(self, model: Built, findings: Findings, horizon: int | None = None) -> None:
+    def __init__(
+        self, model: Built, findings: Findings, horizon: int | None = None, trial: str = "game"
+    ) -> None:
         """The transient distribution is listed to the `horizon`, or else until it has settled."""
-        super().__init__(model, findings)
+        super().__init__(model, findings, trial)
         self.horizon = horizon
         self._totals: dict[str, tuple[float, float]] = {}
         if isinstance(model, Unlisted):
@@ -82,7 +84,7 @@ class Analysis(Subject):
         game = self.absorbing
         # A whole chain has its long run to report, even if its length is beyond the solvers.
         return not self.whole or self._solvable(
-            "length", "The length of the game", lambda: (game.turns_left, game.absorption)
+            "length", f"The length of the {self.trial}", lambda: (game.turns_left, game.absorption)
         )
 
     @cached_property
@@ -164,7 +166,7 @@ class Analysis(Subject):
         from ludochain.analysis.play import ChoiceValues  # It needs numba, which is slow to load.
 
         assert self.built.solution
-        return ChoiceValues(self.built.solution, self.note)
+        return ChoiceValues(self.built.solution, self.note, self.trial)
 
     @cached_property
     def choice_table(self) -> "ChoiceTable":

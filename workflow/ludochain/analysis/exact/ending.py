@@ -85,7 +85,8 @@ class ExactEnding:
         if len(stuck) > MOST_NAMED:
             named += f" and {len(stuck) - MOST_NAMED:,} more states"
         shown = f"{chance:.3g}" if chance < 0.9995 else "just under 1"
-        self.note("traps", f"The game finishes with chance {shown}; otherwise stuck on {named}.")
+        trial = self.analysis.trial
+        self.note("traps", f"The {trial} finishes with chance {shown}; otherwise stuck on {named}.")
 
     @cached_property
     def mean_length(self) -> Exact:

@@ -7,7 +7,6 @@ from ludochain.games.presentation import Presentation, StateWords
 
 class CheckerPresentation(Presentation):
     game: CheckerModel
-    trial = "run"
 
     def state_words(self, transient: bool = False) -> StateWords:
         return StateWords("the model")

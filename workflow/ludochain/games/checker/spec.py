@@ -46,6 +46,7 @@ class CheckerModel(Choosing, Discounting):
     )
 
     file_suffixes = (".drn", ".tra", ".umb")
+    trial: ClassVar[str] = "run"
     file_keys: ClassVar[Mapping[str, str]] = {"file": "a model checker's model"}
 
     @classmethod

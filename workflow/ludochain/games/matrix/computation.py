@@ -25,7 +25,7 @@ class MatrixComputation(Computation):
         return [*super().quantities(), *sections(self.game)]
 
     def solve(self, model: Built, findings: Findings) -> None:
-        Analysis(model, findings, self.game.horizon).solve(self.quantities())
+        Analysis(model, findings, self.game.horizon, self.game.trial).solve(self.quantities())
 
     def play(self, model: Built, replicate: Replicate) -> Tally:
         if not isinstance(model, Model):

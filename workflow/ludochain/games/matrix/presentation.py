@@ -12,7 +12,6 @@ from ludochain.games.presentation import Presentation, StateWords
 class MatrixPresentation(Presentation):
     game: Matrix
     report = "ludochain.games.matrix.report:describe"
-    trial = "run"
 
     def figures(self, others: Sequence[Game]) -> list[Figure]:
         """The long run is drawn for a chain that ends, too."""

@@ -88,6 +88,7 @@ class Matrix(Discounting):
 
     merged_keys: ClassVar[tuple[str, ...]] = ("rewards",)
     file_suffixes = (*SHEET_SUFFIXES, ".mtx")
+    trial: ClassVar[str] = "run"
     file_keys: ClassVar[Mapping[str, str]] = {
         "matrix": "a transition matrix",
         "sequences": "observed states",

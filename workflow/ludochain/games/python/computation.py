@@ -148,8 +148,7 @@ class PythonComputation(ChoosingComputation):
 
 
 def _refuse_if_out_of_reach(program: "Program") -> None:
-    from ludochain.learning.reach import (
-        refuse_if_out_of_reach,
-    )  # Few games wait for all it imports.
+    # Few games should wait for all that it imports.
+    from ludochain.learning.reach import refuse_if_out_of_reach
 
     refuse_if_out_of_reach(program)

@@ -13,7 +13,7 @@ from ludochain.arrays import Flags
 from ludochain.errors import InputError
 from ludochain.games.python.script import Mistake, Script
 from ludochain.games.python.spec import PythonGame
-from ludochain.model.descriptions import Descriptions, parts_of_playing
+from ludochain.model.descriptions import Descriptions, named_as_shown, parts_of_playing
 from ludochain.model.endings import Ending
 from ludochain.model.names import name_of, shown, written
 from ludochain.model.parts import Pattern, fields_of, in_words
@@ -42,6 +42,7 @@ class StateTexts:
             return Descriptions(texts, [], self.note)
         whole = next(iter(inspect.signature(self.script.step).parameters))
         parts = parts_of_playing(states, playing, whole, self._places)
+        parts = named_as_shown(parts, texts, playing)
         parameters = {name: written(value) for name, value in self.game.arguments().items()}
         return Descriptions(texts, parts, self.note, parameters)
 

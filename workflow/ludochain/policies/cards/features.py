@@ -40,6 +40,8 @@ class Reading(NamedTuple):
     steps: Sequence[Step] | None
     #: For each decision: the number, or an index among the `names`. NaN if there is none.
     values: Floats
+    #: Whether it is how many of one item a collection holds.
+    is_count: bool
     #: Each in words and in Python. Empty for a number.
     names: Sequence[tuple[str, str]] = ()
 
@@ -89,9 +91,10 @@ def argument_readings(
     found = []
     for name in dict.fromkeys(key for arguments in told for key in arguments if key != "choices"):
         values = _values_of(name, told, parameters)
-        if not values or (
-            name not in parameters
-            and _may_be_the_state(name, told, functions, values, state_is_simple)
+        if not values:
+            continue
+        if name not in parameters and _may_be_the_state(
+            name, told, functions, values, state_is_simple
         ):
             continue
         given = [index for index, value in enumerate(values) if value is not None]
@@ -159,15 +162,13 @@ def _reading(part: Part, codes: Ints, argument: str, in_python: bool) -> Reading
     used = np.flatnonzero(np.bincount(codes[codes >= 0])).tolist()
     if in_python and (part.steps is None or not all(part.literals[code] for code in used)):
         return None
-    reading = Reading(_in_words(part), argument, part.steps if in_python else None, np.empty(0))
     numbers = [_number(part.literals[code]) for code in used]
     by_code = np.full(len(part.values) + 1, np.nan)
-    if None not in numbers:
-        by_code[used] = numbers
-        return reading._replace(values=by_code[codes])
-    by_code[used] = used
-    names = list(zip(part.values, part.literals, strict=True))
-    return reading._replace(values=by_code[codes], names=names)
+    are_numbers = None not in numbers
+    by_code[used] = numbers if are_numbers else used
+    names = [] if are_numbers else list(zip(part.values, part.literals, strict=True))
+    steps = part.steps if in_python else None
+    return Reading(_in_words(part), argument, steps, by_code[codes], part.is_count, names)
 
 
 def _number(literal: str) -> float | None:
@@ -178,14 +179,10 @@ def _number(literal: str) -> float | None:
 
 
 def _in_words(part: Part) -> str:
-    *before, last = (f"#{name}" if name.isdigit() else spaced(name) for name in part.path)
-    if _counts(part.steps):
+    *before, last = map(spaced, part.path)
+    if part.is_count:
         return f"count of {part.path[-1]} in {' '.join(before)}"
     return f"{last} of {' '.join(before)}" if part.is_derived else " ".join([*before, last])
-
-
-def _counts(steps: Sequence[Step] | None) -> bool:
-    return bool(steps and steps[-1][0] in ("count", "has"))
 
 
 def features_of(readings: Sequence[Reading]) -> list[Feature]:
@@ -194,7 +191,7 @@ def features_of(readings: Sequence[Reading]) -> list[Feature]:
     for reading in readings:
         if not (reading.values == reading.values[0]).all():
             distinct.setdefault(reading.values.tobytes(), reading)
-    amounts = [each for each in distinct.values() if _is_whole(each) and not _counts(each.steps)]
+    amounts = [each for each in distinct.values() if _is_whole(each) and not each.is_count]
     # A call's arguments are what was just rolled or drawn, so they are the last to be left out.
     amounts = amounts[-MOST_PAIRED:]
     pairs = [Feature(*pair, sign) for pair in combinations(amounts, 2) for sign in (1, -1)]
