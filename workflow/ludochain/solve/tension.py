@@ -92,7 +92,8 @@ class Tension:
         columns = stop.shape[1]
         onward = kron(self.passing, csr_array(np.eye(columns)[np.asarray(later)]), "csr")
         stops = (stop | self.closed[:, None]).ravel().astype(np.float64)
-        inside = csr_array(kron(self.within, eye_array(columns)) + onward @ diags_array(1 - stops))
+        # Without a format, `kron` would store the zeros of each block.
+        inside = kron(self.within, eye_array(columns), "csr") + onward @ diags_array(1 - stops)
         inside.eliminate_zeros()
         value = onward @ (stops[:, None] * payoffs.reshape(len(stops), -1) + per_turn)
         exits = onward @ stops
