@@ -114,3 +114,4 @@ def test_matrices_and_endings_go_by_the_states_texts(tmp_path):
     whole = next(block for block in matrices(experiment.first) if isinstance(block, Table))
     assert whole.header[1:] == [row[0] for row in whole.rows] == labels
     assert list(endings(experiment.first)["label"]) == ["The end"]
+    assert experiment.first.labels(["Win(after=0)", "Win(after=1)"]) == ["A win", "A win (after=1)"]

@@ -97,7 +97,7 @@ def _name_states(
         whole_ticks(axes.yaxis)
         return
     some = index.sort_values().iloc[:: 1 if len(names) <= MOST_STATES_NAMED else len(names) // 12]
-    labels = told_apart(variant.labels(names[some.index]), 20)
+    labels = told_apart(variant.labels(names[some.index]), 28)
     axes.set_yticks(some, labels, size=8)
     slanted: Look = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(some, labels, size=8, **slanted if sum(map(len, labels)) > 40 else {})

@@ -17,7 +17,7 @@ def plain_label(name: str) -> str:
     if not (ending := ENDING.fullmatch(name)):
         return name
     words, after = ENDING_WORDS[ending[1]], ending[2]
-    return f"{words} ({after})" if after else words
+    return words if after in (None, "after=0") else f"{words} ({after})"
 
 
 def state_labels(names: Sequence[str], texts: Sequence[str]) -> dict[str, str]:
