@@ -20,9 +20,10 @@ from ludochain.network.network import (
     Network,
     activated,
     find_outputs,
+    slope_of,
     with_terms,
 )
-from ludochain.network.vectors import Vector, load, square_root, store, where_positive, zeros
+from ludochain.network.vectors import Vector, load, square_root, store, zeros
 from ludochain.sampling.streams import draw
 
 BATCH = 256
@@ -116,7 +117,7 @@ def _add_example(
         back = back + load(network.output, row) * error
         store(gradient.output, row, load(gradient.output, row) + active * error)
         gradient.offset[row] += error
-    back = where_positive(hidden, back * hidden)
+    back = back * slope_of(hidden)
     for term in range(count):
         row = terms.row[term]
         store(gradient.table, row, load(gradient.table, row) + back * terms.weight[term])

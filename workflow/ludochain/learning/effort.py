@@ -4,19 +4,19 @@ from typing import NamedTuple, Self
 
 from ludochain.learning.cost import Cost
 
-#: By default, self-play is to take about so long on one core. Measuring takes half as long again.
-SECONDS = 130
-MOST_MOVES = 20_000_000
+#: By default, self-play is to take about so long on one core. Measuring adds about two fifths.
+SECONDS = 170
+MOST_MOVES = 12_000_000
 #: A game needs no more than the first, and the second for each of its states.
 SMALL_GAME, MOVES_A_STATE = 100_000, 100
 #: A move that is valued whole teaches about as much as so many that are valued from their choice.
 WORTH_OF_WHOLE = 2.5
 #: The fitting runs beside the playing, and may take this share of its time.
-FITTING, MOST_REPLAYS = 0.3, 6
+FITTING, MOST_REPLAYS = 0.3, 24
 #: Where the moves are few, each is learned from more often, to make about so many examples.
-FEWEST_EXAMPLES = 500_000
+FEWEST_EXAMPLES = 300_000
 #: As shares of the self-play: a short match, and the challenger's learning.
-A_MATCH, CHALLENGER = 1 / 100, 1 / 6
+A_MATCH, CHALLENGER = 1 / 120, 1 / 7
 #: However little is learned, a match may take so many seconds.
 SHORTEST_MATCH = 0.03
 

@@ -26,7 +26,7 @@ from ludochain.network.network import Network
 from ludochain.network.threads import ValuingThreads
 
 #: The boards' chances of a random choice rise from 0 to this.
-MOST_EXPLORATION = 0.2
+MOST_EXPLORATION = 0.1
 SEGMENT = 32
 #: There are boards enough for about so many rounds, within these limits.
 ROUNDS, FEWEST_BOARDS, MOST_BOARDS = 1_000, 8, 128

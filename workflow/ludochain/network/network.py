@@ -22,6 +22,8 @@ Matrix: TypeAlias = NDArray[np.float32]
 
 #: Adding this and taking it away rounds a 32-bit float under 32 to a multiple of 2⁻¹⁷.
 ROUNDER = 96.0
+#: A unit passes on this share of itself besides its square, so one that is under 0 can still learn.
+LEAK = 0.1
 #: A mask has at most so many bits, and any other feature has at most four rows.
 MOST_BITS = 53
 
@@ -131,8 +133,13 @@ def with_terms(hidden: Vector, table: Matrix, terms: Terms, count: int) -> Vecto
 
 @inner
 def activated(hidden: Vector) -> Vector:
-    """Half the square of each unit that is above 0. Its slope is the unit itself."""
-    return where_positive(hidden, hidden * hidden * 0.5)
+    return where_positive(hidden, hidden * hidden * 0.5) + hidden * LEAK
+
+
+@inner
+def slope_of(hidden: Vector) -> Vector:
+    """The derivative of `activated`."""
+    return where_positive(hidden, hidden) + LEAK
 
 
 @inner
