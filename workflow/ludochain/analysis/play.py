@@ -17,7 +17,7 @@ from ludochain.solve.best.contest import NoBestPlay
 from ludochain.solve.best.play import BoundedValue
 
 #: Match-ups times the transitions of the model, which has them once for each seat.
-MATCHUP_WORK = 300_000_000
+MATCHUP_WORK = 400_000_000
 
 
 class ChoiceValues:

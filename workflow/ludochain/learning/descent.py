@@ -24,9 +24,7 @@ from ludochain.network.network import (
     with_terms,
 )
 from ludochain.network.vectors import Vector, load, square_root, store, zeros
-from ludochain.sampling.streams import draw
 
-BATCH = 256
 #: The base rate falls as 1/√(1 + steps/SLOWING). If it stays high, most hidden units die.
 RATE, SLOWING = 0.002, 400
 #: Each coding's rate, as a multiple of that. The thermometer's is shared among its rows.
@@ -76,15 +74,12 @@ def descend(
     gradient: Gradient,
     examples: Examples,
     evaluator: Evaluator,
-    key: int,
+    batches: Ints,
     first_step: int,
-    steps: int,
 ) -> None:
-    """The evaluator's reader must know all the examples' atoms."""
-    for step in range(first_step, first_step + steps):
-        for each in range(BATCH):
-            bits = draw(np.uint64(key), step * BATCH + each)
-            example = int(np.int64(bits % np.uint64(len(examples.state))))
+    """A step for each row of examples' indices. The evaluator must know all their atoms."""
+    for step in range(first_step, first_step + len(batches)):
+        for example in batches[step - first_step]:
             _add_example(network, gradient, examples, example, evaluator)
         # The means start at 0, which Adam corrects for.
         correction = np.sqrt(1 - SQUARE_DECAY ** (step + 1.0)) / (1 - MEAN_DECAY ** (step + 1.0))
@@ -95,7 +90,8 @@ def descend(
             change = _adam(load(gradient.output, row), adam.output, row) * rate
             store(network.output, row, load(network.output, row) - change)
             store(gradient.output, row, zeros())
-            network.offset[row] -= OFFSET_RATE * network.scale * gradient.offset[row] / BATCH
+            mean_error = network.scale * gradient.offset[row] / batches.shape[1]
+            network.offset[row] -= OFFSET_RATE * mean_error
             gradient.offset[row] = 0
 
 

@@ -25,7 +25,7 @@ class Effort(NamedTuple):
     moves: int
     #: Whether a move is valued whole, or from its first choice.
     whole: bool
-    #: How many times each move is learned from, on average.
+    #: How many times each move is learned from.
     replays: int
     #: How many outcomes the rules may yield in a short match.
     match_outcomes: int

@@ -9,6 +9,7 @@ from ludochain.network.columns import Columns
 from ludochain.network.network import Evaluator, Matrix, Network
 from ludochain.network.vectors import UNITS
 
+BATCH = 256
 #: The average is mostly of this last share of the rounds so far.
 AVERAGED = 0.1
 #: At first nobody is expected to win with about e to this power times a team's chance.
@@ -32,7 +33,7 @@ def _copy(network: Network) -> Network:
 
 class Fitting:
     def __init__(self, network: Network, random: np.random.Generator) -> None:
-        self.network, self._average, self.key = network, _copy(network), int(random.integers(2**63))
+        self.network, self._average, self.random = network, _copy(network), random
         rows = len(network.table), len(network.table), len(network.output)
         self.adam = Adam._make(Moments(_zeros(each), _zeros(each)) for each in rows)
         self.gradient = self._no_gradient()
@@ -51,16 +52,18 @@ class Fitting:
         """It plays better than the latest, whose weights wander with each batch."""
         return _copy(self._average)
 
-    def randomise(self, random: np.random.Generator) -> None:
+    def randomise(self) -> None:
         """Make the hidden units differ: each starts as a random linear function of the features."""
         columns = self.network.columns
         size = 1.5 / np.sqrt(len(columns.keys))
         for column, is_mask in enumerate(columns.is_mask):
             rows = self.network.table[columns.rows(column)]
             if is_mask or len(rows) == 1:
-                rows[:] = random.normal(0, size / np.sqrt(len(rows)), rows.shape)
+                rows[:] = self.random.normal(0, size / np.sqrt(len(rows)), rows.shape)
             else:
-                rows[:] = np.outer(np.linspace(-1, 1, len(rows)), random.normal(0, size, UNITS))
+                rows[:] = np.outer(
+                    np.linspace(-1, 1, len(rows)), self.random.normal(0, size, UNITS)
+                )
         self._average = _copy(self.network)
 
     def change_columns(self, new: Columns) -> None:
@@ -78,14 +81,18 @@ class Fitting:
         one_hot, shared = (Moments._make(map(moved, each)) for each in self.adam[:2])
         self.adam, self.gradient = Adam(one_hot, shared, self.adam.output), self._no_gradient()
 
-    def train(self, examples: Examples, steps: int, evaluator: Evaluator) -> None:
+    def train(self, examples: Examples, evaluator: Evaluator) -> None:
+        """Learn from each example once, in a random order."""
+        steps = max(1, len(examples.state) // BATCH)
+        order = self.random.permutation(len(examples.state))
+        batches = order[: len(order) // steps * steps].reshape(steps, -1)
         if not self.network.has_softmax:
             scale = float(examples.target.std()) or self.network.scale
             self.network, self._average = (
                 _rescaled(n, scale) for n in (self.network, self._average)
             )
         arrays = self.network, self.adam, self.gradient, examples, evaluator
-        descend(*arrays, self.key, self.steps, steps)
+        descend(*arrays, batches, self.steps)
         self.steps, self.rounds = self.steps + steps, self.rounds + 1
         part = 1 / (1 + AVERAGED * (self.rounds - 1))
         for name in "table", "output", "offset":

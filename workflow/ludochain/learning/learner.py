@@ -53,7 +53,7 @@ def learn(
     effort = Effort.of(cost_of(program, probe.visits.state), moves, states)
     training = Training(threads, probe, seed, effort)
     _train(training, PILOT * effort.moves, progress)
-    cost = cost_of(program, training.replay.states)
+    cost = cost_of(program, training.latest_states)
     effort = training.effort = Effort.of(cost, moves, states)
     checkpoints = dict[int, Network]()
     for share in CHECKPOINTS:

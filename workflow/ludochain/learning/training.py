@@ -7,20 +7,18 @@ do not depend on the number of threads.
 
 from copy import copy, deepcopy
 from functools import partial
-from math import ceil
 from typing import Self
 
 import numpy as np
 
 from ludochain.arrays import Ints
 from ludochain.learning import games as g
-from ludochain.learning.descent import BATCH
 from ludochain.learning.effort import Effort
 from ludochain.learning.fitting import Fitting, blank_network
-from ludochain.learning.games import Arena, Pairing, run_all
+from ludochain.learning.games import Arena, Pairing, Segment, run_all
 from ludochain.learning.probe import Probe
 from ludochain.learning.random_play import Visits
-from ludochain.learning.replay import Replay
+from ludochain.learning.replay import examples_from
 from ludochain.learning.survey import Survey
 from ludochain.network.network import Network
 from ludochain.network.threads import ValuingThreads
@@ -44,11 +42,11 @@ class Training:
         self.moves = self.rounds = 0
         self.survey = Survey()
         blank = blank_network(threads.teams.count, threads.objective.event is None)
-        self.fitting = Fitting(blank, self.random)
+        self.fitting = Fitting(blank, np.random.default_rng([seed, 2]))
         # The first survey finds the tuples that vary in length, and the second reads their items.
         for _ in range(2):
             self._survey(probe.visits, np.full(len(probe.visits.seat), -1))
-        self.fitting.randomise(self.random)
+        self.fitting.randomise()
 
     def _begin(self, learners: Ints) -> None:
         """The boards begin in the probe's states, so that the first rounds see whole games."""
@@ -58,7 +56,8 @@ class Training:
         boards.state[:], boards.counts[:, g.SEAT] = seen.state[taken], seen.seat[taken]
         boards.learner[:] = learners
         boards.exploration[:] = MOST_EXPLORATION * np.linspace(0, 1, self.boards) ** 2
-        self.replay = Replay(self.threads, self.games.new_segment(SEGMENT), learners)
+        #: The latest segments. Each is learned from in so many rounds as there are replays.
+        self.replay: list[Segment] = []
 
     def challenger(self) -> Self:
         """A second learner, which goes on from this one's weights against its finished network."""
@@ -78,16 +77,20 @@ class Training:
         tasks = [partial(self.games.fill, segment, pairing, each) for each in self.games.shares()]
         run_all(self.threads, [self._fit, *tasks] if self.rounds else [*tasks])
         self.moves, self.rounds = self.moves + segment.sequel.size, self.rounds + 1
-        self.replay.add(segment)
+        self.replay = [*self.replay, segment][-self.effort.replays :]
         if _is_survey_round(self.rounds):
             board = np.repeat(np.arange(self.boards), SEGMENT + 1)
-            visits = Visits(segment.state.reshape(len(board), -1), segment.seat.ravel(), board)
+            visits = Visits(self.latest_states, segment.seat.ravel(), board)
             self._survey(visits, self.games.boards.learner[board])
 
     def _fit(self) -> None:
-        steps, fitting = ceil(self.effort.replays * self.boards * SEGMENT / BATCH), self.fitting
-        examples = self.replay.examples(fitting.network, steps * BATCH, self.random)
-        fitting.train(examples, steps, self.threads.valuation.evaluator)
+        learners, network = self.games.boards.learner, self.fitting.network
+        examples = examples_from(self.replay, learners, self.threads, network)
+        self.fitting.train(examples, self.threads.valuation.evaluator)
+
+    @property
+    def latest_states(self) -> Ints:
+        return self.replay[-1].state.reshape(self.replay[-1].seat.size, -1)
 
     def _survey(self, visits: Visits, learners: Ints) -> None:
         self.survey.add(self.threads, visits, learners, self.fitting.network.columns)
