@@ -6,4 +6,5 @@ experiments:
     variants:
       learned: {}
       keep-reserve: {policy: keep_reserve}
+    simulate: {games: 2500}
 claims: [friedman]

@@ -8,6 +8,7 @@ claims:
   - claim: Share of two-player games that never end, under a simple policy
     published: 12%
     tolerance: 1%
-    result: 1 - sum(by_seat.win_probability(variant="keep-reserve"))
+    result: by_state.absorption(name="End()", variant="keep-reserve")
     note: Under learned play the share is {learned}.
-    values: {learned: 1 - sum(by_seat.win_probability(variant="learned"))}
+    values:
+      learned: by_state.absorption(name="End()", variant="learned")

@@ -1,5 +1,8 @@
 """Learned play, judged by the exact solver, and the same with a model and without."""
 
+import io
+import json
+import re
 import warnings
 
 import numpy as np
@@ -8,6 +11,7 @@ import pytest
 import ludochain
 from choosing import PIG, written
 from lookup import estimate, exact, notes
+from ludochain.cli import main
 from ludochain.errors import InputError, LudochainError
 from ludochain.games.kinds import computation_of
 from ludochain.games.loading import load
@@ -152,6 +156,21 @@ def test_tension_comes_from_the_learned_chances_and_is_close_to_the_exact():
         found, stderr = estimate(played, quantity)
         assert 0 < stderr < 0.1
         assert found == pytest.approx(solved[quantity], abs=4 * stderr)
+
+
+def test_a_person_plays_against_it_and_is_never_told_that_a_choice_is_best(
+    tmp_path, monkeypatch, capsys
+):
+    (path := tmp_path / "game.yaml").write_text(
+        json.dumps(written(PIG, goal=20, max_states=50, **BRIEF))
+    )
+    monkeypatch.setattr("sys.stdin", io.StringIO("roll\n?\n" + "roll\n" * 200))
+    main(["play", str(path), "--seed", "1"])
+    said = capsys.readouterr().out
+    assert "the policy is learned" in said
+    assert re.search(r"roll +about \d", said)
+    assert re.search(r"Seat \d wins", said)
+    assert not re.search(r"\bbest\b|optimal", said)
 
 
 def test_a_stored_policy_advises_as_it_did():

@@ -11,6 +11,7 @@ from ludochain.figures.figure import NothingToDraw
 from ludochain.figures.measures import Measure
 from ludochain.report.comparison import ranked_by
 from ludochain.tables.agreement import verdict
+from ludochain.tables.decisions import aim_of
 from ludochain.tables.views import Experiment, Value, Variant
 from ludochain.tables.wording import amount, estimated, only_percent
 
@@ -68,7 +69,7 @@ def _numbers(variant: Variant, measure: Measure, in_full: bool) -> Iterator[str]
         value = variant.value(quantity)
         absent = rank and not value.best and experiment.omits_zero(quantity)
         if not (absent or (by_measure and quantity == measure.quantity)):
-            values.append((experiment.declared[quantity].label, value, variant.unit_of(quantity)))
+            values.append((_label(variant, quantity), value, variant.unit_of(quantity)))
     values = [each for each in values if not math.isnan(each[1].best)]
     for rank, (label, value, unit) in enumerate(values if in_full else values[:1]):
         unit = only_percent(unit)
@@ -76,3 +77,11 @@ def _numbers(variant: Variant, measure: Measure, in_full: bool) -> Iterator[str]
         if not (rank or math.isnan(value.exact) or math.isnan(value.estimate)):
             text += f" (simulated {estimated(value, unit)})"
         yield text
+
+
+def _label(variant: Variant, quantity: str) -> str:
+    label = variant.experiment.declared[quantity].label
+    if quantity != "value":
+        return label
+    whose = "the" if variant.teams.count == 1 else f"the first {variant.side}'s"
+    return f"{label}, {whose} {aim_of(variant).words},"

@@ -125,9 +125,10 @@ def _outcome_of_learning(
     # A program's own functions may be edited between two calls, and nothing would show it.
     if game.defined:
         return _compiled(game, learned_by)
+    # The lineup matters only if it gives a written policy settings, which makes another opponent.
     keys = {key: value for key, value in game.canonical().items() if key != "policy"}
-    written = [policy.name for policy in game.lineup if "(" in policy.name]
-    key = digest(keys, game.parameters, game.inputs(), written, model is None)
+    with_settings = [(name, settings) for name, settings in game.policies if settings]
+    key = digest(keys, game.parameters, game.inputs(), with_settings, model is None)
     if key not in _remembered:
         _remembered[key] = _compiled(game, learned_by)
     for old in list(_remembered)[:-REMEMBERED]:
