@@ -203,6 +203,13 @@ def test_a_deal_too_large_to_open_is_played_one_way_and_the_choice_after_it_is_l
     assert abs(found - np.maximum(np.arange(40), 20).mean()) < 4 * stderr
 
 
+@pytest.mark.slow
+def test_a_player_who_wants_few_turns_learns_to_stop_and_does_not_diverge():
+    keys = {"sides": 6, "shortest": 3, "max_states": 100, "learning": {"moves": 100_000}}
+    turns = ludochain.simulate("cant-stop", 300, **keys)["mean_length"]
+    assert turns < 9.05  # Glenn and Aloi's tuned heuristic
+
+
 def test_a_policy_that_is_worse_than_random_play_is_an_error(monkeypatch):
     monkeypatch.setattr(Fitting, "train", lambda *_: None)
     source = """

@@ -11,8 +11,9 @@ MOST_MOVES = 12_000_000
 SMALL_GAME, MOVES_A_STATE = 100_000, 100
 #: A move that is valued whole teaches about as much as so many that are valued from their choice.
 WORTH_OF_WHOLE = 2.5
-#: The fitting runs beside the playing, and may take this share of its time.
-FITTING, MOST_REPLAYS = 0.3, 24
+#: The fitting runs beside the playing, and may take this share of its time. With many more
+#: replays the targets feed on themselves, and learning can diverge.
+FITTING, MOST_REPLAYS = 0.3, 4
 #: Where the moves are few, each is learned from more often, to make about so many examples.
 FEWEST_EXAMPLES = 300_000
 #: As shares of the self-play: a short match, and the challenger's learning.

@@ -22,10 +22,13 @@ from ludochain.learning.replay import examples_from
 from ludochain.learning.survey import Survey
 from ludochain.network.network import Network
 from ludochain.network.threads import ValuingThreads
+from ludochain.policies.protocol import UNIFORM
 
 #: The boards' chances of a random choice rise from 0 to this.
 MOST_EXPLORATION = 0.1
 SEGMENT = 32
+#: Where a total is to be least, this first share of the moves is made at random.
+AT_RANDOM = 1 / 20
 #: There are boards enough for about so many rounds, within these limits.
 ROUNDS, FEWEST_BOARDS, MOST_BOARDS = 1_000, 8, 128
 
@@ -69,11 +72,7 @@ class Training:
         return other
 
     def play_round(self) -> None:
-        network, segment = self.fitting.latest, self.games.new_segment(SEGMENT)
-        others = g.FIRST_NETWORK if self.rival is None else g.SECOND_NETWORK
-        pairing = Pairing(
-            g.FIRST_NETWORK, others, network, self.rival or network, self.effort.whole
-        )
+        pairing, segment = self._pairing(), self.games.new_segment(SEGMENT)
         tasks = [partial(self.games.fill, segment, pairing, each) for each in self.games.shares()]
         run_all(self.threads, [self._fit, *tasks] if self.rounds else [*tasks])
         self.moves, self.rounds = self.moves + segment.sequel.size, self.rounds + 1
@@ -82,6 +81,17 @@ class Training:
             board = np.repeat(np.arange(self.boards), SEGMENT + 1)
             visits = Visits(self.latest_states, segment.seat.ravel(), board)
             self._survey(visits, self.games.boards.learner[board])
+
+    def _pairing(self) -> Pairing:
+        network, whole = self.fitting.latest, self.effort.whole
+        if self.rival is not None:
+            return Pairing(g.FIRST_NETWORK, g.SECOND_NETWORK, network, self.rival, whole)
+        # Greedy play on a blank network puts off every cost, and so may never finish. As policy
+        # iteration must, learning then begins with the values of a policy that does.
+        has_costs = self.threads.objective.event is not None and self.threads.objective.sign < 0
+        is_early = self.moves < AT_RANDOM * self.effort.moves
+        policy = UNIFORM if has_costs and is_early else g.FIRST_NETWORK
+        return Pairing(policy, policy, network, network, whole)
 
     def _fit(self) -> None:
         learners, network = self.games.boards.learner, self.fitting.network
