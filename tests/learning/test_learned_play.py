@@ -99,7 +99,7 @@ def test_the_learners_own_matches_agree_with_the_exact_match_ups(pig):
     ids=["length", "discount", "three seats", "uneven teams"],
 )
 def test_play_without_a_model_is_the_policy_that_a_model_solves_for(keys):
-    game = written(SHORE, **{"policy": "learned"} | BRIEF | keys)
+    game = written(SHORE, policy="learned", learning={"moves": 100_000}, **keys)
     solved = ludochain.analyse(game)
     assert 0 <= exact(solved, "loss", "by_player", seat=1) < 0.05
     played = ludochain.simulate(game, 4_000, max_states=3)
