@@ -11,9 +11,11 @@ MOST_MOVES = 12_000_000
 SMALL_GAME, MOVES_A_STATE = 100_000, 100
 #: A move that is valued whole teaches about as much as so many that are valued from their choice.
 WORTH_OF_WHOLE = 2.5
-#: The fitting runs beside the playing, and may take this share of its time. With many more
-#: replays the targets feed on themselves, and learning can diverge.
-FITTING, MOST_REPLAYS = 0.3, 4
+#: The fitting runs beside the playing, and may take this share of its time.
+FITTING = 0.3
+#: In a long game the targets are mostly the network's own values, and with many replays those can
+#: diverge. In one of up to so many moves, they rest on how games really ended.
+SHORT_GAME, MOST_REPLAYS_IF_SHORT, MOST_REPLAYS = 32, 24, 4
 #: Where the moves are few, each is learned from more often, to make about so many examples.
 FEWEST_EXAMPLES = 300_000
 #: As shares of the self-play: a short match, and the challenger's learning.
@@ -32,16 +34,17 @@ class Effort(NamedTuple):
     match_outcomes: int
 
     @classmethod
-    def of(cls, cost: Cost, moves: int | None, states: float) -> Self:
-        """`moves` is what the user asked for, if anything."""
+    def of(cls, cost: Cost, moves: int | None, states: float, game_moves: float) -> Self:
+        """`moves` is what the user asked for, if anything. `game_moves` are a random game's."""
         whole = cost.whole_move + cost.example < WORTH_OF_WHOLE * (cost.move + cost.example)
         playing = cost.whole_move if whole else cost.move
-        replays = min(MOST_REPLAYS, max(1, int(FITTING * playing / cost.example)))
+        most_replays = MOST_REPLAYS_IF_SHORT if game_moves <= SHORT_GAME else MOST_REPLAYS
+        replays = min(most_replays, max(1, int(FITTING * playing / cost.example)))
         each = playing + replays * cost.example
         if moves is None:
             enough = SMALL_GAME + MOVES_A_STATE * states
             moves = int(float(f"{min(SECONDS / each, enough, MOST_MOVES):.2g}"))
-        replays = max(replays, min(MOST_REPLAYS, FEWEST_EXAMPLES // moves))
+        replays = max(replays, min(most_replays, FEWEST_EXAMPLES // moves))
         match_seconds = max(SHORTEST_MATCH, A_MATCH * moves * each)
         return cls(moves, bool(whole), replays, int(match_seconds / cost.outcome))
 

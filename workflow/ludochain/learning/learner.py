@@ -50,11 +50,11 @@ def learn(
     """
     program, progress = threads.program, Progress()
     states = listed or UNSEEN * least_states(program, MOST_MOVES / MOVES_A_STATE / UNSEEN)
-    effort = Effort.of(cost_of(program, probe.visits.state), moves, states)
+    effort = Effort.of(cost_of(program, probe.visits.state), moves, states, probe.game_moves)
     training = Training(threads, probe, seed, effort)
     _train(training, PILOT * effort.moves, progress)
     cost = cost_of(program, training.latest_states)
-    effort = training.effort = Effort.of(cost, moves, states)
+    effort = training.effort = Effort.of(cost, moves, states, probe.game_moves)
     checkpoints = dict[int, Network]()
     for share in CHECKPOINTS:
         _train(training, share * effort.moves, progress)

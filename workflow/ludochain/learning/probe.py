@@ -26,7 +26,12 @@ ResolveGoal = Callable[[list[str], bool], Goal]
 class Probe(NamedTuple):
     visits: Visits
     goal: Goal
-    cap: int
+    #: The mean moves in a game.
+    game_moves: float
+
+    @property
+    def cap(self) -> int:
+        return min(MOST_CAP, max(LEAST_CAP, int(CAP_FACTOR * self.game_moves)))
 
 
 def probed(program: Program, resolve_goal: ResolveGoal) -> Probe:
@@ -34,7 +39,7 @@ def probed(program: Program, resolve_goal: ResolveGoal) -> Probe:
     while play.moves < MOVES and play.seconds < SECONDS:
         runs.append(play.more(RUN))
     visits = Visits._make(map(np.concatenate, zip(*runs, strict=True)))
-    cap = min(MOST_CAP, max(LEAST_CAP, CAP_FACTOR * play.moves // play.games))
+    game_moves = play.moves / play.games
     for _ in range(PATIENCE):
         decides = any(ending.decides for ending in play.endings)
         try:
@@ -44,7 +49,7 @@ def probed(program: Program, resolve_goal: ResolveGoal) -> Probe:
             play.more(len(visits.seat))
         else:
             program.source.met(play.events, decides)
-            return Probe(visits, goal, cap)
+            return Probe(visits, goal, game_moves)
     raise InputError(
         f"{refusal}\nThat is judged from {play.moves:,} random moves, since learning begins there."
     )
