@@ -2,11 +2,13 @@
 
 Two states that are drawn independently from a set of n are the same with a chance of at least 1/n.
 So the pairs of states from different random games, divided by the pairs that are equal, estimate a
-lower bound on n. The few states near a game's start or finish would keep that bound small. It is
-therefore also found for the states that are furthest from both, and the greatest is taken.
+lower bound on n. The few states that most games pass through would keep that bound small. It is
+therefore also found for the states that are furthest from a game's start and finish, and for those
+whose parts are rarest, and the greatest is taken.
 """
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -21,8 +23,8 @@ WITHIN_REACH = 500_000_000
 RUN, MOST_MOVES, MOST_SECONDS = 2**13, 2**20, 15
 #: Each game is cut short, so that there are many.
 CAP = 1_000
-#: The shares of the states, from the middle of their games outwards, for which a bound is found.
-MIDDLE = 1, 7 / 8, 3 / 4, 1 / 2, 1 / 4, 1 / 8
+#: A bound is found for each of these shares of the states: the furthest, and the rarest.
+SHARES = 1, 7 / 8, 3 / 4, 1 / 2, 1 / 4, 1 / 8, 1 / 32
 #: With so many equal pairs, more games would hardly change a bound.
 SETTLED = 50
 
@@ -37,18 +39,29 @@ def refuse_if_out_of_reach(program: Program) -> None:
 
 def least_states(program: Program, enough: float) -> float:
     """An estimate that errs low. It is always the same, and stops growing once it is `enough`."""
-    play, hashes, games, checked = RandomPlay(program, CAP), list[Ints](), list[Ints](), 0
+    play, checked = RandomPlay(program, CAP), 0
+    # How rare a part is must not be judged by the same states that are then compared.
+    known = [np.unique(column, return_counts=True) for column in play.more(RUN).state.T]
+    runs: list[tuple[Ints, Ints, Floats]] = []
     while True:
         visits = play.more(RUN)
-        hashes.append(_hashes(visits.state))
-        games.append(visits.game)
+        runs.append((_hashes(visits.state), visits.game, _rarity(visits.state, known)))
         is_spent = play.moves >= MOST_MOVES or play.seconds > MOST_SECONDS
         if is_spent or play.moves >= 1.5 * checked:
             checked = play.moves
-            pairs, equal = np.array([*_pairs(np.concatenate(hashes), np.concatenate(games))]).T
+            pairs, equal = np.array([*_pairs(*map(np.concatenate, zip(*runs, strict=True)))]).T
             found = float((pairs / (equal + 1)).max())
             if is_spent or found > enough or equal.min() >= SETTLED:
                 return found
+
+
+def _rarity(rows: Ints, known: list[tuple[Ints, Ints]]) -> Floats:
+    """Less the logarithm of how often each word was seen in its place, summed over a row."""
+    found = np.zeros(len(rows))
+    for column, (words, counts) in zip(rows.T, known, strict=True):
+        at = words.searchsorted(column).clip(max=len(words) - 1)
+        found -= np.log1p(np.where(words[at] == column, counts[at], 0))
+    return found
 
 
 def _hashes(rows: Ints) -> Ints:
@@ -56,7 +69,7 @@ def _hashes(rows: Ints) -> Ints:
     return ((rows ^ rows >> 32) * factors).sum(axis=1)  # type: ignore[no-any-return]
 
 
-def _pairs(hashes: Ints, games: Ints) -> Iterator[tuple[float, float]]:
+def _pairs(hashes: Ints, games: Ints, rarity: Floats) -> Iterator[tuple[float, float]]:
     """For each share of the states: the pairs from different games, and how many are equal."""
     moves = np.arange(len(games))
     depth = np.minimum(
@@ -65,9 +78,9 @@ def _pairs(hashes: Ints, games: Ints) -> Iterator[tuple[float, float]]:
     order = np.lexsort((games, hashes))
     # A game may well come back to one of its own states, so each counts once in a game.
     order = order[np.append(True, np.diff(hashes[order]) | np.diff(games[order]) != 0)]
-    hashes, games, depth = hashes[order], games[order], depth[order]
-    for share in MIDDLE:
-        kept = depth >= np.quantile(depth, 1 - share)
+    hashes, games = hashes[order], games[order]
+    for rank, share in product((depth[order], rarity[order]), SHARES):
+        kept = rank >= np.quantile(rank, 1 - share)
         pairs = _choose_two(kept.sum()) - _choose_two(np.bincount(games[kept])).sum()
         yield float(pairs), _choose_two(np.unique(hashes[kept], return_counts=True)[1]).sum()
 
