@@ -7,7 +7,7 @@ therefore also found for the states that are furthest from a game's start and fi
 whose parts are rarest, and the greatest is taken.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 import numpy as np
@@ -55,7 +55,7 @@ def least_states(program: Program, enough: float) -> float:
                 return found
 
 
-def _rarity(rows: Ints, known: list[tuple[Ints, Ints]]) -> Floats:
+def _rarity(rows: Ints, known: Sequence[tuple[Ints, Ints]]) -> Floats:
     """Less the logarithm of how often each word was seen in its place, summed over a row."""
     found = np.zeros(len(rows))
     for column, (words, counts) in zip(rows.T, known, strict=True):
