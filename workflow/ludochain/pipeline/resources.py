@@ -49,10 +49,15 @@ class Needs:
         return self._local_cores() if has_unsolved_large_game(models) else 1
 
     def threads_to_learn(self, wildcards: Wildcards) -> int:
-        """Snakemake asks again once the models are built, which shows whether any awaits it."""
+        """Snakemake asks again once the models are built, which shows whether any awaits it.
+
+        A job on a cluster has been given its cores by then, and cannot ask for more.
+        """
         batch = self.plan.batch(wildcards)
-        learns = any(variant.game.learns for variant in batch.variants)
-        return THREADS_TO_LEARN if learns or awaits_learning(Path(batch.models)) else 1
+        if any(variant.game.learns for variant in batch.variants):
+            return THREADS_TO_LEARN
+        awaits = awaits_learning(Path(batch.models))
+        return min(THREADS_TO_LEARN, self._local_cores()) if awaits else 1
 
     def memory_to_learn(self, wildcards: Wildcards, attempt: int) -> int:
         return self.memory(wildcards, attempt) + MB_TO_LEARN
