@@ -89,6 +89,21 @@ def test_a_cluster_with_limits_gives_the_same_tables_and_figures(tmp_path):
         assert digests(tmp_path / "cluster", pattern) == digests(tmp_path / "laptop", pattern)
 
 
+@pytest.mark.slow
+def test_a_game_that_turns_out_to_be_out_of_reach_is_learned_within_its_jobs_cores(tmp_path):
+    require("slurmctld", "slurmd", "sbatch", "munged", "ip", "unshare", root=True)
+    small = {"goal": 20, "max_states": 50, "learning": {"moves": 20_000}}
+    experiment = {"game": "pig", "variants": {"base": small}, "simulate": False}
+    write_study(tmp_path, {"max_job_minutes": 4, "experiments": [experiment]})
+    shell(
+        tmp_path,
+        *("bash", ROOT / "tests/slurm/with_slurm.sh", BIN / "python", "-c", IMPATIENT_LUDOCHAIN),
+        *("run", "study.yaml", "tables", "--profile", PROFILE, *TEST_CLUSTER),
+        timeout=600,
+    )
+    assert given_to(tmp_path, "*/*/learned-*")[0] == 1
+
+
 def test_a_long_simulation_is_split_under_the_ceiling(tmp_path):
     experiment = {"game": "chutes-and-ladders", "simulate": {"seeds": 1, "games": 2 * 10**10}}
     write_study(tmp_path, {"experiments": [experiment]})
