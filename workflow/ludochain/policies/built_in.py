@@ -48,8 +48,7 @@ class Greedy(Policy):
 
     def weights(self, decision: Decision) -> Sequence[int]:
         assert decision.solution
-        best = decision.solution.best_choice(decision)
-        return [int(choice == best) for choice in range(len(decision.offer.labels))]
+        return decision.only(decision.solution.best_choice(decision))
 
     def all_weights(self, solution: "ListedSolution", lineup: Lineup, seat: int) -> "ArrayLike":
         return solution.best_weights(lineup, seat)

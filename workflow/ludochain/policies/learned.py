@@ -33,8 +33,7 @@ class Tabulated(Learned):
 
     def weights(self, decision: Decision) -> Sequence[int]:
         assert decision.solution
-        chosen = decision.solution.best_choice(decision)
-        return [int(choice == chosen) for choice in range(len(decision.offer.labels))]
+        return decision.only(decision.solution.best_choice(decision))
 
     def all_weights(self, solution: "ListedSolution", lineup: Lineup, seat: int) -> Flags:
         return self.taken[seat % len(self.taken)]  # type: ignore[no-any-return]
@@ -60,8 +59,7 @@ class ByNetwork(Learned):
         return NetworkMoves(self.program(), self.network, self.goal)
 
     def weights(self, decision: Decision) -> Sequence[int]:
-        chosen = least_regret(self.moves, decision)
-        return [int(choice == chosen) for choice in range(len(decision.offer.labels))]
+        return decision.only(least_regret(self.moves, decision))
 
     def compiled_number(self, written: Sequence[str]) -> int:
         return BY_NETWORK

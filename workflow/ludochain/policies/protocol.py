@@ -30,6 +30,10 @@ class Decision(NamedTuple):
     #: None in a game that is only simulated.
     solution: "Solution | None"
 
+    def only(self, chosen: int) -> list[int]:
+        """The weights of a policy that always takes the choice with this index."""
+        return [int(choice == chosen) for choice in range(len(self.offer.labels))]
+
 
 @dataclass(frozen=True)
 class Policy(ABC):

@@ -32,15 +32,14 @@ def worded(variant: Variant, rules: str, example: str, source: str, loss: float)
 
 def _verdict(variant: Variant, loss: float) -> str:
     aim, teams = aim_of(variant), variant.teams.count
-    whose = "the" if teams == 1 else f"the first {variant.side}'s"
     if math.isnan(loss):
         endless = f"the {variant.trial} may go on for ever"
-        return f"With this card {endless}, and {whose} {aim.words} is undefined."
+        return f"With this card {endless}, and {variant.whose} {aim.words} is undefined."
     how = "the same as with the best play"
     if loss:
         size = difference(Value(loss), aim.unit) if math.isfinite(loss) else "infinitely"
         how = f"{size} worse than with the best play"
     if teams == 1:
-        return f"With this card {whose} {aim.words} is {how}."
+        return f"With this card {variant.whose} {aim.words} is {how}."
     against = "an opponent who knows it" if teams == 2 else "the others' policies"
-    return f"With this card, against {against}, {whose} {aim.words} is {how}."
+    return f"With this card, against {against}, {variant.whose} {aim.words} is {how}."

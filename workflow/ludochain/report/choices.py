@@ -42,8 +42,8 @@ def value_answer(variant: Variant) -> Iterator[str]:
 
 def _as_played(variant: Variant) -> str:
     aim = aim_of(variant)
-    whose = "the" if variant.teams.count == 1 else f"the first {variant.side}'s"
-    return f"As it is played, {whose} {aim.words} is {amount(variant.value('value'), aim.unit)}."
+    value = amount(variant.value("value"), aim.unit)
+    return f"As it is played, {variant.whose} {aim.words} is {value}."
 
 
 def _losses(variant: Variant) -> Iterator[str]:

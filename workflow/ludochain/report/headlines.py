@@ -83,5 +83,4 @@ def _label(variant: Variant, quantity: str) -> str:
     label = variant.experiment.declared[quantity].label
     if quantity != "value":
         return label
-    whose = "the" if variant.teams.count == 1 else f"the first {variant.side}'s"
-    return f"{label}, {whose} {aim_of(variant).words},"
+    return f"{label}, {variant.whose} {aim_of(variant).words},"

@@ -168,6 +168,11 @@ class Variant:
         return "seat" if self.teams.count == self.players else "team"
 
     @property
+    def whose(self) -> str:
+        """Whose a `value` is, in words that can come before its name."""
+        return "the" if self.teams.count == 1 else f"the first {self.side}'s"
+
+    @property
     def for_players(self) -> str:
         """As in " for 2 players". Empty if the game has no key `players`."""
         if self.players > 1:
