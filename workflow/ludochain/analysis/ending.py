@@ -69,6 +69,7 @@ LENGTH: General = Section(
             "Infinite if the game may never end.",
             lambda s: s.game.sd_length,
             lambda s: s.games.deviation,
+            own_solve=True,
         ),
         Quantity(
             "summary", "min_length", "shortest game", "length",
@@ -100,6 +101,7 @@ LENGTH: General = Section(
             "The turns in a game, over all players.",
             lambda s: Exact(*s.game.turns),
             lambda s: s.total("turns"),
+            own_solve=True,
         ),
         Quantity(
             "summary", "draw_probability", "chance of a draw", "probability",
@@ -148,11 +150,13 @@ LENGTH: General = Section(
             "The mean number of times that a game is in the state.",
             lambda s: s.ending.visits(),
             lambda s: s.visits(),
+            own_solve=True,
         ),
         Quantity(
             "by_transient_state", "turns_to_finish", "turns left", "turns",
             "The mean turns from the state to the end, over all players who share the state.",
             lambda s: s.ending.by_transient_state(s.absorbing.turns_to_finish),
+            own_solve=True,
         ),
         Quantity(
             "by_players", "mean_length", "mean length", "length",
@@ -226,6 +230,7 @@ SEATS: General = Section(
             lambda s: None
             if s.independent
             else s.ending.by_transient_state(s.absorbing.mover_wins),
+            own_solve=True,
         ),
     ],
 )  # fmt: skip

@@ -81,6 +81,9 @@ class Quantity(Generic[AnalysisT, SampleT]):
     estimate: Callable[[SampleT], Estimated] | None = None
     #: Whether it can cost far more than the main answers. In Python it is then found when read.
     deferred: bool = False
+    #: Whether it is a main answer that takes a solve of its own. It too is found when read, or else
+    #: when the error bound is, which must cover it.
+    own_solve: bool = False
     #: Whether a zero only says that the game has no such thing, so that the report leaves it out.
     omit_zero: bool = False
     #: Whether it is the mean length in another unit, such as rolls.

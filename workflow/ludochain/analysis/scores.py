@@ -267,6 +267,7 @@ SCORES: General = Section(
             "The mean of the event's total over a game and over all players.",
             lambda s: list(s.scores.overall.values()),
             lambda s: s.scores.means(by_seat=False),
+            own_solve=True,
         ),
         Quantity(
             "by_event", "sd_count", "standard deviation of the total", "number",
@@ -274,12 +275,14 @@ SCORES: General = Section(
             "`by_score` alone.",
             lambda s: s.scores.deviations(list(s.scores.overall.values())),
             lambda s: s.scores.deviations(by_seat=False) if s.scores.has_amounts else None,
+            own_solve=True,
         ),
         Quantity(
             "by_score", "sd_count", "standard deviation of the total", "number",
             "The same, with its estimate for any event.",
             lambda s: s.scores.deviations(list(s.scores.overall.values())),
             lambda s: s.scores.deviations(by_seat=False),
+            own_solve=True,
         ),
         *(_quantile(name, level) for name, level in LEVELS.items()),
         Quantity(

@@ -104,8 +104,7 @@ class Absorbing:
     @cached_property
     def absorption(self) -> Floats:
         """The probability that each state is the first of a closed class to be reached."""
-        entered = np.bincount(self.model.target, self.taken, self.model.size).astype(np.float64)
-        entered += self.model.initial_vector()
+        entered = self.visits @ self.model.matrix + self.model.initial_vector()
         entered *= self.classes.closed
         check_endings(entered.sum())
         return np.asarray(entered / entered.sum())

@@ -111,6 +111,10 @@ class Seated:
             return _Transitions(
                 model.indptr, model.origin, model.target, model.probability, model.ends_turn
             )
+        if model.ends_turn.all():
+            matrix, ends_turn = model.matrix, np.ones(model.matrix.nnz, np.bool_)
+            origin = owners(matrix.indptr)
+            return _Transitions(matrix.indptr, origin, matrix.indices, matrix.data, ends_turn)
         rows = model.probability, 2 * model.target + model.ends_turn, model.indptr
         merged = csr_array(rows, (model.size, 2 * model.size), copy=True)
         merged.sum_duplicates()

@@ -1,7 +1,7 @@
 """A game's exact analysis. Each part is found when a quantity first needs it."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from ludochain.analysis.exact.ending import ExactEnding
@@ -42,6 +42,7 @@ class Analysis(Subject):
         super().__init__(model, findings, trial)
         self.horizon = horizon
         self._totals: dict[str, tuple[float, float]] = {}
+        self._own_solves: list[Callable[[], list[Block]]] = []
         if isinstance(model, Unlisted):
             self.note(model.topic, model.note)
 
@@ -53,10 +54,13 @@ class Analysis(Subject):
         if self.ends:
             _ = self.absorbing.absorption  # Finding the chances of the endings checks their sum.
         for quantity in that_apply(sections, self):
-            if quantity.deferred:
-                self.findings.defer(quantity.table, quantity.name, partial(quantity.solved, self))
+            find: Callable[[], list[Block]] = partial(quantity.solved, self)
+            if quantity.own_solve:
+                self._own_solves.append(find := cache(find))
+            if quantity.deferred or quantity.own_solve:
+                self.findings.defer(quantity.table, quantity.name, find)
             else:
-                self.findings.add(quantity.table, *quantity.solved(self))
+                self.findings.add(quantity.table, *find())
         if self.listed and self.findings.detailed:
             if self.model.describe:
                 self.findings.defer("state_texts", "text", partial(state_texts, self))
@@ -136,6 +140,8 @@ class Analysis(Subject):
 
     @property
     def error_bound(self) -> float:
+        for find in self._own_solves:
+            find()
         return max(self.absorbing.error_bound, self.play.error_bound if self.built.solution else 0)
 
     # The parts

@@ -1,5 +1,6 @@
 """The exact answers of a game that can end: how long it lasts, and where it goes on the way."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -58,7 +59,9 @@ class ExactEnding:
         )
         return None
 
-    def with_fraction(self, value: float, amounts: Array | None, sd: float = np.nan) -> Exact:
+    def with_fraction(
+        self, value: float, amounts: Array | None, sd: float | Callable[[], float] = np.nan
+    ) -> Exact:
         """A value that is the expected sum of these whole amounts, as a fraction if affordable."""
         if self.game is not self.absorbing or self._small_transient is None or amounts is None:
             return Exact(value, sd)
@@ -91,12 +94,12 @@ class ExactEnding:
     @cached_property
     def mean_length(self) -> Exact:
         turns = self.model.ends_turn if self.game.certain and self.model.players == 1 else None
-        return self.with_fraction(self.game.mean_length, turns, self.game.sd_length)
+        return self.with_fraction(self.game.mean_length, turns, lambda: self.game.sd_length)
 
     @property
     def mean_length_if_finished(self) -> Exact:
         if self.game.certain:
-            return Exact(self.mean_length.value, self.game.sd_length)
+            return Exact(self.mean_length.value, self.mean_length.sd)
         return Exact(self.game.mean_length_if_finished)
 
     @cached_property
