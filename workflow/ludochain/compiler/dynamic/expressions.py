@@ -178,6 +178,10 @@ class Expressions(Calls):
 
     def _dict(self, keys: list[ast.expr | None], values: list[ast.expr]) -> Word:
         code = self.code
+        literals = {key.value for key in keys if isinstance(key, ast.Constant)}
+        if keys and len(literals) == len(keys):
+            pairs = zip(keys, values, strict=True)
+            return self.container(v.DICT, [self.value(e) for pair in pairs for e in pair if e])
         found = code.call("empty", v.DICT)
         for key, value in zip(keys, values, strict=True):
             if key:

@@ -56,7 +56,8 @@ LISTED = SEQUENCES | VIEWS | 1 << DEQUE | 1 << CHOICES
 UNHASHABLE = MUTABLE | VIEWS | READ_ONCE | 1 << CHOICES
 
 # A container: how many words it holds, where they begin, and for how many there is room. INDEX is
-# a constant dict's hash table, or says that a set holds an OBJECT. ORDINAL is for a REFERENCE.
+# a constant dict's hash table, or has every family that is or was within a set. ORDINAL is for a
+# REFERENCE.
 COUNT, FIRST, ROOM, INDEX, ORDINAL, HEADER_SIZE = range(6)
 # In place of the room.
 READ_ONLY, SPENT = -1, -2
@@ -81,6 +82,8 @@ MERGES = w.SIZE + 17
 OUTCOMES_MADE, ANSWERED = w.SIZE + 18, w.SIZE + 19
 #: The value of the move's state once this node has read it, or else UNSET.
 STATE_VALUE = w.SIZE + 20
+#: How many times the loops of functions that do not yield have gone round.
+REPEATS = w.SIZE + 21
 
 #: The most constants, questions and generators that the rules may have, of each.
 MOST = 2**13
@@ -92,13 +95,16 @@ EVENT_NAMES = 2**16
 # The regions. JUMP is for `setjmp`, and POOL has the constants that the code names. For each
 # generator, GENERATORS has its address, and STATE_PLACES the index in its call at which the state
 # is usually passed. For each question, CREDIT has its hits less its misses, and FIELDS the last
-# form whose field it found, with that index.
+# form whose field it found, with that index. For each helper, COST has what running it has cost of
+# late, and SAVING what looking it up has saved so far.
 JUMP = (w.SIZE + 32) // 2 * 2
 POOL = JUMP + 128
 GENERATORS = POOL + MOST
 STATE_PLACES = GENERATORS + MOST
 CREDIT = STATE_PLACES + MOST
-FIELDS = CREDIT + MOST
+COST = CREDIT + MOST
+SAVING = COST + MOST
+FIELDS = SAVING + MOST
 SLOTS = FIELDS + 2 * MOST
 KEPT = SLOTS + SLOT_COUNT
 CONSTANTS = KEPT + KEPT_SIZE

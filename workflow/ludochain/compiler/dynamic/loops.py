@@ -23,12 +23,18 @@ class Loops(Asking):
             self.comprehension(node.generators, node.elt, body, at_once)
             return
         code, cursor = self.code, self._cursor(node, at_once)
-        code.place(top := code.label())
-        code.call("unless_stopped")
+        self.begin_repeat(top := code.label())
         with self.perhaps():
             body(cursor(after := code.label()))
         code.jump(top)
         code.place(after)
+
+    def begin_repeat(self, top: str) -> None:
+        """Place the label at the top of a loop."""
+        self.code.place(top)
+        self.code.call("unless_stopped")
+        if not self.routine.is_generator:
+            self.code.call("count_repeat")
 
     def comprehension(
         self,

@@ -280,8 +280,7 @@ class Function(Patterns):
     def _while(self, node: ast.While) -> None:
         code = self.code
         top, ended, after = code.label(), code.label(), code.label()
-        code.place(top)
-        code.call("unless_stopped")
+        self.begin_repeat(top)
         code.jump_if(self.test(node.test), ended, holds=False)
         self._block(node.body, (top, after))
         code.jump(top)
@@ -355,8 +354,10 @@ def _recalling(unit: Unit, routine: Routine, body: Assembler) -> Assembler:
         found = code.call("recalled", question, given)
         with code.when(code.compare("ne", found, v.UNSET)):
             leave(found)
-        outer = code.call("begin_helper", given)
-        leave(code.call("remember", question, given, code.call(body.name, *code.parameters), outer))
+        outer, before = code.call("begin_helper", given), code.call("cost_so_far")
+        result = code.call(body.name, *code.parameters)
+        code.call("note_cost", question, before)
+        leave(code.call("remember", question, given, result, outer))
     code.leave(code.call(body.name, *code.parameters))
     return code
 

@@ -37,8 +37,13 @@ from ludochain.compiler.dynamic.runtime.spelling import (
     spell_within,
 )
 
-#: A helper is no longer looked up once it has missed so many times more than it has hit.
-PATIENCE = 20_000
+# Costs are rough nanoseconds. They are counted and not timed, so that a rerun does the same.
+#: To run a helper: for each repeat of a loop, and one for each word that it allocates.
+REPEAT_COST = 8
+#: To look it up, and to keep its result. Each costs more for every word of the key.
+LOOKUP_COST, KEEPING_COST, WORD_COST = 20, 150, 2
+#: A helper is no longer looked up once that has lost so much, and this share of its own cost.
+PATIENCE, SPARED_SHIFT = 5_000_000, 4
 
 
 def key_of(question: int, given: int) -> int:
@@ -135,7 +140,7 @@ def ask_of_two(question: int, first: int, second: int) -> int:
 
 @inlined
 def is_worth_recalling(question: int) -> int:
-    return memory[v.CREDIT + question] > -PATIENCE
+    return memory[v.SAVING + question] > -PATIENCE
 
 
 def recalled(question: int, given: int) -> int:
@@ -143,7 +148,30 @@ def recalled(question: int, given: int) -> int:
     entry = key_of(question, given)
     kept = 0 if memory[v.MET] & (v.READ_ONCE | 1 << v.CHOICES) else memory[slot_of(entry)]
     memory[v.CREDIT + question] += 1 if kept else -1
-    return answer_in(kept, given) if kept else v.UNSET
+    memory[v.SAVING + question] -= LOOKUP_COST + WORD_COST * memory[entry]
+    if not kept:
+        memory[v.SAVING + question] -= KEEPING_COST + WORD_COST * memory[entry]
+        return v.UNSET
+    memory[v.SAVING + question] += memory[v.COST + question]
+    return answer_in(kept, given)
+
+
+@inlined
+def cost_so_far() -> int:
+    return REPEAT_COST * memory[v.REPEATS] + memory[w.NEXT_SCRATCH]
+
+
+@inlined
+def note_cost(question: int, before: int) -> None:
+    """Take one run of a helper into the moving mean of its cost."""
+    cost, mean = cost_so_far() - before, memory[v.COST + question]
+    memory[v.COST + question] = 7 * mean + cost >> 3 if mean else cost
+    memory[v.SAVING + question] += cost >> SPARED_SHIFT
+
+
+@inlined
+def count_repeat() -> None:
+    memory[v.REPEATS] += 1
 
 
 def begin_helper(given: int) -> int:

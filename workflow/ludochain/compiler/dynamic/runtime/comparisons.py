@@ -14,14 +14,18 @@ from ludochain.compiler.dynamic.runtime.heap import (
     first_of,
     header_of,
     is_among,
+    is_kind,
     is_number,
     is_text,
+    is_tuple_or_list,
     is_whole,
     kind_of,
     part,
 )
 from ludochain.compiler.dynamic.runtime.machine import check_depth, float_is_less, require, stop
 from ludochain.compiler.dynamic.runtime.spelling import finished, hash_of
+
+UNDECIDED = 2
 
 
 @inlined
@@ -56,7 +60,15 @@ def equal(left: int, right: int) -> int:
     return ((left ^ right) & v.TAG or left & v.TAG > v.SYMBOL) and equal_otherwise(left, right)
 
 
+@inlined
+def are_like_sequences(left: int, right: int) -> int:
+    """Whether they are both plain tuples, or both lists."""
+    return is_tuple_or_list(left) and (left ^ right) & v.FORM == 0
+
+
 def equal_otherwise(left: int, right: int) -> int:
+    if are_like_sequences(left, right):
+        return count_of(left) == count_of(right) and equal_items(left, right) == count_of(left)
     family, other = family_of(left), family_of(right)
     both = 1 << family | 1 << other
     if both & (1 << v.OPAQUE | 1 << v.DEQUE | v.VIEWS | v.DICTS):
@@ -72,6 +84,7 @@ def equal_otherwise(left: int, right: int) -> int:
     return equal_items(left, right) == count_of(left)
 
 
+@inlined
 def equal_items(left: int, right: int) -> int:
     """How many items two containers begin with that are equal."""
     check_depth()
@@ -90,6 +103,22 @@ def identical(left: int, right: int) -> int:
     return False
 
 
+def plain_order(left: int, right: int) -> int:
+    """The order of two like sequences as -1, 0 or 1, if the first items that differ are ints."""
+    for index in range(min(count_of(left), count_of(right))):
+        ours, theirs = part(left, index), part(right, index)
+        if ours != theirs:
+            if (ours | theirs) & v.TAG == v.INT:
+                return -1 if ours < theirs else 1
+            if not are_like_sequences(ours, theirs):
+                return UNDECIDED
+            check_depth()
+            order = plain_order(ours, theirs)
+            if order:
+                return order
+    return (count_of(left) > count_of(right)) - (count_of(left) < count_of(right))
+
+
 @inlined
 def less(left: int, right: int, or_equal: int) -> int:
     if (left | right) & v.TAG:
@@ -98,6 +127,10 @@ def less(left: int, right: int, or_equal: int) -> int:
 
 
 def less_otherwise(left: int, right: int, or_equal: int) -> int:
+    if are_like_sequences(left, right):
+        order = plain_order(left, right)
+        if order != UNDECIDED:
+            return order < or_equal
     if is_number(left) and is_number(right):
         return number_order(left, right) < or_equal
     if is_among(left, v.SEQUENCES) and family_of(left) == family_of(right):
@@ -119,9 +152,21 @@ def index_in(items: int, wanted: int, step: int) -> int:
     return -1
 
 
+@inlined
 def key_index(table: int, key: int) -> int:
     """The index of a key in a dict or a bag, or -1."""
-    slots, families = memory[header_of(table) + v.INDEX], 0 if is_whole(key) else families_in(key)
+    if key & v.TAG > v.SYMBOL or memory[header_of(table) + v.INDEX]:
+        return key_index_otherwise(table, key)
+    index, count, first = 0, count_of(table), first_of(table)
+    while index < count and memory[first + index] != key:
+        if (memory[first + index] ^ key) & v.TAG:
+            return key_index_otherwise(table, key)
+        index += 2
+    return index if index < count else -1
+
+
+def key_index_otherwise(table: int, key: int) -> int:
+    slots, families = memory[header_of(table) + v.INDEX], families_in(key)
     require(not families & v.UNHASHABLE)
     if not slots or families >> v.OPAQUE & 1:
         return index_in(table, key, 2)
@@ -131,19 +176,25 @@ def key_index(table: int, key: int) -> int:
     return memory[slots + slot] - 1
 
 
+@inlined
 def set_order(left: int, right: int) -> int:
     """The order in which a set holds its members: numbers, atoms, and containers by their kinds.
 
     `Codec.set_order` is the same in Python.
     """
-    rank, other = rank_of(left), rank_of(right)
-    if rank != other:
-        return rank - other
-    if left & v.TAG != v.CONTAINER:
-        return number_order(left, right) if is_number(left) else left - right
+    if (left | right) & v.TAG == v.INT:
+        return (left >> v.TAG_BITS) - (right >> v.TAG_BITS)
+    return 0 if left == right else set_order_otherwise(left, right)
+
+
+def set_order_otherwise(left: int, right: int) -> int:
+    if not are_like_sequences(left, right):
+        if rank_of(left) != rank_of(right):
+            return rank_of(left) - rank_of(right)
+        if left & v.TAG != v.CONTAINER:
+            return number_order(left, right) if is_number(left) else left - right
     for index in range(min(count_of(left), count_of(right))):
-        is_same = part(left, index) == part(right, index)
-        order = 0 if is_same else set_order(part(left, index), part(right, index))
+        order = set_order(part(left, index), part(right, index))
         if order:
             return order
     return count_of(left) - count_of(right)
@@ -157,16 +208,15 @@ def rank_of(value: int) -> int:
 
 
 def member_index(members: int, wanted: int) -> int:
-    """The index of a set's member. If there is none, -1 less the index that it would get."""
+    """The index of a set's member. If there is none, -1 less the index that it would get.
+
+    Then `MET` has the families in the value.
+    """
     low, high = 0, count_of(members)
     while low < high:
         # Members are often added in order, so the last is tried first.
         middle = high - 1 if high == count_of(members) else low + high >> 1
-        member = part(members, middle)
-        if (member | wanted) & v.TAG:
-            order = set_order(member, wanted)
-        else:
-            order = (member > wanted) - (member < wanted)
+        order = set_order(part(members, middle), wanted)
         if not order:
             return middle
         if order < 0:
@@ -174,13 +224,14 @@ def member_index(members: int, wanted: int) -> int:
         else:
             high = middle
     # A value that was found is like a member in every part, so only now can it be unhashable.
-    families = 0 if is_whole(wanted) else families_in(wanted)
+    families = families_in(wanted)
     require(not families & v.UNHASHABLE)
     # An OBJECT is not sorted next to the values that it equals.
-    if families >> v.OPAQUE & 1 or memory[header_of(members) + v.INDEX]:
+    if (families | memory[header_of(members) + v.INDEX]) >> v.OPAQUE & 1:
         index = index_in(members, wanted, 1)
         if index >= 0:
             return index
+    memory[v.MET] = families
     return -1 - low
 
 
@@ -191,7 +242,14 @@ def is_subset(members: int, others: int) -> int:
     return index == count_of(members)
 
 
+@inlined
 def contains(container: int, wanted: int) -> int:
+    if is_kind(container, v.DICT):
+        return key_index(container, wanted) >= 0
+    return other_contains(container, wanted)
+
+
+def other_contains(container: int, wanted: int) -> int:
     if is_among(container, v.LISTED):
         return index_in(container, wanted, 1) >= 0
     if is_among(container, v.SETS):

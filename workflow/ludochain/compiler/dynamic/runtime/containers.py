@@ -13,7 +13,7 @@ from ludochain.compiler.dynamic.runtime.heap import (
     copied,
     count_of,
     empty,
-    families_in,
+    families_within,
     family_of,
     first_of,
     freeze,
@@ -57,10 +57,9 @@ def items_of_other(value: int) -> int:
     if is_among(value, v.DICTS):
         return every_other(value, 0)
     if is_among(value, v.SETS):
-        families = 0
-        for index in range(count_of(value)):
-            member = part(value, index)
-            families |= 0 if is_whole(member) else families_in(member)
+        families = memory[header_of(value) + v.INDEX]
+        if families & ~NUMERIC:
+            families = families_within(value)
         # `in_fixed_order` in `model/names.py` sorts numbers as we hold them, and the rest as text.
         if count_of(value) < 2 or not families & ~NUMERIC:
             return copied(value, v.TUPLE)
@@ -187,7 +186,15 @@ def place_in(items: int, index: int) -> int:
 def item(container: int, index: int) -> int:
     if is_whole(index) and is_tuple_or_list(container):
         return part(container, place_in(container, index))
+    if is_kind(container, v.DICT):
+        return item_of_dict(container, index)
     return item_of_other(container, index)
+
+
+def item_of_dict(table: int, key: int) -> int:
+    index = key_index(table, key)
+    require(index >= 0)
+    return part(table, index + 1)
 
 
 def item_of_other(container: int, key: int) -> int:
@@ -211,20 +218,31 @@ def item_of_other(container: int, key: int) -> int:
     return found
 
 
+@inlined
 def set_item(container: int, key: int, value: int) -> None:
     if is_kind(container, v.LIST) and is_whole(key):
         will_change(container)
         put(container, place_in(container, key), value)
-    elif is_among(container, v.DICTS):
+    else:
+        set_item_of_other(container, key, value)
+
+
+def set_item_of_other(container: int, key: int, value: int) -> None:
+    if is_among(container, v.DICTS):
         will_change(container)
-        index = key_index(container, key)
-        if index < 0:
-            push(container, key)
-            push(container, value)
-        else:
-            put(container, index + 1, value)
+        set_key(container, key, value)
     else:
         ask(Question.SET_ITEM, triple(container, key, value))
+
+
+@inlined
+def set_key(table: int, key: int, value: int) -> None:
+    index = key_index(table, key)
+    if index < 0:
+        push(table, key)
+        push(table, value)
+    else:
+        put(table, index + 1, value)
 
 
 def delete_item(container: int, key: int) -> None:
@@ -238,6 +256,7 @@ def delete_item(container: int, key: int) -> None:
         ask_of_two(Question.DELETE_ITEM, container, key)
 
 
+@inlined
 def slice_end(end: int, count: int, is_backward: int, default: int) -> int:
     if end == v.NONE:
         return default
@@ -245,15 +264,23 @@ def slice_end(end: int, count: int, is_backward: int, default: int) -> int:
     return max(-is_backward, min(count - is_backward, place + count if place < 0 else place))
 
 
+@inlined
 def sliced(container: int, lower: int, upper: int, stride: int) -> int:
+    is_large = lower & v.TAG == v.OBJECT or upper & v.TAG == v.OBJECT
+    if is_large or stride != v.NONE or not is_tuple_or_list(container):
+        return sliced_otherwise(container, lower, upper, stride)
+    count = count_of(container)
+    first, end = slice_end(lower, count, False, 0), slice_end(upper, count, False, count)
+    return section(container, kind_of(container), first, max(0, end - first))
+
+
+def sliced_otherwise(container: int, lower: int, upper: int, stride: int) -> int:
     is_large = lower & v.TAG == v.OBJECT or upper & v.TAG == v.OBJECT or stride & v.TAG == v.OBJECT
     if is_large or not is_among(container, v.SEQUENCES):
         return ask_of_two(Question.SLICE, container, triple(lower, upper, stride))
     count, step = count_of(container), 1 if stride == v.NONE else whole(stride)
     first = slice_end(lower, count, step < 0, count - 1 if step < 0 else 0)
     end = slice_end(upper, count, step < 0, -1 if step < 0 else count)
-    if step == 1:
-        return section(container, family_of(container), first, max(0, end - first))
     found = made(family_of(container), range_length(first, end, step))
     for index in range(count_of(found)):
         put(found, index, part(container, first + index * step))
@@ -307,9 +334,8 @@ def type_of(value: int) -> int:
 def add_member(members: int, new: int) -> None:
     index = member_index(members, new)
     if index < 0:
+        memory[header_of(members) + v.INDEX] |= memory[v.MET]
         insert_at(members, -1 - index, new)
-        if not is_whole(new):
-            memory[header_of(members) + v.INDEX] |= families_in(new) >> v.OPAQUE & 1
 
 
 def as_set(value: int, kind: int) -> int:
@@ -329,15 +355,16 @@ def as_dict(value: int) -> int:
     found, items = empty(v.DICT), consumed(value)
     for index in range(count_of(items)):
         both = unpacked(part(items, index), 2)
-        set_item(found, part(both, 0), part(both, 1))
+        set_key(found, part(both, 0), part(both, 1))
     return found
 
 
+@inlined
 def mapping_of(value: int) -> int:
     """A dict with the `items()` of a value, which is not to be changed."""
-    if is_kind(value, v.CHOICES):
-        return choices_as_dict(value)
-    return value if is_among(value, v.DICTS) else ask_of(Question.MAPPING, value)
+    if is_among(value, v.DICTS):
+        return value
+    return choices_as_dict(value) if is_kind(value, v.CHOICES) else ask_of(Question.MAPPING, value)
 
 
 def as_counter(value: int) -> int:
@@ -359,7 +386,7 @@ def as_counter(value: int) -> int:
 def sort(items: int, keys: int, reverse: int) -> int:
     """Sort a new list, by another or by itself. Sets are only partly ordered, so how matters."""
     count, first, first_key = count_of(items), first_of(items), first_of(keys)
-    if count > MOST_SORTED or (count > 1 and families_in(keys) & v.SETS):
+    if count > MOST_SORTED or (count > 1 and families_within(keys) & v.SETS):
         order = ask_of_two(Question.SORTED_ORDER, keys, boolean(reverse))
         found = made(v.LIST, count)
         for index in range(count):

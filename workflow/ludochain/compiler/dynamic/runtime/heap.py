@@ -67,6 +67,7 @@ def whole(value: int) -> int:
     return value >> v.TAG_BITS
 
 
+@inlined
 def real(bits: int) -> int:
     """The value of a float."""
     if bits & MAGNITUDE > INFINITY:
@@ -76,6 +77,7 @@ def real(bits: int) -> int:
     return offset << v.TAG_BITS | v.FLOAT
 
 
+@inlined
 def bits_of(number: int) -> int:
     """Any number as a float."""
     held = number >> v.TAG_BITS
@@ -177,6 +179,7 @@ def single(only: int) -> int:
     return found
 
 
+@inlined
 def pair(first: int, second: int) -> int:
     found = made(v.TUPLE, 2)
     put(found, 0, first)
@@ -205,6 +208,7 @@ def section(container: int, kind: int, first: int, count: int) -> int:
     return found
 
 
+@inlined
 def copied(container: int, kind: int) -> int:
     found = section(container, kind, 0, count_of(container))
     if v.SETS >> min(kind, v.RECORD) & 1:
@@ -220,15 +224,34 @@ def iterator_over(items: int) -> int:
     return found
 
 
+@inlined
 def families_in(value: int) -> int:
     """The families of a value and of all that it holds."""
-    found = 1 << family_of(value)
-    if value & v.TAG == v.CONTAINER:
-        check_depth()
-        for index in range(count_of(value)):
-            item = part(value, index)
-            found |= 1 << v.NUMBER if is_whole(item) else families_in(item)
+    if value & v.TAG != v.CONTAINER:
+        return 1 << family_of(value)
+    return 1 << family_of(value) | families_within(value)
+
+
+def families_within(container: int) -> int:
+    check_depth()
+    found = 0
+    for index in range(count_of(container)):
+        item = part(container, index)
+        if item & v.TAG == v.INT:
+            found |= 1 << v.NUMBER
+        elif is_kind(item, v.TUPLE) and count_of(item) and holds_only_ints(item):
+            found |= 1 << v.NUMBER | 1 << v.TUPLE
+        else:
+            found |= families_in(item)
     return found
+
+
+@inlined
+def holds_only_ints(container: int) -> int:
+    tags = 0
+    for index in range(count_of(container)):
+        tags |= part(container, index)
+    return tags & v.TAG == v.INT
 
 
 # Changing them

@@ -5,6 +5,7 @@
 
 from ludochain.compiler.dynamic import layout as v
 from ludochain.compiler.dynamic.layout import Question
+from ludochain.compiler.dynamic.marks import inlined
 from ludochain.compiler.dynamic.runtime.comparisons import equal, index_in, key_index, member_index
 from ludochain.compiler.dynamic.runtime.containers import (
     add_member,
@@ -22,6 +23,7 @@ from ludochain.compiler.dynamic.runtime.heap import (
     integer,
     is_among,
     is_kind,
+    is_tuple_or_list,
     is_whole,
     kind_of,
     part,
@@ -38,7 +40,18 @@ from ludochain.compiler.dynamic.runtime.operators import of_sets
 LISTS = 1 << v.LIST | 1 << v.DEQUE
 
 
+@inlined
 def method_count_1(items: int, wanted: int) -> int:
+    if wanted & v.TAG > v.SYMBOL or not is_tuple_or_list(items):
+        return count_otherwise(items, wanted)
+    found, differences = 0, 0
+    for index in range(count_of(items)):
+        found += part(items, index) == wanted
+        differences |= part(items, index) ^ wanted
+    return count_otherwise(items, wanted) if differences & v.TAG else integer(found)
+
+
+def count_otherwise(items: int, wanted: int) -> int:
     if is_kind(items, v.BAG):
         index = key_index(items, wanted)
         return part(items, index + 1) if index >= 0 else 0
@@ -58,13 +71,16 @@ def method_index_1(items: int, wanted: int) -> int:
     return integer(index)
 
 
+@inlined
 def method_get_2(table: int, key: int, default: int) -> int:
-    if is_kind(table, v.CHOICES):
-        return item(table, key) if index_in(table, key, 1) >= 0 else default
     if not is_among(table, v.DICTS):
-        return v.UNSET
+        return choice_or(table, key, default) if is_kind(table, v.CHOICES) else v.UNSET
     index = key_index(table, key)
     return part(table, index + 1) if index >= 0 else default
+
+
+def choice_or(choices: int, label: int, default: int) -> int:
+    return item(choices, label) if index_in(choices, label, 1) >= 0 else default
 
 
 def method_get_1(table: int, key: int) -> int:
@@ -81,6 +97,7 @@ def method_copy_0(container: int) -> int:
     return copied(container, kind_of(container)) if is_among(container, v.MUTABLE) else v.UNSET
 
 
+@inlined
 def method_append_1(items: int, last: int) -> int:
     if not is_among(items, LISTS):
         return v.UNSET

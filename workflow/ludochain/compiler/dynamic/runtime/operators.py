@@ -3,10 +3,15 @@
 from ludochain.compiler import workspace as w
 from ludochain.compiler.dynamic import layout as v
 from ludochain.compiler.dynamic.layout import Question
-from ludochain.compiler.dynamic.marks import inlined
+from ludochain.compiler.dynamic.marks import inlined, memory
 from ludochain.compiler.dynamic.runtime.answers import ask_of, ask_of_two
 from ludochain.compiler.dynamic.runtime.bags import bag_sum
-from ludochain.compiler.dynamic.runtime.comparisons import key_index, less, member_index
+from ludochain.compiler.dynamic.runtime.comparisons import (
+    are_like_sequences,
+    key_index,
+    less,
+    member_index,
+)
 from ludochain.compiler.dynamic.runtime.containers import add_member, consumed, item
 from ludochain.compiler.dynamic.runtime.heap import (
     EXACT,
@@ -18,6 +23,7 @@ from ludochain.compiler.dynamic.runtime.heap import (
     empty,
     family_of,
     first_of,
+    header_of,
     integer,
     is_among,
     is_kind,
@@ -52,7 +58,21 @@ WORD_BITS = 64
 def add(left: int, right: int) -> int:
     found = left + right
     if (left | right) & v.TAG or (left ^ found) & (right ^ found) < 0:
-        return operate(Question.ADD, left, right)
+        return add_otherwise(left, right)
+    return found
+
+
+def add_otherwise(left: int, right: int) -> int:
+    if are_like_sequences(left, right):
+        return joined(left, right, kind_of(left))
+    return operate(Question.ADD, left, right)
+
+
+@inlined
+def joined(left: int, right: int, kind: int) -> int:
+    found = made(kind, count_of(left) + count_of(right))
+    move_words(first_of(left), first_of(found), count_of(left))
+    move_words(first_of(right), first_of(found) + count_of(left), count_of(right))
     return found
 
 
@@ -154,10 +174,7 @@ def of_containers(operator: int, left: int, right: int) -> int:
     if operator <= Question.SUBTRACT:
         sign = 1 if operator == Question.ADD else -1
     if sign > 0 and is_among(left, v.SEQUENCES) and family_of(left) == family_of(right):
-        found = made(family_of(left), count_of(left) + count_of(right))
-        move_words(first_of(left), first_of(found), count_of(left))
-        move_words(first_of(right), first_of(found) + count_of(left), count_of(right))
-        return found
+        return joined(left, right, family_of(left))
     if operator == Question.MULTIPLY and families & v.SEQUENCES:
         if is_whole(left) or is_whole(right):
             return repeated(right, left) if is_whole(left) else repeated(left, right)
@@ -190,10 +207,13 @@ def of_sets(operator: int, left: int, right: int) -> int:
     found = empty(kind_of(left))
     if operator == Question.AND and count_of(right) <= count_of(left):
         left, right = right, left
+    memory[header_of(found) + v.INDEX] = memory[header_of(left) + v.INDEX]
     for index in range(count_of(left)):
-        is_shared = member_index(right, part(left, index)) >= 0
-        if operator == Question.OR or is_shared == (operator == Question.AND):
-            add_member(found, part(left, index))
+        member = part(left, index)
+        if operator == Question.OR or (member_index(right, member) >= 0) == (
+            operator == Question.AND
+        ):
+            push(found, member)
     if operator >= Question.OR:
         for index in range(count_of(right)):
             if member_index(left, part(right, index)) < 0:

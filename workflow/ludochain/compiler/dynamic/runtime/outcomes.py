@@ -10,6 +10,7 @@ from ludochain.compiler.dynamic.runtime.answers import ask_of
 from ludochain.compiler.dynamic.runtime.choices import choice_at, choice_of
 from ludochain.compiler.dynamic.runtime.containers import consumed, items_of
 from ludochain.compiler.dynamic.runtime.heap import (
+    EXACT,
     EXACT_BITS,
     INFINITY,
     MAGNITUDE,
@@ -144,8 +145,15 @@ def weight_of(number: int) -> int:
     return bits
 
 
+@inlined
 def chance_of(weight: int) -> int:
     """All of a node's weights are multiplied by the least number that makes its fractions whole."""
+    if weight & v.TAG == v.INT and 0 <= weight <= integer(EXACT) and memory[v.SCALE] == 1:
+        return float_of(whole(weight))
+    return chance_of_other(weight)
+
+
+def chance_of_other(weight: int) -> int:
     if weight & v.TAG == v.OBJECT:
         ratio = ask_of(Question.RATIO, weight)
         if not is_whole(part(ratio, 0)) or not is_whole(part(ratio, 1)):
@@ -198,6 +206,7 @@ def is_of_outcomes(value: int) -> int:
     return value & v.TAG == v.CONTAINER and v.CHOICE <= kind_of(value) <= LAST_ENDING
 
 
+@inlined
 def row_of(after: int) -> int:
     row = memory[w.NEXT_ROW]
     if is_kind(after, v.CALL):
@@ -289,6 +298,7 @@ def add_events(events: int) -> None:
         add_mark(events, ONE)
 
 
+@inlined
 def add_mark(name: int, amount: int) -> None:
     name = name if is_text(name) else ask_of(Question.AS_TEXT, name)
     number, size, mark = name >> v.TAG_BITS, amount & MAGNITUDE, memory[w.NEXT_MARK]

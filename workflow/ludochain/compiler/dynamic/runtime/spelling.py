@@ -10,6 +10,7 @@ from ludochain.compiler.dynamic.runtime.heap import (
     bits_of,
     count_of,
     families_in,
+    families_within,
     family_of,
     first_of,
     header_of,
@@ -105,7 +106,7 @@ def read(how: int) -> int:
     if how != CHANGEABLE:
         memory[header + v.ROOM] = v.READ_ONLY
     if is_among(found, v.SETS):
-        memory[header + v.INDEX] = families_in(found) >> v.OPAQUE & 1
+        memory[header + v.INDEX] = families_within(found)
     elif how == CONSTANT and count > SMALL_DICT and is_among(found, v.DICTS):
         index_keys(found)
     return found
