@@ -125,6 +125,8 @@ GRAMMAR = {
         *("L.index(N)", "D[N]", "D.get(N, N)", "SQUARES[N]", "HALVES.get(N, 0)", "LONG[N]", "R.x"),
         *("Spot(N, N).size", "fibonacci(N % 90)", "math.gcd(N, N)", "next(iter(T), N)", "(c := N)"),
         *("next(x for x in S if x > N)", "reduce(lambda x, y: x - y + a, S)", "next(evens(S))"),
+        *("[F, B, N, N].count(N)", "(N, N).count(B)", "{F: 1, B: 2, 'a': 3}.get(N, 0)"),
+        *("{'a': N, 'b': N}['b']", "len({1: N, True: N, 1.0: N})", "{0: N, 2: N}[B]"),
         "sum(k * v for k, v in D.items() if k < N)",
         "sum(p * x for p, x in enumerate(reversed(L), 1))",
         "sum(x - y for x, y in zip(S, range(9, N % 5, -2)))",
@@ -135,6 +137,7 @@ GRAMMAR = {
     ],
     "B": [
         *("(N < N)", "(N == F)", "(N <= N < N)", "(F >= N)", "(not X)", "(B and B)", "(S < S)"),
+        *("((S, N) <= (S, N))", "(((N, F), S) < ((N, B), S))", "([L, X] < [L, X])"),
         *("(L >= L)", "(T <= T)", "(T < T)", "(T == T)", "(D == D)", "(G == G)", "(R == R)"),
         *(
             "(X == X)",
@@ -157,6 +160,7 @@ GRAMMAR = {
         ),
     ],
     "S": [
+        *("tuple(sorted(S))", "tuple(L + L)", "tuple(L[N:N])", "S[B:N]"),
         *("(N, N)", "(S + S)", "S[1:]", "S[::-1]", "S[N:]", "S[:N]", "S[N:N:N]", "(S * (N % 3))"),
         *("(*S, N)", "(*T, *G)", "tuple(L)", "tuple(D)", "tuple(D.values())", "Pair(N)[:]"),
         *(
@@ -226,6 +230,8 @@ GRAMMAR = {
         ),
         *("f'{N}:{S!r:>9}'", "'ab'[N]", "('a' * (N % 3) + 'b').upper()", "{'b', 'a', str(N)}"),
         *("list({(N, 'a'), (N, 'b')})", "list({(N, N), (N,), F})", "sorted(['b', 'a', 'B'])"),
+        *("list({((N, N), S), ((N,),), (), (S, ())})", "list({(N, 'a'), (N, N), 9} - {(N, 'a')})"),
+        *("list({10, 9, 'a', N} - {'a'})", "list({10, 9, 'a'} & {9, 10, N, N})", "{F, N} | {N}"),
         *("spread(*S)", "spread(N, last=X)", "careful(N, N)", "draws(G, N % 5)", "totals(2, S)"),
         *("Bag(('b', None, 'a', N)) - ('a',)", "Counter(S).most_common(2)", "list(zip(*GRID))"),
         *(
@@ -320,6 +326,9 @@ def test_an_expression_gives_pythons_result_or_pythons_error(batch):
 
 STATEMENTS = [
     "x = [a]; y = x; y.append(b); x += (1, 2); x[0] -= 1; return x, y, x is y",
+    "x = (a, b); y = list(x + ()); z = list(x[:]); y[0] = z[1] = 5; return x, y, z",
+    "x = list(Pair(a) * 1); y = list(LONG[b:3] + ROW); x.append(1); y.pop(); return x, y, ROW",
+    "s = {10, 9, 'a', b}; s.discard('a'); return list(s), sorted(s)",
     "x = [[0] * 2] * 2; x[0][1] = a; return x",
     "x = [list(row) for row in GRID]; x[b % 2].insert(a, 9); return x, GRID",
     "x = [1, 2, 3]\nfor i, n in enumerate(x):\n    x[-1 - i] = n + b\nreturn x",
@@ -402,6 +411,20 @@ def test_statements_have_pythons_effects_each_time_that_they_are_run(statements,
 @pytest.mark.parametrize(("case", "fault"), list(enumerate(STOPPING.values(), len(STATEMENTS))))
 def test_compiled_code_stops_where_it_could_not_follow_python(case, fault, statements):
     assert statements.compiled(case, 1, 2) is fault
+
+
+def test_a_helper_is_looked_up_only_while_that_saves_time():
+    both = Both(
+        ["return sum(same((a % 9, b)) == ROW for _ in range(9))", "return len(doubled(LONG))"]
+    )
+    work = both.program.work
+    for case in 0, 1:
+        work[layout.CREDIT : layout.FIELDS] = 0
+        for a, b in INPUTS:
+            assert both.compiled(case, a, b) == both.in_python(case, a, b)
+        # Each is called with the same arguments nearly every time, and only one is slow to run.
+        most_hit = work[layout.CREDIT : layout.COST].argmax()
+        assert (work[layout.SAVING + most_hit] > 0) == (case == 1)
 
 
 def test_a_full_table_of_answers_takes_no_more_and_changes_no_result():

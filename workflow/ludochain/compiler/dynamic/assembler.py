@@ -38,10 +38,10 @@ class Assembler:
     def compare(self, relation: str, left: Word, right: Word) -> str:
         return self.compute(f"zext i1 {self.binary(f'icmp {relation}', left, right)} to i64")
 
-    def call(self, name: str, *arguments: Word) -> str:
+    def call(self, name: str, *arguments: Word, is_rare: bool = False) -> str:
         self.callees.add(name)
         listed = "".join(f", i64 {each}" for each in arguments)
-        return self.compute(f'call i64 @"{name}"(ptr %work{listed})')
+        return self.compute(f'call i64 @"{name}"(ptr %work{listed}){" cold" if is_rare else ""}')
 
     # The workspace
 

@@ -76,10 +76,18 @@ class Loops(Asking):
     def collected(self, node: ast.expr, kind: int = v.LIST) -> Word:
         """A new container of an iterable's items."""
         if not self.is_unmade(node):
-            return self.code.call("copied", self.code.call("consumed", self.made(node)), kind)
+            way = "converted" if self._is_new(node) else "copied"
+            return self.code.call(way, self.code.call("consumed", self.made(node)), kind)
         found = self.code.call("empty", kind)
         self.push_each(found, node)
         return found
+
+    def _is_new(self, node: ast.expr) -> bool:
+        """Whether nothing else can hold the expression's value, unless that is read-only."""
+        match node:
+            case ast.BinOp() | ast.ListComp() | ast.Subscript(_, ast.Slice()):
+                return True
+        return isinstance(node, ast.Call) and self.known(node.func) is sorted
 
     def made(self, node: ast.expr) -> Word:
         """An iterable, for a reader that goes through it at once."""
@@ -164,7 +172,10 @@ class Loops(Asking):
 
     def _count(self, given: list[Word]) -> Cursor:
         code, step = self.code, given[1] if given[1:] else self.constant(1)
-        counter = code.temporary(given[0] if given else 0)
+        if not given:  # No loop is long enough for this to overflow.
+            take = self._counter(0, step)
+            return lambda _: take()
+        counter = code.temporary(given[0])
 
         def cursor(_: str) -> Item:
             code.store(counter, code.call("add", now := code.load(counter), step))

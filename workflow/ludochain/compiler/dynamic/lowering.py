@@ -169,5 +169,6 @@ class _Lowering:
                 both_words = f"i64 {self.word(left)}, i64 {self.word(right)}"
                 return code.compute(f"call i64 @llvm.s{which}.i64({both_words})")
             case ast.Call(ast.Name(name), arguments, []):
-                return code.call(self.names[name].__name__, *map(self.word, arguments))
+                callee, given = self.names[name], map(self.word, arguments)
+                return code.call(callee.__name__, *given, is_rare=hasattr(callee, "is_fallback"))
         raise SyntaxError(f"the runtime cannot have {ast.unparse(node)}")

@@ -15,6 +15,12 @@ def inlined(function: Function) -> Function:
     return function
 
 
+def fallback(function: Function) -> Function:
+    """Mark a function for the cases that one in line leaves, which are to be kept off its path."""
+    vars(function)["is_fallback"] = True
+    return function
+
+
 def llvm(*lines: str) -> Callable[[Function], Function]:
     """Give a function's body as LLVM's text, in which its parameters are `%p0` and so on."""
 

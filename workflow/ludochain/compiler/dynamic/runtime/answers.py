@@ -7,7 +7,7 @@ never emptied, since running code may hold its values. Once it is full it takes 
 
 from ludochain.compiler import workspace as w
 from ludochain.compiler.dynamic import layout as v
-from ludochain.compiler.dynamic.marks import inlined, memory
+from ludochain.compiler.dynamic.marks import fallback, inlined, memory
 from ludochain.compiler.dynamic.runtime.heap import (
     allocate,
     count_of,
@@ -127,10 +127,12 @@ def ask(question: int, given: int) -> int:
     return answer_in(kept, given)
 
 
+@fallback
 def ask_of(question: int, value: int) -> int:
     return ask(question, single(value))
 
 
+@fallback
 def ask_of_two(question: int, first: int, second: int) -> int:
     return ask(question, pair(first, second))
 

@@ -3,7 +3,7 @@
 from ludochain.compiler import workspace as w
 from ludochain.compiler.dynamic import layout as v
 from ludochain.compiler.dynamic.layout import Question
-from ludochain.compiler.dynamic.marks import inlined, memory
+from ludochain.compiler.dynamic.marks import fallback, inlined, memory
 from ludochain.compiler.dynamic.runtime.answers import ask_of, ask_of_two
 from ludochain.compiler.dynamic.runtime.heap import (
     MAGNITUDE,
@@ -30,9 +30,10 @@ UNDECIDED = 2
 
 @inlined
 def truth(value: int) -> int:
-    return value > v.FALSE or value < 0 if is_whole(value) else truth_of_other(value)
+    return value >> v.TAG_BITS != 0 if is_whole(value) else truth_of_other(value)
 
 
+@fallback
 def truth_of_other(value: int) -> int:
     tag = value & v.TAG
     if tag == v.CONTAINER:
@@ -66,6 +67,7 @@ def are_like_sequences(left: int, right: int) -> int:
     return is_tuple_or_list(left) and (left ^ right) & v.FORM == 0
 
 
+@fallback
 def equal_otherwise(left: int, right: int) -> int:
     if are_like_sequences(left, right):
         return count_of(left) == count_of(right) and equal_items(left, right) == count_of(left)
@@ -126,6 +128,7 @@ def less(left: int, right: int, or_equal: int) -> int:
     return left <= right if or_equal else left < right
 
 
+@fallback
 def less_otherwise(left: int, right: int, or_equal: int) -> int:
     if are_like_sequences(left, right):
         order = plain_order(left, right)
@@ -165,6 +168,7 @@ def key_index(table: int, key: int) -> int:
     return index if index < count else -1
 
 
+@fallback
 def key_index_otherwise(table: int, key: int) -> int:
     slots, families = memory[header_of(table) + v.INDEX], families_in(key)
     require(not families & v.UNHASHABLE)
@@ -249,6 +253,7 @@ def contains(container: int, wanted: int) -> int:
     return other_contains(container, wanted)
 
 
+@fallback
 def other_contains(container: int, wanted: int) -> int:
     if is_among(container, v.LISTED):
         return index_in(container, wanted, 1) >= 0

@@ -3,7 +3,7 @@
 from ludochain.compiler import workspace as w
 from ludochain.compiler.dynamic import layout as v
 from ludochain.compiler.dynamic.layout import Question
-from ludochain.compiler.dynamic.marks import inlined, memory
+from ludochain.compiler.dynamic.marks import fallback, inlined, memory
 from ludochain.compiler.dynamic.runtime.answers import ask, ask_of, ask_of_two
 from ludochain.compiler.dynamic.runtime.choices import choice_of, choices_as_dict, target_of
 from ludochain.compiler.dynamic.runtime.comparisons import key_index, less, member_index
@@ -51,6 +51,7 @@ def items_of(value: int) -> int:
     return value if is_tuple_or_list(value) else items_of_other(value)
 
 
+@fallback
 def items_of_other(value: int) -> int:
     if is_among(value, v.LISTED):
         return value
@@ -88,6 +89,7 @@ def consumed(value: int) -> int:
     return value if is_tuple_or_list(value) else consumed_other(value)
 
 
+@fallback
 def consumed_other(value: int) -> int:
     return yielded_by(value) if is_kind(value, v.CALL) else items_of(value)
 
@@ -141,6 +143,7 @@ def length(value: int) -> int:
     return integer(count_of(value)) if is_tuple_or_list(value) else length_of_other(value)
 
 
+@fallback
 def length_of_other(value: int) -> int:
     if is_among(value, v.LISTED | v.SETS):
         return integer(count_of(value))
@@ -197,6 +200,7 @@ def item_of_dict(table: int, key: int) -> int:
     return part(table, index + 1)
 
 
+@fallback
 def item_of_other(container: int, key: int) -> int:
     if is_whole(key) and is_among(container, v.SEQUENCES | 1 << v.DEQUE):
         return part(container, place_in(container, key))
@@ -227,6 +231,7 @@ def set_item(container: int, key: int, value: int) -> None:
         set_item_of_other(container, key, value)
 
 
+@fallback
 def set_item_of_other(container: int, key: int, value: int) -> None:
     if is_among(container, v.DICTS):
         will_change(container)
@@ -274,6 +279,7 @@ def sliced(container: int, lower: int, upper: int, stride: int) -> int:
     return section(container, kind_of(container), first, max(0, end - first))
 
 
+@fallback
 def sliced_otherwise(container: int, lower: int, upper: int, stride: int) -> int:
     is_large = lower & v.TAG == v.OBJECT or upper & v.TAG == v.OBJECT or stride & v.TAG == v.OBJECT
     if is_large or not is_among(container, v.SEQUENCES):
@@ -298,6 +304,7 @@ def field_index(cache: int, question: int, value: int, name: int) -> int:
     return memory[cache + 1]
 
 
+@fallback
 def new_field_index(cache: int, question: int, value: int, name: int) -> int:
     if value & v.TAG != v.CONTAINER:
         return -1

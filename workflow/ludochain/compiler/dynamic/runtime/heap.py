@@ -4,7 +4,7 @@ from struct import pack, unpack
 
 from ludochain.compiler import workspace as w
 from ludochain.compiler.dynamic import layout as v
-from ludochain.compiler.dynamic.marks import inlined, memory
+from ludochain.compiler.dynamic.marks import fallback, inlined, memory
 from ludochain.compiler.dynamic.runtime.machine import (
     call_at,
     check_depth,
@@ -129,6 +129,8 @@ def family_of(value: int) -> int:
 
 @inlined
 def is_among(value: int, families: int) -> int:
+    if not families >> v.NUMBER and value & v.TAG != v.CONTAINER:
+        return False
     return families >> family_of(value) & 1
 
 
@@ -216,6 +218,14 @@ def copied(container: int, kind: int) -> int:
     return found
 
 
+@inlined
+def converted(container: int, kind: int) -> int:
+    """A tuple or a list with the items of a container that has just been made."""
+    if is_tuple_or_list(container) and memory[header_of(container) + v.ROOM] >= 0:
+        return as_kind(container, kind)
+    return copied(container, kind)
+
+
 def iterator_over(items: int) -> int:
     """The items must not change."""
     found = made(v.ITERATOR, 0)
@@ -257,6 +267,7 @@ def holds_only_ints(container: int) -> int:
 # Changing them
 
 
+@fallback
 def make_room(container: int, count: int) -> None:
     header = header_of(container)
     first = allocate(2 * count)

@@ -5,7 +5,7 @@
 
 from ludochain.compiler.dynamic import layout as v
 from ludochain.compiler.dynamic.layout import Question
-from ludochain.compiler.dynamic.marks import inlined
+from ludochain.compiler.dynamic.marks import fallback, inlined
 from ludochain.compiler.dynamic.runtime.comparisons import equal, index_in, key_index, member_index
 from ludochain.compiler.dynamic.runtime.containers import (
     add_member,
@@ -51,6 +51,7 @@ def method_count_1(items: int, wanted: int) -> int:
     return count_otherwise(items, wanted) if differences & v.TAG else integer(found)
 
 
+@fallback
 def count_otherwise(items: int, wanted: int) -> int:
     if is_kind(items, v.BAG):
         index = key_index(items, wanted)
@@ -79,6 +80,7 @@ def method_get_2(table: int, key: int, default: int) -> int:
     return part(table, index + 1) if index >= 0 else default
 
 
+@fallback
 def choice_or(choices: int, label: int, default: int) -> int:
     return item(choices, label) if index_in(choices, label, 1) >= 0 else default
 

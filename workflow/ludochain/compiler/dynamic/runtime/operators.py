@@ -3,7 +3,7 @@
 from ludochain.compiler import workspace as w
 from ludochain.compiler.dynamic import layout as v
 from ludochain.compiler.dynamic.layout import Question
-from ludochain.compiler.dynamic.marks import inlined, memory
+from ludochain.compiler.dynamic.marks import fallback, inlined, memory
 from ludochain.compiler.dynamic.runtime.answers import ask_of, ask_of_two
 from ludochain.compiler.dynamic.runtime.bags import bag_sum
 from ludochain.compiler.dynamic.runtime.comparisons import (
@@ -62,6 +62,7 @@ def add(left: int, right: int) -> int:
     return found
 
 
+@fallback
 def add_otherwise(left: int, right: int) -> int:
     if are_like_sequences(left, right):
         return joined(left, right, kind_of(left))
@@ -105,6 +106,7 @@ def remainder(left: int, right: int) -> int:
     return left - truncated_quotient(left, right) * right
 
 
+@fallback
 def operate(operator: int, left: int, right: int) -> int:
     found = v.UNSET
     if is_whole(left) and is_whole(right) and operator != Question.DIVIDE:

@@ -5,7 +5,7 @@ from struct import pack, unpack
 from ludochain.compiler import workspace as w
 from ludochain.compiler.dynamic import layout as v
 from ludochain.compiler.dynamic.layout import Question
-from ludochain.compiler.dynamic.marks import inlined, memory
+from ludochain.compiler.dynamic.marks import fallback, inlined, memory
 from ludochain.compiler.dynamic.runtime.answers import ask_of
 from ludochain.compiler.dynamic.runtime.choices import choice_at, choice_of
 from ludochain.compiler.dynamic.runtime.containers import consumed, items_of
@@ -73,6 +73,7 @@ def run_call() -> None:
     run_generator(value_in(w.NODE), 0)
 
 
+@fallback
 def yield_one(into: int, value: int) -> None:
     """A value that goes into a list is read only after the generator has gone on, so is frozen."""
     if into:
@@ -153,6 +154,7 @@ def chance_of(weight: int) -> int:
     return chance_of_other(weight)
 
 
+@fallback
 def chance_of_other(weight: int) -> int:
     if weight & v.TAG == v.OBJECT:
         ratio = ask_of(Question.RATIO, weight)
@@ -285,12 +287,12 @@ def win_number(after: int) -> int:
 # Events
 
 
+@inlined
 def add_events(events: int) -> None:
-    if is_among(events, v.DICTS):
+    if is_kind(events, v.DICT) or is_among(events, v.DICTS):
         for index in range(0, count_of(events), 2):
-            amount = part(events, index + 1)
-            amount = amount if is_number(amount) else ask_of(Question.REAL, amount)
-            add_mark(part(events, index), bits_of(amount))
+            amount = amount_of(part(events, index + 1))
+            add_mark(part(events, index), amount)
     elif is_among(events, v.SEQUENCES):
         for index in range(count_of(events)):
             add_mark(part(events, index), ONE)
@@ -299,10 +301,18 @@ def add_events(events: int) -> None:
 
 
 @inlined
+def amount_of(given: int) -> int:
+    if is_whole(given):
+        return bits_of(given)
+    bits = bits_of(given if is_number(given) else ask_of(Question.REAL, given))
+    require(not bits & MAGNITUDE or SMALLEST_AMOUNT_BITS <= bits & MAGNITUDE <= LARGEST_AMOUNT_BITS)
+    return bits
+
+
+@inlined
 def add_mark(name: int, amount: int) -> None:
     name = name if is_text(name) else ask_of(Question.AS_TEXT, name)
-    number, size, mark = name >> v.TAG_BITS, amount & MAGNITUDE, memory[w.NEXT_MARK]
-    require(not size or SMALLEST_AMOUNT_BITS <= size <= LARGEST_AMOUNT_BITS)
+    number, mark = name >> v.TAG_BITS, memory[w.NEXT_MARK]
     if number >= v.EVENT_NAMES or mark + w.MARK_SIZE > w.SCRATCH:
         stop(w.Fault.FULL)
     require(is_text(name))

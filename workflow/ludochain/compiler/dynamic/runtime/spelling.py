@@ -35,6 +35,7 @@ SMALL_DICT = 16
 CHANGEABLE, FROZEN, CONSTANT = range(3)
 
 
+@inlined
 def spell(value: int, at: int, refers: int) -> int:
     """Write a value from this offset on, and give its end.
 
@@ -51,6 +52,10 @@ def spell(value: int, at: int, refers: int) -> int:
     if tag != v.CONTAINER:
         memory[at] = value
         return at + 1
+    return spell_container(value, at, refers)
+
+
+def spell_container(value: int, at: int, refers: int) -> int:
     header, count, first = header_of(value), count_of(value), first_of(value)
     if refers and header >= v.CONSTANTS and (count > v.LONG or is_among(value, v.MUTABLE)):
         memory[at] = memory[header + v.ORDINAL] << v.TAG_BITS | v.REFERENCE
