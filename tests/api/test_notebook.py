@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 import ludochain
 from choosing import UR, written
 from ludochain import InputError
+from ludochain.solve.linear import Solver
 from ruin import start, step
 
 
@@ -114,3 +115,18 @@ def test_a_game_too_large_to_list_is_played_all_the_same():
     assert set(moves.seat) == {1, 2}
     with pytest.raises(InputError, match="not shown move by move"):
         ludochain.play("rummikub")
+
+
+def test_a_solve_waits_until_its_answer_or_the_error_bound_is_read(monkeypatch):
+    solves, totals = [], Solver.totals
+    monkeypatch.setattr(Solver, "totals", lambda *given: solves.append(1) or totals(*given))
+    results = ludochain.analyse(step, start=start, goal=12)
+    assert results["mean_length"] == pytest.approx(27)
+    assert not solves
+    assert results["error_bound"] < 1e-10
+    assert (covered := len(solves))
+    # A fair walk from k to 0 or n has the variance k(n − k)(k² + (n − k)² − 2)/3.
+    assert results["sd_length"] ** 2 == pytest.approx(27 * 88 / 3)
+    assert results["turns_to_finish"].max() == pytest.approx(36)
+    assert results["visits"].sum() == pytest.approx(27)
+    assert len(solves) == covered

@@ -34,3 +34,17 @@ def test_names_are_made_only_for_the_states_that_are_asked_for():
     model = model_of(bet, "start", name=lambda self, state: asked.append(state) or state.upper())
     assert model.names(np.array([2])) == ["TOSS"]
     assert asked == ["toss"]
+
+
+@pytest.mark.parametrize("width", [3, 100])
+def test_the_matrix_adds_up_the_transitions_between_two_states(width):
+    random = np.random.default_rng(width)
+    targets = random.integers(9, size=(9, width)).tolist()
+    model = model_of(lambda state: [(1, after, (), True) for after in targets[state]], 0)
+    values, target = random.integers(-1, 2, len(model.target)) / 4, model.target.copy()
+    expected = np.zeros((model.size, model.size))
+    np.add.at(expected, (model.origin, target), values)
+    matrix = model.matrix_of(values)
+    assert (matrix.toarray() == expected).all()
+    assert matrix.indices.tolist() == np.nonzero(expected)[1].tolist()
+    assert (model.target == target).all()

@@ -3,8 +3,11 @@
 import pytest
 
 from choosing import PIG, written
+from ludochain.errors import InputError
 from ludochain.games.kinds import computation_of
 from ludochain.games.loading import load
+from ludochain.games.python.listing import Listing
+from ludochain.model.explore import explore
 from ludochain.model.size import estimated_transitions, seems_larger
 
 SCATTER = """
@@ -35,3 +38,22 @@ def test_a_small_game_and_a_large_one_are_told_apart():
 
 def test_faulty_rules_do_not_seem_large():
     assert not ask(seems_larger, written(SCATTER, size=0), 0)
+
+
+def test_a_fault_that_the_estimate_passes_over_is_still_reported():
+    source = """
+    calls = []
+
+    def start():
+        return 0
+
+    def step(n):
+        calls.append(n)
+        yield 1, len(calls) == 1
+    """
+    game = load(written(source))
+    with game.running():
+        rules = Listing(game)
+        assert not seems_larger(rules, 0)
+        with pytest.raises(InputError, match="reads something, such as a global"):
+            explore(rules)

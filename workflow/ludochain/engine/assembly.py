@@ -1,6 +1,6 @@
 """The `Model` of compiled rules. It is the one that `model/explore.py` makes of them in Python."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
@@ -47,10 +47,19 @@ class _Piece:
         self.size = len(target)
         self.suspects = program.source.suspect_weights(part.weight)[:1]
         self.marks: dict[int, Marks] = {}
-        for name in np.flatnonzero(np.bincount(part.name)).tolist():
-            own = np.flatnonzero(part.name == name)
+        for name, transition, amount in _by_name(part):
             kind = np.int32 if program.codec.text(name) in program.rules.labels else np.float64
-            self.marks[name] = Marks(part.marked[own], part.amount[own].astype(kind, copy=False))
+            self.marks[name] = Marks(transition, amount.astype(kind, copy=False))
+
+
+def _by_name(part: Part) -> Iterator[tuple[int, Ints, Floats]]:
+    """Each name among a part's marks, with copies of their transitions and amounts."""
+    if len(part.name) and part.name.min() == part.name.max():
+        yield int(part.name[0]), part.marked.copy(), part.amount.copy()
+        return
+    for name in np.flatnonzero(np.bincount(part.name)).tolist():
+        own = np.flatnonzero(part.name == name)
+        yield name, part.marked[own], part.amount[own]
 
 
 def model_of(program: Program) -> Model:
@@ -127,7 +136,8 @@ def _weights(given: Floats, counts: Ints) -> tuple[Floats, Ints, bool]:
     counts = counts[counts > 0]
     firsts = np.cumsum(counts) - counts
     totals, weight = np.add.reduceat(given, firsts), given.astype(np.int64)
-    probability, fractional = given / np.repeat(totals, counts), weight != given
+    probability, fractional = np.repeat(totals, counts), weight != given
+    np.divide(given, probability, out=probability)
     # Floats add and divide whole numbers as Python does, while the totals are small.
     awkward: Flags = totals * counts >= 2.0**53
     if rounded := bool(fractional.any()):

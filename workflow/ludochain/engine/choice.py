@@ -29,8 +29,8 @@ Policies = Mapping[str, PolicyFunction]
 
 #: Python lists or plays about so many transitions in the time that compiling typed code takes.
 WORTH_COMPILING = 300_000
-#: After listing so many, an estimate of the rest costs little more.
-WORTH_ESTIMATING = 5_000
+#: Once so many times fewer than that are listed, the size of the rest is estimated.
+ESTIMATING_IS_SOONER = 60
 #: Dynamic code pays so many times sooner: it compiles faster, and such rules are slower in Python.
 DYNAMIC_IS_SOONER = 10
 
@@ -242,7 +242,7 @@ def model_of(rules: Rules[Any], instead: Callable[[], Unlisted | None] = lambda:
     def listing() -> Built:
         if engine.asked == "compiled" or (engine.source and engine.source.size > WORTH_COMPILING):
             return engine.attempt(listed) or explore(rules)
-        estimate = Shortcut(min(WORTH_ESTIMATING, patience), if_it_seems_large)
+        estimate = Shortcut(patience // ESTIMATING_IS_SOONER, if_it_seems_large)
         return explore(rules, [estimate, Shortcut(patience, faster)])
 
     model = or_too_large(rules, listing)

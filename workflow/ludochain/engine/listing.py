@@ -72,8 +72,13 @@ class Queues(NamedTuple):
     nodes: Ints
     #: For each of the `Move`'s nodes, its place in that order, or 0 if it has yet to be met.
     place: Ints
-    #: The transitions whose targets are yet to be looked up. Their keys follow the table's own.
+    #: The transitions whose targets are yet to be looked up. Their keys follow the table's own,
+    #: and until then each target is the index of its key among those.
     unnumbered: Ints
+    #: That index for each of the `Move`'s states, or -1 if it has yet to be met.
+    key_of_state: Ints
+    #: The state's number for each of those keys, once they are looked up.
+    numbers: Ints
 
 
 class Listing:
@@ -91,7 +96,8 @@ class Listing:
         kinds = "i4", "?", "i4", "f8", "?", "i4", "i4", "f8", "i4", "i4"
         answers, budget = np.empty((2 * ROOM, len(program.policies))), Budget(rules)
         room = Part._make([*(np.empty(2 * ROOM, kind) for kind in kinds), answers])
-        queues = Queues(*(np.empty(n, np.int64) for n in (MOST_CALLS + 1, MOST_CALLS + 1, ROOM)))
+        lengths = MOST_CALLS + 1, MOST_CALLS + 1, ROOM, ROOM, ROOM
+        queues = Queues._make(np.empty(length, np.int64) for length in lengths)
         layout = CallLayout(program.state_offsets, program.recipes)
         done = calls = transitions = 0
         looked_ahead = False
@@ -173,7 +179,7 @@ def _list(
 ) -> int:
     """A move is counted in the tally's last two rows, and copied to the first two once it is whole.
     So a move that asks for more room can simply be made again."""
-    work, state, waiting = unchecked(workspace), first, 0
+    work, state, waiting = unchecked(workspace), first, (0, 0)
     while True:
         unpack(table.fields, table.keys, state * table.width, work, w.ROWS)
         texts = labels, calls, layout
@@ -188,9 +194,9 @@ def _list(
             state, waiting = state + 1, more
         transitions = tally[0, TRANSITIONS] + tally[1, TRANSITIONS]
         full = max(transitions, tally[0, NODES], tally[0, MARKS] + tally[1, MARKS]) >= batch
-        if status or full or waiting >= LOOKUPS or state == table.size[0]:
-            _number(table, queues.unnumbered, waiting, part.target)
-            waiting = 0
+        if status or full or waiting[0] >= LOOKUPS or state == table.size[0]:
+            _number(table, queues, waiting, part.target)
+            waiting = 0, 0
             if status or full or state == table.size[0]:
                 return status
 
@@ -203,19 +209,22 @@ def _record_move(
     table: StateTable,
     texts: tuple[RowSet, RowSet, CallLayout],
     queues: Queues,
-    waiting: int,
+    waiting: tuple[int, int],
     part: Part,
     tally: Ints,
     earlier_calls: int,
-) -> tuple[int, int]:
-    """Record an open move. Gives a status, and how many targets then wait to be looked up."""
+) -> tuple[int, tuple[int, int]]:
+    """Record an open move. Gives a status, and how many keys and transitions then wait."""
     labels, calls, layout = texts
+    key_of_state, (keys, unnumbered) = unchecked(queues.key_of_state), waiting
     nodes, queue, place = unchecked(move.nodes), unchecked(queues.nodes), unchecked(queues.place)
     own = move.counts[moves.NODES] - 1
     if own > MOST_CALLS or nodes[own * moves.NODE_SIZE + moves.DEPTH] > MOST_DEPTH:
-        return TOO_NESTED, 0
+        return TOO_NESTED, waiting
     for callee in range(own):
         place[callee] = 0
+    for state in range(move.counts[moves.STATES]):
+        key_of_state[state] = -1
     queue[0], queued, done = own, 1, 0
     while done < queued:
         node, side = queue[done] * moves.NODE_SIZE, min(done, 1)
@@ -229,19 +238,23 @@ def _record_move(
                     if may_have_twin(work, after, layout.recipes):
                         common = common_form(work, after, layout.recipes)
                         if not common:
-                            return FULL, 0
+                            return FULL, waiting
                         place[callee] = first_with_row(work, common, move, queued)
                     if place[callee] == queued:
                         queue[queued], queued = callee, queued + 1
                 part.target[at] = -(earlier_calls + tally[1, NODES] + place[callee])
                 continue
-            key = (table.size[0] + waiting) * table.width
-            if key + 2 * table.width > len(table.keys):
-                return MORE_STATES, 0
-            if not pack(table.fields, work, after, unchecked(table.keys), key, table.width):
-                work[w.NODE] = after
-                return WIDER_STATES, 0
-            queues.unnumbered[waiting], waiting = at, waiting + 1
+            state = work[outcome + w.TARGET]
+            if key_of_state[state] < 0:
+                key = (table.size[0] + keys) * table.width
+                if key + 2 * table.width > len(table.keys):
+                    return MORE_STATES, waiting
+                if not pack(table.fields, work, after, unchecked(table.keys), key, table.width):
+                    work[w.NODE] = after
+                    return WIDER_STATES, waiting
+                key_of_state[state], keys = keys, keys + 1
+            unchecked(part.target)[at] = key_of_state[state]
+            unchecked(queues.unnumbered)[unnumbered], unnumbered = at, unnumbered + 1
         at = side * ROOM + tally[2 + side, NODES]
         count = part.width[at] = (end - first) // w.OUTCOME_SIZE
         part.choice[at] = nodes[node + moves.CHOICE]
@@ -252,18 +265,21 @@ def _record_move(
             call = add_call(calls, work, row, layout.state_at) if side else 0
             status = min(call, 0) or _record_choices(work, entries, labels, call, part, tally, side)
             if status:
-                return status, 0
+                return status, waiting
         done += 1
-    return 0, waiting
+    return 0, (keys, unnumbered)
 
 
 @inner
-def _number(table: StateTable, transitions: Ints, count: int, target: Ints) -> None:
+def _number(table: StateTable, queues: Queues, waiting: tuple[int, int], target: Ints) -> None:
     """Look up the keys that follow the table's own, and add those that are new."""
     first, keys = table.size[0] * table.width, unchecked(table.keys)
-    expect(table, keys, first, count)
-    for each in range(count):
-        target[transitions[each]] = add_key(table, keys, first + each * table.width)
+    numbers, targets = unchecked(queues.numbers), unchecked(target)
+    expect(table, keys, first, waiting[0])
+    for each in range(waiting[0]):
+        numbers[each] = add_key(table, keys, first + each * table.width)
+    for transition in queues.unnumbered[: waiting[1]]:
+        targets[transition] = numbers[targets[transition]]
 
 
 @inner

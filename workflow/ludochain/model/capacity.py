@@ -14,6 +14,8 @@ QUIET_SECONDS = 15
 NEGLIGIBLE_BYTES = 10**7
 #: Work stops when less than this is free, since it may take as much before it asks again.
 RESERVE_BYTES = 10**8
+#: Asking takes a millisecond or two. With so much to spare, an answer is trusted for so long.
+AMPLE_BYTES, TRUSTED_SECONDS = 10**9, 0.2
 REMEDY = "Lower max_states to simulate it instead, make the state smaller, or use more memory."
 
 _most_threads = sys.maxsize
@@ -53,14 +55,15 @@ def explaining_memory_errors() -> Iterator[None]:
 
 
 class Memory:
-    """For one piece of work. What is free is asked anew each time, since other jobs take some."""
+    """For one piece of work. What is free is asked again and again, since other jobs take some."""
 
     def __init__(self) -> None:
         self.before = 0
+        self._granted = self._until = 0.0
 
     def require(self, needed: float, reached: str) -> None:
         """So many bytes in all, of which the work already holds some."""
-        if needed < NEGLIGIBLE_BYTES:
+        if needed < NEGLIGIBLE_BYTES or (needed < self._granted and time.monotonic() < self._until):
             return
         self.before = self.before or _held()
         free, taken = free_memory(), max(0, _held() - self.before)
@@ -71,6 +74,8 @@ class Memory:
                 f"the game does not fit in memory: {reached} would already take "
                 f"{_amount(needed)}, and there are {_amount(max(0, room))}. {REMEDY}"
             )
+        self._granted = room - AMPLE_BYTES if free > AMPLE_BYTES else 0
+        self._until = time.monotonic() + TRUSTED_SECONDS
 
 
 def _amount(size: float) -> str:

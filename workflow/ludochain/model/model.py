@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 
 # The sampler multiplies a state's total weight by up to twice its transitions, in 63 bits.
 WEIGHT_BITS = 61
+LONG_ROW = 32
 
 
 class Marks(NamedTuple):
@@ -193,11 +194,16 @@ class Model:
 
     def matrix_of(self, values: Array) -> "csr_array":
         """The from-by-to matrix that sums a value over the transitions between two states."""
-        from scipy.sparse import csr_array  # Building a model does not need scipy.
+        from scipy.sparse import csr_array, eye_array  # Building a model does not need scipy.
 
         # scipy would widen the targets to match 64-bit offsets, and multiply more slowly.
         indptr = self.indptr.astype(np.int32) if len(values) < 2**31 else self.indptr
-        matrix = csr_array((values, self.target, indptr), (self.size, self.size), copy=True)
+        matrix = csr_array((values, self.target, indptr), (self.size, self.size))
+        # Long rows mostly repeat their targets, and a product adds those up without sorting them.
+        if len(values) > LONG_ROW * self.size:
+            matrix = matrix @ eye_array(self.size, dtype=values.dtype, format="csr")
+        else:
+            matrix = matrix.copy()
         matrix.sum_duplicates()
         matrix.eliminate_zeros()
         return matrix

@@ -46,18 +46,27 @@ class Listing(KeyedRulebook):
     seen = held = checked = compared = 0
     #: While a move is run early: how many calls at each depth have been run at once.
     early: Counter[int] | None = None
+    #: An estimate of the game's size passes over faults, and the listing might not meet this again.
+    unrepeatable: InputError | None = None
 
     @cached_property
     def memory(self) -> Memory:
         return Memory()
 
     def step(self, state: Hashable) -> Iterable[Outcome[Hashable]]:
+        if self.unrepeatable:
+            raise self.unrepeatable
+        unused = None
         if self.seen < SAMPLED or not self.seen % SAMPLED:
             if self.compared < OUTCOMES_COMPARED or not self.seen % SAMPLED:
-                self._check_repeatable(state)
+                try:
+                    unused = self._check_repeatable(state)
+                except InputError as fault:
+                    self.unrepeatable = fault
+                    raise
             self._check_memory(state)
         self.seen += 1
-        return super().step(state)
+        return unused or super().step(state)
 
     def _call(self, state: Hashable, path: tuple[int, ...], call: Any) -> Call:
         depth = len(path)
@@ -68,16 +77,18 @@ class Listing(KeyedRulebook):
             outcomes = self._outcomes(state, path, call)
         return Call(lambda: outcomes)
 
-    def _check_repeatable(self, state: Hashable) -> None:
+    def _check_repeatable(self, state: Hashable) -> Iterable[Outcome[Hashable]] | None:
         """Rules that use randomness or keep state between calls would give a meaningless model.
 
         So would a nested call that reads a global which its caller goes on to change, since globals
         are in no snapshot. Such a call gives other outcomes if it is run as soon as it is yielded.
+
+        It gives the move's outcomes if they can be used again: chances with no nested call.
         """
         self.early = Counter()
         once = _opened(super().step(state))
         self.early = None
-        twice = _opened(super().step(state))
+        twice = _opened(outcomes := super().step(state))
         self.compared += len(once[0])
         if once[0] != twice[0] and twice[0] == _opened(super().step(state))[0]:
             raise self.script.fault(
@@ -96,6 +107,8 @@ class Listing(KeyedRulebook):
         for first, second in zip(once[1], twice[1], strict=True):
             if self.chooser and first != second:
                 self.chooser.check_repeatable(state, first, second)
+        is_plain = type(outcomes) is list and not any(type(each[1]) is Call for each in outcomes)
+        return outcomes if is_plain else None
 
     def _check_memory(self, state: Hashable) -> None:
         """The states themselves may grow without end, as a whole history would."""
