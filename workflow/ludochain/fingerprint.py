@@ -72,28 +72,33 @@ def package_digest() -> str:
 
 def code_is_as_planned() -> bool:
     """Whether no source file has changed since the first call, in this process or its parent."""
-    now = digest([path.stat().st_mtime_ns for path in _find_sources().values()])
+    now = digest([entry.stat().st_mtime_ns for entry in _find_sources().values()])
     return os.environ.setdefault("LUDOCHAIN_CODE", now) == now
 
 
-def _find_sources() -> dict[str, Path]:
+def _find_sources() -> dict[str, os.DirEntry[str]]:
     """Our modules, templates and Snakemake rules, by names that are the same on any machine."""
-    found = {f"rules/{path.name}": path for path in RULES.glob("*.smk")}
-    for folder, inner, files in os.walk(PACKAGE):
-        inner[:] = [name for name in inner if name not in ("__pycache__", "bundled")]
-        place = Path(folder).relative_to(PACKAGE)
-        for file in files:
-            # An editor's lock and swap files start with a dot.
-            if not file.startswith(".") and (file.endswith(".py") or place.name == "templates"):
-                found[f"{place}/{file}".removeprefix("./")] = Path(folder, file)
-    return dict(sorted(found.items()))
+    return dict(sorted([*_sources_in(RULES, "rules/"), *_sources_in(PACKAGE, "")]))
+
+
+def _sources_in(folder: os.PathLike[str], prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    # Every job looks twice, and `pathlib` would take several times as long.
+    for entry in os.scandir(folder):
+        # An editor's lock and swap files start with a dot.
+        if entry.name.startswith(".") or entry.name in ("__pycache__", "bundled"):
+            continue
+        if entry.is_dir():
+            yield from _sources_in(entry, f"{prefix}{entry.name}/")
+        elif entry.name.endswith((".py", ".smk")) or prefix.endswith("templates/"):
+            yield prefix + entry.name, entry
 
 
 _sources = cache(_find_sources)
 
 
 def _digest_of(names: Iterable[str], libraries: Iterable[str]) -> str:
-    files = {name: hashlib.sha256(_sources()[name].read_bytes()).hexdigest() for name in names}
+    paths = {name: Path(_sources()[name]) for name in names}
+    files = {name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in paths.items()}
     return digest(files, [library_version(library) for library in libraries])
 
 

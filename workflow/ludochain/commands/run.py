@@ -1,5 +1,7 @@
 """`ludochain run`: the workflow, from any folder, into `./results`."""
 
+import atexit
+import gc
 import logging
 import os
 import re
@@ -17,6 +19,10 @@ CORES = re.compile(r"(-c|-j|--cores=?|--jobs=?)(\d*|all)")
 
 def run(words: Sequence[str]) -> None:
     """`words` are a file, targets and Snakemake's options, each optional, in that order."""
+    # Most objects here are of modules, and live to the end. The collector's passes over them, as
+    # they are imported and at exit, would take a third of Snakemake's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     words, study = list(words), str(DEFAULT_STUDY)
     if words and not (words[0].startswith(("-", "results/")) or words[0] in TARGETS):
         study = words.pop(0)

@@ -14,8 +14,6 @@ words = sys.argv[1:]
 if words[0] == server.SERVE:
     server.serve(int(words[1]))
     os._exit(0)
-if connection := server.connect():
-    os._exit(server.request(connection, words))
 
 from ludochain.pipeline.worker import run_job  # noqa: E402
 

@@ -28,8 +28,9 @@ def scratch_folder(beside: Path) -> Iterator[Path]:
     beside.parent.mkdir(parents=True, exist_ok=True)
     # An earlier attempt that was killed outright, as for lack of memory, could not clear up.
     prefix = f"{PARTIAL}{digest(beside.name)}-"
-    for earlier in beside.parent.glob(f"{prefix}*"):
-        shutil.rmtree(earlier, ignore_errors=True)
+    for earlier in os.scandir(beside.parent):
+        if earlier.name.startswith(prefix):
+            shutil.rmtree(earlier, ignore_errors=True)
     with _beginning:
         _unfinished.add(scratch := Path(mkdtemp(prefix=prefix, dir=beside.parent)))
     try:

@@ -18,7 +18,7 @@ from ludochain.fingerprint import code_is_as_planned
 from ludochain.games.kinds import KINDS
 from ludochain.home import DEFAULT_STUDY
 from ludochain.model.allowance import pass_on_slurm_limit
-from ludochain.pipeline import server
+from ludochain.pipeline import client, server
 from ludochain.pipeline.ownership import added_to, foreign, refuse_to_lose
 from ludochain.pipeline.plan import HEADLINES, REPORT, Plan, Wildcards
 from ludochain.pipeline.recovery import claim_folder, remove_damaged, restore_receipts
@@ -46,7 +46,7 @@ def begin(workflow: Any, config: Mapping[str, Any], is_module: bool) -> Plan:
             _prepare(name, settings, workflow.output_settings.dryrun)
     if not workflow.is_main_process:
         # Snakemake reads the Snakefile again for each job on a cluster, which must run there.
-        os.environ.pop(server.ADDRESS, None)
+        os.environ.pop(client.ADDRESS, None)
         pass_on_slurm_limit()
     return plan
 

@@ -1,29 +1,42 @@
-"""A process that imports the libraries once, and forks a copy of itself for each local job.
+"""A process that imports the libraries once, and forks the workers that run local jobs.
 
-Importing takes a second, which is longer than most jobs' work. So a job's command passes its
-arguments and its standard streams to this server, and waits for the exit status. Each job still
-has a process of its own. A job on a cluster runs without the server.
+Importing takes a second, which is longer than most jobs' work. So a job's command, `client.py`,
+passes its arguments and its standard streams to this server, and waits for the exit status. A job
+on a cluster runs without the server.
+
+A process's first job also pays for loading kernels and fonts, and for copying the memory that it
+shares with the server. So a worker that has finished a job waits for another of the same *family*:
+one batch's stages, one experiment's figures, or the jobs that sum up the study. What one game's
+rules do to a process thus never reaches the computing of another game.
 
 `multiprocessing` has a fork server too, but only Python code in Snakemake's own process could use
 it, and a rule's shell command could not.
 """
 
-import json
+import atexit
+import marshal
 import os
 import select
+import shutil
 import signal
 import socket
+import subprocess
 import sys
-from collections.abc import Sequence
+import tempfile
+import threading
 from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, NoReturn, Self
 
-#: Runs a function of `jobs` in this Python environment, whose libraries' versions are in the keys.
-JOB = [sys.executable, "-P", "-m", __package__]
+from ludochain.pipeline import client
+from ludochain.pipeline.client import ADDRESS, PIPELINE, STREAMS
+
+#: The command that runs a function of `jobs`.
+JOB = [sys.executable, "-P", "-S", client.__file__]
 SERVE = "--serve"
-ADDRESS = "LUDOCHAIN_SERVER"
-STREAMS = 0, 1, 2
-#: The first byte of a request from a job that needs matplotlib.
-DRAWS = b"d"
+#: A worker that has needed more memory than this ends after its job, to give that memory back.
+MOST_KEPT_MB = 400
 
 # The libraries read these as they are imported. A job's threads are for our own loops, since the
 # last digits of linear algebra would depend on how many it had.
@@ -37,12 +50,6 @@ KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": s
 
 def offer() -> None:
     """Listen for jobs in Snakemake's process, and start the server when the first one comes."""
-    import atexit
-    import shutil
-    import subprocess
-    import tempfile
-    import threading
-
     folder, listener = tempfile.mkdtemp(prefix="ludochain-"), socket.socket(socket.AF_UNIX)
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
 
@@ -50,7 +57,7 @@ def offer() -> None:
         with listener:
             select.select([listener], [], [])
             server = subprocess.Popen(
-                [*JOB, SERVE, str(listener.fileno())],
+                [*PIPELINE, SERVE, str(listener.fileno())],
                 stdin=subprocess.PIPE,
                 pass_fds=[listener.fileno()],
                 env=KEEP_MEMORY | os.environ,
@@ -65,58 +72,139 @@ def offer() -> None:
         threading.Thread(target=start, daemon=True).start()
 
 
-def connect() -> socket.socket | None:
-    """A job's connection to the server, if there is one."""
-    if ADDRESS in os.environ:
-        connection = socket.socket(socket.AF_UNIX)
-        if connection.connect_ex(os.environ[ADDRESS]) == 0:
-            return connection
-    return None
+class Request(NamedTuple):
+    #: The job's standard streams. From the server to a worker, the client's connection follows.
+    descriptors: list[int]
+    folder: str
+    words: list[str]
+
+    @classmethod
+    def receive(cls, source: socket.socket) -> Self:
+        """Raises `EOFError` or `ConnectionError` if the other end has closed."""
+        descriptors = socket.recv_fds(source, 1, len(STREAMS) + 1)[1]
+        with source.makefile("rb") as file:
+            return cls(descriptors, *marshal.load(file))
+
+    def pass_on(self, channel: socket.socket, connection: socket.socket) -> None:
+        socket.send_fds(channel, [b"-"], [*self.descriptors, connection.fileno()])
+        channel.sendall(marshal.dumps((self.folder, self.words)))
+
+    @property
+    def family(self) -> Path:
+        """The jobs of a family keep their logs in one folder."""
+        return Path(self.folder, self.words[self.words.index("--log") + 1]).parent
+
+    def close(self) -> None:
+        for descriptor in self.descriptors:
+            os.close(descriptor)
 
 
-def request(connection: socket.socket, words: Sequence[str]) -> int:
-    """Have the server run a job, and give its exit status."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    with suppress(ConnectionError):
-        socket.send_fds(connection, [DRAWS if words[0] == "draw_figure" else b"-"], STREAMS)
-        connection.sendall(json.dumps([os.path.abspath("."), words]).encode() + b"\n")  # noqa: PTH100
-        if status := connection.recv(1):
-            return status[0]
-    print(f"\nThe job {words[0]} was killed, perhaps for lack of memory.\n", file=sys.stderr)
-    return 1
+@dataclass
+class Worker:
+    family: Path
+    #: Requests go to the worker on this, and a byte comes back whenever it is ready for another.
+    channel: socket.socket
+    is_idle: bool = False
+
+
+class Server:
+    def __init__(self, listener: socket.socket) -> None:
+        self.listener = listener
+        self.workers: list[Worker] = []
+
+    def serve(self) -> None:
+        """Hand out jobs until Snakemake ends, and so closes this process's standard input."""
+        while True:
+            channels = [worker.channel for worker in self.workers]
+            ready = select.select([sys.stdin, self.listener, *channels], [], [])[0]
+            if sys.stdin in ready:
+                break
+            for worker in [each for each in self.workers if each.channel in ready]:
+                self._hear_from(worker)
+            if self.listener in ready:
+                # A client or a worker may have been killed just now.
+                with self.listener.accept()[0] as connection, suppress(EOFError, ConnectionError):
+                    self._hand_out(Request.receive(connection), connection)
+            _collect_children(os.WNOHANG)
+        for worker in self.workers:
+            worker.channel.close()
+        _collect_children(0)
+
+    def _hear_from(self, worker: Worker) -> None:
+        worker.is_idle = False
+        with suppress(ConnectionError):
+            worker.is_idle = bool(worker.channel.recv(1))
+        if not worker.is_idle:
+            self._dismiss(worker)
+
+    def _dismiss(self, worker: Worker) -> None:
+        self.workers.remove(worker)
+        worker.channel.close()
+
+    def _hand_out(self, request: Request, connection: socket.socket) -> None:
+        idle = [worker for worker in self.workers if worker.is_idle]
+        worker = next((each for each in idle if each.family == request.family), None)
+        if not worker:
+            if idle:
+                self._dismiss(idle[0])  # So there are never more workers than jobs at one time.
+            worker = self._fork(request, connection)
+        worker.is_idle = False
+        try:
+            request.pass_on(worker.channel, connection)
+        finally:
+            request.close()
+
+    def _fork(self, request: Request, connection: socket.socket) -> Worker:
+        from ludochain.pipeline.worker import preload_drawing
+
+        if request.words[0] == "draw_figure":
+            preload_drawing()
+        ours, theirs = socket.socketpair()
+        self.workers.append(worker := Worker(request.family, ours))
+        if os.fork() == 0:
+            # A copy left open here would keep the other end from seeing that one has closed.
+            request.close()
+            for each in self.listener, connection, *(other.channel for other in self.workers):
+                each.close()
+            _work(theirs)
+        theirs.close()
+        return worker
 
 
 def serve(descriptor: int) -> None:
-    """Fork for each job, until Snakemake ends and so closes this process's standard input."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    from ludochain.pipeline.worker import preload, preload_drawing
+    from ludochain.pipeline.worker import preload
 
     preload()
     with socket.socket(fileno=descriptor) as listener:
-        while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
-            with listener.accept()[0] as connection:
-                if connection.recv(1, socket.MSG_PEEK) == DRAWS:
-                    preload_drawing()
-                if os.fork() == 0:
-                    listener.close()
-                    _answer(connection)
-                    os._exit(0)
-            _collect_children(os.WNOHANG)
-    _collect_children(0)
+        Server(listener).serve()
 
 
-def _answer(connection: socket.socket) -> None:
-    from ludochain.pipeline.worker import run_job
+def _work(channel: socket.socket) -> NoReturn:
+    """Run the jobs that the server sends, until one fails or takes much memory."""
+    from ludochain.pipeline.worker import peak_megabytes, run_job
 
-    # The job stops with its command or with Snakemake, whose ends of these then close.
-    lifelines = connection.fileno(), os.dup(sys.stdin.fileno())
-    _, streams, _, _ = socket.recv_fds(connection, 1, len(STREAMS))
+    own_streams = [os.dup(number) for number in STREAMS]
+    stays = True
+    with suppress(EOFError, ConnectionError):
+        while stays:
+            request = Request.receive(channel)
+            *streams, connection = request.descriptors
+            _redirect(streams)
+            os.chdir(request.folder)
+            # The job stops with its command or with Snakemake, whose ends of these then close.
+            status = run_job(request.words, lifelines=(connection, own_streams[0]))
+            _redirect(own_streams)
+            if stays := status == 0 and peak_megabytes() <= MOST_KEPT_MB:
+                channel.sendall(b"-")  # This comes first, since the next job may follow at once.
+            os.write(connection, bytes([status]))
+            request.close()
+    os._exit(0)
+
+
+def _redirect(streams: list[int]) -> None:
     for stream, number in zip(streams, STREAMS, strict=True):
         os.dup2(stream, number)
-    folder, words = json.loads(connection.makefile("rb").readline())
-    os.chdir(folder)
-    status = run_job(words, lifelines)
-    connection.sendall(bytes([status]))
 
 
 def _collect_children(options: int) -> None:

@@ -12,7 +12,8 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
@@ -77,8 +78,12 @@ def run_job(words: Sequence[str], lifelines: Sequence[int] = ()) -> int:
 
     Gives the exit status. The job is abandoned if any of the descriptors in `lifelines` closes.
     """
+    with _stopping_cleanly(lifelines):
+        return _run_and_log(words)
+
+
+def _run_and_log(words: Sequence[str]) -> int:
     began, job = time.perf_counter(), resolve_name(JOBS[words[0]])
-    _stop_cleanly(lifelines)
     tolerate_any_locale()
     arguments = _parse(job, words[1:])
     log: Path = arguments.pop("log")
@@ -101,11 +106,14 @@ def run_job(words: Sequence[str], lifelines: Sequence[int] = ()) -> int:
             return 1
         finally:
             sys.stdout.flush()
-        print(f"done in {time.perf_counter() - began:.2f} s, {_peak_mb():.0f} MB", file=record)
+        print(
+            f"done in {time.perf_counter() - began:.2f} s, {peak_megabytes():.0f} MB", file=record
+        )
     return 0
 
 
-def _stop_cleanly(lifelines: Sequence[int]) -> None:
+@contextmanager
+def _stopping_cleanly(lifelines: Sequence[int]) -> Iterator[None]:
     """Leave nothing half written after Ctrl-C, or the SIGTERM that Slurm sends at a time limit.
 
     Python would run a handler only once a compiled loop had returned, so a thread waits instead.
@@ -113,18 +121,28 @@ def _stop_cleanly(lifelines: Sequence[int]) -> None:
     signalled, notify = os.pipe()
     os.set_blocking(notify, False)
     signal.set_wakeup_fd(notify)
-    for number in STOPS:
-        # Under nohup, for one, a signal is to stay ignored.
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda number, frame: None)
+    # Under nohup, for one, a signal is to stay ignored.
+    heeded = [number for number in STOPS if signal.getsignal(number) != signal.SIG_IGN]
+    earlier = {number: signal.signal(number, lambda number, frame: None) for number in heeded}
 
     def watch() -> None:
         while select.select([signalled, *lifelines], [], [])[0] == [signalled]:
-            if os.read(signalled, 1)[0] in STOPS:
+            if not (received := os.read(signalled, 1)):
+                return  # The job is over.
+            if received[0] in STOPS:
                 break
         abandon(128 + signal.SIGTERM)
 
-    threading.Thread(target=watch, daemon=True).start()
+    (watcher := threading.Thread(target=watch, daemon=True)).start()
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+        signal.set_wakeup_fd(-1)
+        os.close(notify)
+        watcher.join()
+        os.close(signalled)
 
 
 def _require_planned_code() -> None:
@@ -132,7 +150,7 @@ def _require_planned_code() -> None:
         raise LudochainError("ludochain's code was edited during the run. Run it again.")
 
 
-def _peak_mb() -> float:
+def peak_megabytes() -> float:
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 2**20
 
