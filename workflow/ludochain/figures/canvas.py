@@ -20,15 +20,17 @@ import numpy as np
 import pandas as pd
 from cycler import cycler
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import Collection
 from matplotlib.gridspec import GridSpec, SubplotSpec
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
-from PIL.Image import Image
+from PIL.Image import Image, frombuffer
 
 from ludochain.config.study_keys import Style
 from ludochain.figures.figure import Figure, NothingToDraw
 from ludochain.figures.fonts import add_fallbacks, embedding_only_glyphs, require_font
+from ludochain.figures.png import write_png
 from ludochain.figures.spreadsheet import write_csv
 from ludochain.tables.views import Experiment
 
@@ -36,6 +38,7 @@ from ludochain.tables.views import Experiment
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 SKY, PURPLE, INK, GREY, PALE = "#56B4E9", "#CC79A7", "#1A1A1A", "#767676", "#E4E4E4"
 
+DPI = 200
 SETTINGS: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.edgecolor": GREY,
@@ -52,9 +55,11 @@ SETTINGS: dict[Any, Any] = {
     "lines.linewidth": 1.4,
     "lines.markersize": 4,
     "pdf.fonttype": 42,
-    "savefig.dpi": 200,
+    "savefig.dpi": DPI,
     "svg.hashsalt": "ludochain",
     "text.color": INK,
+    # At this resolution hinting cannot be seen, and it doubles the time that text takes.
+    "text.hinting": "no_hinting",
     "text.parse_math": False,
     "xtick.color": GREY,
     "xtick.labelcolor": INK,
@@ -283,8 +288,15 @@ def _render(drawing: Drawing, path: Path) -> None:
             (first, *rest), times = zip(*drawing.frames(), strict=True)
             first.save(path, save_all=True, append_images=rest, duration=list(times), loop=0)
             return
-        # Laying out takes longer than rendering, so it is done once for all formats.
+        # It is laid out once for all formats, on the PNG's canvas, which keeps the texts' sizes.
         if engine := figure.get_layout_engine():
+            figure.set_dpi(DPI)
+            FigureCanvasAgg(figure)
             engine.execute(figure)
             figure.set_layout_engine(None)
-        figure.savefig(path, metadata=METADATA.get(path.suffix))
+        if path.suffix == ".png":
+            assert isinstance(figure.canvas, FigureCanvasAgg)
+            pixels, size = figure.canvas.print_to_buffer()  # type: ignore[no-untyped-call]
+            write_png(frombuffer("RGBA", size, pixels), DPI, path)
+        else:
+            figure.savefig(path, metadata=METADATA.get(path.suffix))

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 
 from fontTools import subset
-from fontTools.ttLib import TTFont
+from fontTools.ttLib import TTFont, newTable
 from matplotlib import font_manager
 from matplotlib.font_manager import FontEntry, fontManager
 from matplotlib.text import Text
@@ -93,6 +93,8 @@ def _stripped(font: TTFont) -> TTFont:
     for table in LAYOUT_TABLES:
         if table in font:
             del font[table]
+    font["cmap"] = newTable("cmap")
+    font["cmap"].tableVersion, font["cmap"].tables = 0, []
     if "glyf" in font:
         font.setGlyphOrder([f"glyph{number}" for number in range(font["maxp"].numGlyphs)])
         if "post" in font:

@@ -126,7 +126,7 @@ def named_bars(axes: Axes, rows: pd.DataFrame, shares: bool) -> None:
     value_bars(axes, np.arange(len(rows)), rows, across=True)
     for y, (value, end) in enumerate(zip(rows["best"], bar_ends(rows), strict=True)):
         text = percent(value) if shares else number(value, 3)
-        tag(axes, text, end, y, (5 if value >= 0 else -5, 0))
+        tag(axes, text, end, y, (5 if value >= 0 else -5, 0), path_effects=[])
     name_rows(axes, told_apart(rows["label"], 40))
     axes.margins(x=0.16)
     axes.tick_params(axis="y", length=0)

@@ -33,13 +33,16 @@ class NumericParts(NamedTuple):
 
 def numeric_parts(names: "pd.Series[str]", variant: Variant) -> NumericParts | None:
     """`names` is by state. None unless they differ, and in numbers alone."""
-    labels = pd.Series(variant.labels(names), names.index)
-    # The numbers of a name that is cut are in its label.
-    texts = labels if names.str.contains("…").any() else names
+    texts = names
+    if names.str.contains("…", regex=False).any():
+        # The numbers of a name that is cut are in its label.
+        texts = pd.Series(variant.labels(names), names.index)
     if (parts := _in_texts(texts, variant.presentation.state_words().noun)) is None:
         return None
-    is_shown = labels != names
-    if words := words_for(list(parts.values[is_shown].to_numpy().T), labels[is_shown].tolist()):
+    is_shown = variant.have_texts(names)
+    if words := words_for(
+        list(parts.values[is_shown].to_numpy().T), variant.labels(names[is_shown])
+    ):
         return NumericParts(parts.values.set_axis(words, axis=1), "")
     return parts
 

@@ -27,11 +27,11 @@ def state_labels(names: Sequence[str], texts: Sequence[str]) -> dict[str, str]:
         lines = [text.partition("\n")[0] for text in texts]
     else:
         lines = [text.replace("\n", " / ") for text in texts]
-    labels = []
-    for name, line in zip(names, lines, strict=True):
-        original, _, seat = name.rpartition(FOR_SEAT)
-        copy = f", for seat {seat}" if original in known else ""
-        labels.append(" ".join(line.split()) + copy)
+    labels = [" ".join(line.split()) for line in lines]
+    for index, name in enumerate(names):
+        if FOR_SEAT in name:
+            original, _, seat = name.rpartition(FOR_SEAT)
+            labels[index] += f", for seat {seat}" if original in known else ""
     counts = Counter(labels)
     return {
         name: f"{label} [{name}]" if counts[label] > 1 else label

@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from ludochain.arrays import Flags
 from ludochain.config.study_keys import Compare
 from ludochain.model.teams import Teams
 from ludochain.tables.labels import plain_label, state_labels
@@ -225,7 +228,13 @@ class Variant:
 
     def labels(self, names: Iterable[str]) -> list[str]:
         """The states with these names as a person reads them, each on one line."""
-        return [self._labels.get(name) or plain_label(name) for name in names]
+        every = names.tolist() if isinstance(names, pd.Series) else names  # It iterates slowly.
+        return [self._labels.get(name) or plain_label(name) for name in every]
+
+    def have_texts(self, names: "pd.Series[str]") -> Flags:
+        """Which of these states are shown by a text of their own."""
+        shown = pa.array(self.table("state_texts")["name"])
+        return np.asarray(pc.is_in(pa.array(names), shown))
 
     def rows(self, table: str, quantity: str) -> pd.DataFrame:
         """One quantity, in the order of the table's keys. `best` is exact, or else estimated."""

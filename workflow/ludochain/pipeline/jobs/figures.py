@@ -1,5 +1,6 @@
 """The job that draws a figure."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from ludochain.config.study_keys import Style
@@ -13,10 +14,15 @@ from ludochain.tables.views import Experiment
 
 def draw_figure(stamp: Path, figure: str, files: list[Path]) -> None:
     wanted = read_json(stamp)
-    experiment = Experiment(
-        wanted["experiment"], [Path(part) for part in wanted["parts"]], stored_presentation
-    )
+    parts = tuple(Path(part) for part in wanted["parts"])
+    experiment = _experiment(wanted["experiment"], parts)
     drawing = draw_or_explain(figures_of(experiment)[figure], experiment, Style(**wanted["style"]))
     for file in files:
         with with_receipt(file) as path:
             save(drawing, path)
+
+
+@lru_cache(maxsize=1)
+def _experiment(name: str, parts: tuple[Path, ...]) -> Experiment:
+    """A worker's figures share the tables that they read. A part's name says all that it holds."""
+    return Experiment(name, parts, stored_presentation)
