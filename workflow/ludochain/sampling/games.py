@@ -7,7 +7,7 @@ Token `i` of a replicate has its own stream. Where `p` players are independent, 
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, hstack, vstack
 
 from ludochain.arrays import Array, Floats, Ints
 from ludochain.compiled import hot
@@ -39,15 +39,14 @@ class Counters:
     """Turns the counts of a lookup table's outcomes into counts of anything on transitions."""
 
     def __init__(self, table: LookupTable, counters: Mapping[str, csr_array]) -> None:
-        moves = table.transition >= 0  # The other outcomes stand still, and count nothing.
-        rows = np.ones(moves.sum()), table.transition[moves], np.append(0, np.cumsum(moves))
-        self.counters = {
-            name: (csr_array(rows, (len(moves), each.shape[0])) @ each).T
-            for name, each in counters.items()
-        }
+        self.transition, self.counters = table.transition, counters
 
     def __call__(self, taken: Ints) -> dict[str, Array]:
-        return {name: (counter @ taken.T).T for name, counter in self.counters.items()}
+        # A block of games has few of a large model's outcomes.
+        seen = np.flatnonzero(taken.any(axis=0))
+        moves = seen[self.transition[seen] >= 0]  # The others stand still, and count nothing.
+        counts, transitions = taken[:, moves].astype(np.float64), self.transition[moves]
+        return {name: counts @ each[transitions] for name, each in self.counters.items()}
 
 
 def totals_of(model: Model) -> dict[str, csr_array]:
@@ -89,8 +88,11 @@ class _Games:
 
     def _marks(self) -> tuple[Ints, Ints, Floats]:
         """Each outcome's events and amounts, as `Credits` has them."""
-        rows = [self.by_game.counters[f"total/{event}"].T for event in self.events]
-        marks = hstack(rows, "csr") if rows else csr_array((0, 0))
+        marks, transition = csr_array((0, 0)), self.setup.table.transition
+        if self.events:
+            amounts = hstack([self.by_game.counters[f"total/{e}"] for e in self.events], "csr")
+            # An outcome that stands still has the transition -1, which picks this empty row.
+            marks = vstack([amounts, csr_array((1, len(self.events)))], "csr")[transition]
         return marks.indptr.astype(np.uint32), marks.indices.astype(np.uint32), marks.data
 
     def run(self, first_game: int, turns: Ints) -> tuple[Ints, Ints, Floats]:

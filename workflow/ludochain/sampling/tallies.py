@@ -153,7 +153,7 @@ def tally_blocks(
     """
     tally = {f"{group}/blocks": np.array([len(sizes), sizes.sum()])}
     for name, rows in (totals if turns is None else {**totals, "turns": turns}).items():
-        rows = rows.reshape(len(sizes), -1).astype(np.float64)
+        rows = np.ascontiguousarray(rows.reshape(len(sizes), -1), np.float64)
         tally[f"{group}/sum/{name}"] = rows.sum(axis=0)
         tally[f"{group}/squares/{name}"] = (rows**2 / sizes[:, None]).sum(axis=0)
         if turns is not None:

@@ -91,7 +91,7 @@ class _Walks:
         # Standing still on a terminal state is no transition, but is time spent there.
         outcomes = np.arange(len(table.enters))
         entering = csr_array((np.ones(len(outcomes)), (table.enters, outcomes)))
-        self.count.counters["states"] = entering[: model.size]
+        self.entering = entering[: model.size]
         # Whole periods, so that no phase is counted more often than another.
         self.periods = -(-replicate.steps // period)
         longest = max(BLOCK_STEPS, 16 * burn_in)
@@ -108,7 +108,7 @@ class _Walks:
         for block, count, row in zip(blocks.tolist(), periods.tolist(), taken, strict=True):
             walks = self.starts.of(block * self.lanes, self.lanes), self.key, block * self.lanes
             _walk(self.table, lanes, *walks, self.burn_in, count, self.period, row)
-        counts = self.count(taken)
+        counts = self.count(taken) | {"states": (self.entering @ taken.T).T}
         return tally_blocks("walks", counts, periods * self.period, counts.pop("turns")[:, 0])
 
 
