@@ -108,6 +108,7 @@ LENGTH: General = Section(
             "The chance that the game ends in a `Draw()`.",
             lambda s: s.absorbing.absorption[s.model.payoffs.are_drawn[s.model.ending]].sum(),
             lambda s: s.games.share(s.games.draws),
+            omit_zero=True,
         ),
         Quantity(
             "summary", "loss_probability", "chance of losing", "probability",
