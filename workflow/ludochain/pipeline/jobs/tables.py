@@ -13,6 +13,7 @@ from ludochain.pipeline.jobs.exact import solve_exactly
 from ludochain.pipeline.jobs.models import build_chain, learn_policy
 from ludochain.pipeline.jobs.simulate import simulate_seed
 from ludochain.pipeline.store import StoredTallies, read_models, read_rules
+from ludochain.pipeline.store_peek import awaits_learning
 from ludochain.tables.agreement import checked
 from ludochain.tables.findings import Findings
 from ludochain.tables.frames import frames_of, side_by_side
@@ -57,10 +58,12 @@ def run_batch(
     rules: Path, study_seed: int, seeds: list[str], efforts: str, compare: str, tables: Path
 ) -> None:
     with scratch_folder(tables.with_suffix(".stages")) as folder:
-        models, exact = [folder / "models", folder / "learned"], folder / "exact"
+        models, exact = [folder / "models"], folder / "exact"
         tallies = [folder / seed for seed in seeds]
         build_chain(rules, models[0])
-        learn_policy(rules, *models)
+        if awaits_learning(models[0]):
+            models.append(folder / "learned")
+            learn_policy(rules, *models)
         solve_exactly(rules, models, exact)
         for seed, path in zip(seeds, tallies, strict=True):
             simulate_seed(rules, models, study_seed, seed, efforts, [], 1, path)
