@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ludochain.analysis.quantity import Exact
 from ludochain.arrays import Array
@@ -31,11 +32,16 @@ class ChoiceTable:
                 "choices",
                 f"Only the choices at the most visited states are listed, up to {MOST_CHOICES:,}.",
             )
-        self.choice = self.all.choice[self.rows]
+        self.choice, offers = self.all.choice[self.rows], self.all.offers
         states, place = np.unique(self.all.state[self.rows], return_inverse=True)
-        name, (call, label) = np.array(chain.names(states), object), self.all.texts(self.rows)
-        self.keys: dict[str, Any] = {"state": states[place], "name": name[place]}
-        self.keys |= {"call": call, "choice": label}
+        # Each quantity repeats these texts, so they are put in the tables' own form only once.
+        names, texts = pd.array(chain.names(states), "str"), pd.array(offers.texts, "str")
+        self.keys: dict[str, Any] = {
+            "state": states[place],
+            "name": names[place],
+            "call": texts[offers.call[self.choice]],
+            "choice": texts[offers.label[self.choice]],
+        }
 
     @cached_property
     def best(self) -> BestPlay | None:

@@ -3,7 +3,9 @@
 import math
 import re
 from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +25,9 @@ MOST_POINTS = 20
 COLUMN = ["experiment", "variant", "quantity"]
 SYMBOLS = str.maketrans({"−": "-", ",": "{,}", "±": r"\pm", "∞": r"\infty"})
 EXPONENT = re.compile(r"e\+?(-?)0*(\d+)")
+PLAIN = re.compile(r"[\d.]+")
+SPACES = re.compile(r"[\t\n\f\r ]+")
+UNSAFE = re.compile(r"[\\{}%#^\x00-\x1f\x7f]")
 
 
 def macros(folder: Path) -> str:
@@ -64,48 +69,67 @@ def _prefixes(variants: pd.DataFrame) -> dict[tuple[str, str], str]:
 def _definitions(
     table: str, rows: pd.DataFrame, prefixes: dict[tuple[str, str], str]
 ) -> Iterator[str]:
-    rows = rows.dropna(subset=["exact", "estimate"], how="all")
-    rows = rows.assign(keys=_row_keys(table, rows))
-    rows = rows.assign(quantity=f"{table}." * (table != "summary") + rows["quantity"])
-    if table == "by_seat":
-        seat = "seat_" + rows["seat"].astype("str") + "_of_" + rows["players"].astype("str")
-        spelt_out = seat + "_" + rows["quantity"].str.removeprefix("by_seat.")
-        rows = pd.concat([rows, rows.assign(quantity=spelt_out, keys="")])
-    current, taken = None, set[str]()
-    ordered = rows.sort_values(COLUMN, kind="stable")[
-        [*COLUMN, "keys", "exact", "estimate", "stderr"]
-    ]
-    for experiment, variant, quantity, keys, exact, estimate, stderr in ordered.to_numpy():
-        if (column := f"{prefixes[experiment, variant]}/{quantity}") != current:
-            current, taken = column, set()
-            yield f"\\ludocolumn{{{column}}}\n"
-        while keys in taken:
-            keys += "+"
-        taken.add(keys)
-        solved, simulated = not math.isnan(exact), not math.isnan(estimate)
-        parts = (
-            keys,
-            _mathematics(number(exact, 6)) if solved else "",
-            _mathematics(with_error(estimate, stderr)) if simulated else "",
-            f"{exact:.15g}" if solved else "",
-            f"{estimate:.15g}" if simulated else "",
-            f"{stderr if stderr > 0 else 0:.6g}",
-        )
-        yield "\\ludorow{" + "}{".join(parts) + "}\n"
+    columns = _columns(table, rows)
+    for experiment, variant, quantity in sorted(columns):
+        yield f"\\ludocolumn{{{prefixes[experiment, variant]}/{quantity}}}\n"
+        taken = set[str]()
+        for keys, values in columns[experiment, variant, quantity]:
+            while keys in taken:
+                keys += "+"
+            taken.add(keys)
+            yield f"\\ludorow{{{keys}}}{values}\n"
 
 
-def _row_keys(table: str, rows: pd.DataFrame) -> "pd.Series[str]":
+def _columns(table: str, rows: pd.DataFrame) -> dict[tuple[str, str, str], list[tuple[str, str]]]:
+    """Each column's rows that have a value, as the texts of their keys and of their values."""
+    columns = defaultdict(list)
+    start = "" if table == "summary" else f"{table}."
+    cells = [rows[name].tolist() for name in (*COLUMN, "exact", "estimate", "stderr")]
+    for keys, experiment, variant, quantity, exact, estimate, stderr in zip(
+        _row_keys(table, rows), *cells, strict=True
+    ):
+        if math.isnan(exact) and math.isnan(estimate):
+            continue
+        values = _values(exact, estimate, stderr)
+        columns[experiment, variant, start + quantity].append((keys, values))
+        if table == "by_seat":
+            players, seat = keys.split(",")
+            spelt_out = f"seat_{seat}_of_{players}_{quantity}"
+            columns[experiment, variant, spelt_out].append(("", values))
+    return columns
+
+
+def _values(exact: float, estimate: float, stderr: float) -> str:
+    """The last five arguments of `\\ludorow`."""
+    solved, solved_digits = ("", "") if math.isnan(exact) else _exact(exact)
+    simulated = simulated_digits = ""
+    if not math.isnan(estimate):
+        simulated = _mathematics(with_error(estimate, stderr))
+        simulated_digits = f"{estimate:.15g}"
+    error = f"{stderr:.6g}" if stderr > 0 else "0"
+    return f"{{{solved}}}{{{simulated}}}{{{solved_digits}}}{{{simulated_digits}}}{{{error}}}"
+
+
+@lru_cache(maxsize=1_000)
+def _exact(value: float) -> tuple[str, str]:
+    """The value for a reader, and with all its digits. Large tables have few different chances."""
+    return _mathematics(number(value, 6)), f"{value:.15g}"
+
+
+def _row_keys(table: str, rows: pd.DataFrame) -> list[str]:
     """A state goes by its name and a square by its number. `samples` follows from the seed."""
     keys = list(TABLES[table].keys)
     redundant = {"samples", *(("state", "to") if "state" in keys else ("name",))}
-    joined = pd.Series("", rows.index, "str")
+    texts = []
     for key in keys:
         if key not in redundant:
-            joined += "," + rows[key].astype("str")
-    spaced = joined.str[1:].str.replace(r"\s+", " ", regex=True)
-    return spaced.str.replace(r"[\\{}%#^\x00-\x1f\x7f]", "-", regex=True)
+            values = rows[key].tolist()
+            written = {value: UNSAFE.sub("-", SPACES.sub(" ", str(value))) for value in set(values)}
+            texts.append([written[value] for value in values])
+    return [*map(",".join, zip(*texts, strict=True))] if texts else [""] * len(rows)
 
 
 def _mathematics(text: str) -> str:
-    text = text.translate(SYMBOLS)
-    return EXPONENT.sub(r"\\times 10^{\1\2}", text) if "e" in text else text
+    if PLAIN.fullmatch(text):
+        return text
+    return EXPONENT.sub(r"\\times 10^{\1\2}", text.translate(SYMBOLS))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from ludochain.tables.findings import Block, Findings
 from ludochain.tables.schema import COLUMNS, LABELS, TABLES
@@ -86,6 +87,8 @@ def _rows(block: Block) -> int:
 def _column(values: list[Any], sizes: list[int], kind: type) -> Any:
     if kind is str and not any(map(_is_many, values)):
         return pd.array(values, dtype="str").repeat(np.array(sizes))
+    if all(isinstance(value, ExtensionArray) for value in values):
+        return pd.concat(map(pd.Series, values)).array
     column: Any = np.empty(sum(sizes), object if kind is str else kind)
     end = 0
     for value, size in zip(values, sizes, strict=True):

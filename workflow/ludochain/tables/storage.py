@@ -23,7 +23,8 @@ NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 VERSION_KEY = b"ludochain_format"
 RUN_KEY = b"ludochain_run"
 ROW_GROUP = 250_000
-WRITING: dict[str, Any] = {"write_page_checksum": True, "compression": "zstd"}
+#: Text that seldom repeats, and by which no rows are looked up.
+FREE_TEXT = {"name", "to_name", "text", "data", "fraction"}
 
 
 class Run(NamedTuple):
@@ -40,6 +41,19 @@ def _schema(table: str, run: Run | None) -> Any:
     if run:
         metadata[RUN_KEY] = json.dumps(run._asdict())
     return pa.schema(fields, metadata=metadata)
+
+
+def _writer(path: Path, schema: Any) -> Any:
+    # Numbers and free text are both smaller and quicker to write without a dictionary.
+    indexed = [field for field in schema if field.name not in FREE_TEXT]
+    return pq.ParquetWriter(
+        path,
+        schema,
+        compression="zstd",
+        use_dictionary=[field.name for field in indexed if field.type == pa.string()],
+        write_statistics=[field.name for field in indexed],
+        write_page_checksum=True,
+    )
 
 
 def run_of(file: BinaryIO) -> Run | None:
@@ -61,8 +75,8 @@ def write_frame(path: Path, table: str, frame: pd.DataFrame, run: Run | None = N
     """NaN, which stands for not computed, is stored as null."""
     schema, frame = _schema(table, run), conformed(table, frame)
     columns = [pa.array(frame[each.name], each.type, from_pandas=True) for each in schema]
-    stored = pa.table(columns, schema=schema)
-    pq.write_table(stored, path, row_group_size=ROW_GROUP, **WRITING)
+    with _writer(path, schema) as writer:
+        writer.write_table(pa.table(columns, schema=schema), ROW_GROUP)
 
 
 def write_blocks(path: Path, table: str, blocks: Sequence[Block]) -> None:
@@ -71,7 +85,7 @@ def write_blocks(path: Path, table: str, blocks: Sequence[Block]) -> None:
     for name, kind in EVIDENCE.items():
         if any(name in block for block in blocks):
             schema = schema.append(pa.field(name, ARROW_TYPES[kind]))
-    with pq.ParquetWriter(path, schema, **WRITING) as writer:
+    with _writer(path, schema) as writer:
         for piece in in_pieces(blocks, ROW_GROUP):
             frame = frame_of(table, piece, EVIDENCE)
             columns = [
@@ -114,7 +128,7 @@ def concatenate(
         schema = schema.append(pa.field(name, column.type))
     # An experiment's name holds no slash.
     variants = pa.array(["/".join(labels) for labels in swept.index], pa.string())
-    with pq.ParquetWriter(path, schema, **WRITING) as writer:
+    with _writer(path, schema) as writer:
         for part in _parts(table, folders):
             for group in _row_groups(part):
                 labels = pc.binary_join_element_wise(group["experiment"], group["variant"], "/")
