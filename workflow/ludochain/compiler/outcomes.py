@@ -15,6 +15,7 @@ from ludochain.compiler.searching import required
 from ludochain.compiler.shapes import Fixed, Items, Shape, in_words, is_copied, width
 from ludochain.compiler.values import (
     BOOL,
+    FLOAT,
     INT,
     TEXT,
     WORD,
@@ -154,8 +155,8 @@ def _in_row(code: Code, kind: Any, row: Any) -> Operand:
 
 
 def _lead(code: Code, row: Any, ends_turn: Any) -> None:
-    code.put(_last(code, w.AFTER), row)
-    code.put(_last(code, w.ENDS_TURN), ends_turn)
+    for at, word in (_last(code, w.AFTER), row), (_last(code, w.ENDS_TURN), ends_turn):
+        code.put(at, word)
 
 
 # What the rules are given
@@ -313,11 +314,12 @@ def _mark(code: Code, name: Operand, amount: Operand) -> None:
     if name.type != TEXT:
         refuse(f"an event's name is text, not {described(name.type)}")
     number(amount.type, None)
-    b, size = code.builder, magnitude(code, found := real(code, amount))
-    tiny = b.and_(
-        b.fcmp_ordered(">", size, REAL(0)), b.fcmp_ordered("<", size, REAL(1 / LARGEST_AMOUNT))
-    )
-    code.require(b.and_(b.not_(tiny), b.fcmp_ordered("<=", size, REAL(LARGEST_AMOUNT))))
+    b, found = code.builder, real(code, amount)
+    if amount.type == FLOAT:  # No whole number is too small or too large.
+        size = magnitude(code, found)
+        is_tiny = b.fcmp_ordered("<", size, REAL(1 / LARGEST_AMOUNT))
+        is_tiny = b.and_(is_tiny, b.fcmp_ordered(">", size, REAL(0)))
+        code.require(b.and_(b.not_(is_tiny), b.fcmp_ordered("<=", size, REAL(LARGEST_AMOUNT))))
     first = code.reserve(w.NEXT_MARK, WORD(w.MARK_SIZE), w.SCRATCH)
     code.put(b.add(first, WORD(w.NAME)), name.ir)
     code.put(b.add(first, WORD(w.AMOUNT)), b.bitcast(found, WORD))

@@ -40,9 +40,14 @@ class Function(Expressions):
 
     @contextmanager
     def loop(self, head: str) -> Iterator[None]:
-        """A block that Ctrl-C can end. The prelude's loops are short, and need no test for that."""
+        """A block that Ctrl-C can end. A loop over a sequence in memory is short, so it is tested
+        once. The prelude's loops are all short, and are not tested."""
+        is_tested = self.function.__module__ != prelude.__name__
+        may_be_long = head.startswith("while") or "range(" in head
+        if is_tested and not may_be_long:
+            self.write("unless_stopped()")
         with self.block(head):
-            if self.function.__module__ != prelude.__name__:
+            if is_tested and may_be_long:
                 self.write("unless_stopped()")
             yield
 

@@ -177,7 +177,7 @@ class Code:
     def reserve(self, cursor: int, words: Any, end: int) -> Any:
         """The offset of so many words in a region of the workspace."""
         b, first = self.builder, self.get(cursor)
-        self.require(b.icmp_unsigned("<=", words, b.sub(WORD(end), first)), Fault.FULL)
+        self.require(b.icmp_signed("<=", first, b.sub(WORD(end), words)), Fault.FULL)
         self.put(cursor, b.add(first, words))
         return first
 
