@@ -104,6 +104,21 @@ def prefetch(_: Any, pointer: Any, index: Any) -> Any:
     return numba.types.none(pointer, index), generate
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def few_turns(_: Any) -> Any:
+    """In compiled code, keep the loop around this from being unrolled. It makes no instruction.
+
+    LLVM prepares for many turns, which costs more than all the work of a loop that makes a few.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        kind = ir.FunctionType(ir.VoidType(), [])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.sideeffect")
+        builder.call(function, [], attrs=["convergent"])
+
+    return numba.types.none(), generate
+
+
 def _compile(function: Function, **options: bool) -> Function:
     usual, folder = numba.config.CACHE_DIR, cache_folder(imports_digest(function.__module__))
     numba.config.CACHE_DIR = str(folder)

@@ -11,21 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ludochain.arrays import Flags, Ints
-from ludochain.compiled import inner, unchecked
+from ludochain.compiled import few_turns, inner, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.engine.comparison import explained
-from ludochain.engine.nodes import (
-    MORE_NODES,
-    TOO_NESTED,
-    begin_move,
-    end_of,
-    hashed,
-    kind_of,
-    real,
-    run,
-    same,
-)
+from ludochain.engine.nodes import MORE_NODES, TOO_NESTED, begin_move, end_of, kind_of, real, run
 from ludochain.engine.program import Program
+from ludochain.engine.rows import hashed, same
 from ludochain.engine.states import StateTable, expect, find, pack
 from ludochain.model.moves import MOST_DEPTH
 
@@ -110,19 +101,19 @@ def open_call(work: Ints, entries: Ints, move: Move, row: int) -> int:
 
 
 @inner
-def _slot(work: Ints, row: int, move: Move, is_looked_for: bool, states: int) -> int:
-    """Where the row is among those seen in this move, or where it would go."""
-    seen = unchecked(move.seen)
-    last = (4 * len(move.states) - 1) * SLOT_SIZE
-    end = end_of(work, row)
-    if not is_looked_for:
-        return last + (1 + states) * SLOT_SIZE
-    slot = hashed(work, row, end) >> 29 & last
-    while seen[slot + STAMP] == move.counts[MOVES] and not same(
-        work, row, end, work, seen[slot + ROW]
-    ):
+def _slot(work: Ints, row: int, move: Move, stamp: int) -> int:
+    """Where the row is among those seen in the move with this stamp, or where it would go."""
+    seen, last, end = unchecked(move.seen), _own_slot(move, -1), end_of(work, row)
+    slot = hashed(work, row, end) * SLOT_SIZE & last
+    while seen[slot + STAMP] == stamp and not same(work, row, end, work, seen[slot + ROW]):
         slot = (slot + SLOT_SIZE) & last
     return slot
+
+
+@inner
+def _own_slot(move: Move, state: int) -> int:
+    """That of one of the first `FEW` states. These follow the slots that are found by hashing."""
+    return (4 * len(move.states) + state) * SLOT_SIZE
 
 
 @inner
@@ -145,7 +136,10 @@ def _open(work: Ints, entries: Ints, move: Move, row: int, reusable: bool) -> in
         for outcome in range(stack[top + NEXT], stack[top + END], w.OUTCOME_SIZE):
             after = work[outcome + w.AFTER]
             is_call = kind_of(work, after) >= w.FIRST_CALL
-            slot = _slot(work, after, move, is_call or states >= FEW, states)
+            if is_call or states >= FEW:
+                slot = _slot(work, after, move, stamp)
+            else:
+                slot = _own_slot(move, states)
             reusable &= is_call or reads_state
             if seen[slot + STAMP] != stamp:
                 met, seen[slot + STAMP], seen[slot + ROW] = met + 1, stamp, after
@@ -182,52 +176,75 @@ def _open(work: Ints, entries: Ints, move: Move, row: int, reusable: bool) -> in
 @inner
 def _reopened(work: Ints, entries: Ints, move: Move) -> bool:
     """Run only the nodes of the last move that read the state. It fails if their calls differ."""
-    seen, nodes, counts = unchecked(move.seen), unchecked(move.nodes), move.counts
+    nodes, counts = unchecked(move.nodes), unchecked(move.counts)
     stamp, states = counts[MOVES] + 1, 0
     counts[MOVES] = stamp
     for cursor in range(CURSORS):
         work[w.NEXT_OUTCOME + cursor] = counts[ENDS + cursor]
     for reader in range(counts[READERS]):
-        node = move.readers[reader]
+        node = unchecked(move.readers)[reader]
         if run(work, entries, nodes[node + OWN_ROW]):
             return False
         first, end, before = work[w.FIRST], work[w.NEXT_OUTCOME], nodes[node + FIRST]
-        if nodes[node + DEPTH] and end - first != nodes[node + END] - before:
-            return False
-        for outcome in range(first, end, w.OUTCOME_SIZE):
-            after, earlier = work[outcome + w.AFTER], before + outcome - first
-            was_call = nodes[node + DEPTH] and work[earlier + w.TARGET] < 0
-            if was_call or kind_of(work, after) >= w.FIRST_CALL:
-                if not (
-                    was_call
-                    and same(work, after, end_of(work, after), work, work[earlier + w.AFTER])
-                ):
-                    return False
-                work[outcome + w.TARGET] = work[earlier + w.TARGET]
-                work[outcome + w.AFTER] = work[earlier + w.AFTER]
-                continue
-            slot = _slot(work, after, move, states >= FEW, states)
-            if seen[slot + STAMP] != stamp:
-                if states + 1 == len(move.states):
-                    return False
-                seen[slot + STAMP], seen[slot + ROW], seen[slot + TARGET] = stamp, after, states
-                move.states[states], states = after, states + 1
-            work[outcome + w.TARGET] = seen[slot + TARGET]
-        counts[EDGES] += (end - first - nodes[node + END] + before) // w.OUTCOME_SIZE
+        growth = (end - first) - (nodes[node + END] - before)
+        if nodes[node + DEPTH]:
+            if growth or not _makes_the_same_calls(work, first, end, before):
+                return False
+            first, end = before, before + end - first
+        nodes[node + FIRST], nodes[node + END] = first, end
         nodes[node + CHOICE] = work[w.CHOICES] > 0
-        if nodes[node + DEPTH]:  # The next move compares with these, so they stay where they were.
-            for word in range(end - first):
-                work[before + word] = work[first + word]
-        else:
-            nodes[node + FIRST], nodes[node + END] = first, end
+        counts[EDGES] += growth // w.OUTCOME_SIZE
+        states = _with_states(work, first, end, move, stamp, states, nodes[node + DEPTH] > 0)
+        if states < 0:
+            return False
     counts[STATES] = states
     return True
 
 
 @inner
+def _makes_the_same_calls(work: Ints, first: int, end: int, before: int) -> bool:
+    """If so, these outcomes take the place of those from `before`, and keep their calls."""
+    for outcome in range(first, end, w.OUTCOME_SIZE):
+        after, earlier = work[outcome + w.AFTER], before + outcome - first
+        if work[earlier + w.TARGET] < 0:
+            if not same(work, after, end_of(work, after), work, work[earlier + w.AFTER]):
+                return False
+            work[outcome + w.AFTER] = work[earlier + w.AFTER]
+        elif kind_of(work, after) >= w.FIRST_CALL:
+            return False
+        work[outcome + w.TARGET] = work[earlier + w.TARGET]
+        for word in range(w.OUTCOME_SIZE):
+            work[earlier + word] = work[outcome + word]
+    return True
+
+
+@inner
+def _with_states(
+    work: Ints, outcome: int, end: int, move: Move, stamp: int, states: int, may_call: bool
+) -> int:
+    """Add the states that these outcomes lead to. Gives how many the move then has, or -1 if it has
+    no room for them, or meets a call that it did not make before."""
+    seen = unchecked(move.seen)
+    while outcome < end:
+        after = work[outcome + w.AFTER]
+        if kind_of(work, after) < w.FIRST_CALL:
+            slot = _slot(work, after, move, stamp) if states >= FEW else _own_slot(move, states)
+            if seen[slot + STAMP] != stamp:
+                if states + 1 == len(move.states):
+                    return -1
+                seen[slot + STAMP], seen[slot + ROW], seen[slot + TARGET] = stamp, after, states
+                move.states[states], states = after, states + 1
+            work[outcome + w.TARGET] = seen[slot + TARGET]
+        elif not may_call:
+            return -1
+        outcome += w.OUTCOME_SIZE
+    return states
+
+
+@inner
 def first_with_row(work: Ints, row: int, move: Move, number: int) -> int:
     """The number that came with the first such row since the move was opened."""
-    seen, slot = unchecked(move.seen), _slot(work, row, move, True, 0)
+    seen, slot = unchecked(move.seen), _slot(work, row, move, move.counts[MOVES])
     if seen[slot + STAMP] != move.counts[MOVES]:
         seen[slot + STAMP], seen[slot + ROW], seen[slot + TARGET] = move.counts[MOVES], row, number
     return seen[slot + TARGET]  # type: ignore[no-any-return]
@@ -262,7 +279,10 @@ def finds_all(work: Ints, table: StateTable, move: Move) -> bool:
 def amount(work: Ints, outcome: int, event: int, ends_turn: bool) -> float:
     if event < 0:
         return 1.0 if event == TURNS and ends_turn else 0.0
-    total = 0.0
-    for mark in range(work[outcome + w.FIRST_MARK], work[outcome + w.LAST_MARK], w.MARK_SIZE):
-        total += real(work[mark + w.AMOUNT]) if work[mark + w.NAME] == event else 0.0
+    total, mark = 0.0, work[outcome + w.FIRST_MARK]
+    while mark < work[outcome + w.LAST_MARK]:
+        few_turns()
+        if work[mark + w.NAME] == event:
+            total += real(work[mark + w.AMOUNT])
+        mark += w.MARK_SIZE
     return total

@@ -8,7 +8,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from ludochain.arrays import Ints
-from ludochain.compiled import inner
+from ludochain.compiled import few_turns, inner
 from ludochain.compiler.workspace import (
     CHOICES,
     FIRST,
@@ -37,6 +37,7 @@ from ludochain.compiler.workspace import (
     ZEROS,
     Fault,
 )
+from ludochain.engine.rows import hashed, same
 
 # A kernel gives 0, a fault from the rules, or one of these. The first four ask for more room.
 MORE_STATES, WIDER_STATES, MORE_ROWS, MORE_NODES, TOO_NESTED = -1, -2, -3, -4, -5
@@ -45,8 +46,6 @@ UNLISTED, WRONG_SUM = -6, -7
 ERROR = int(Fault.ERROR)
 #: In place of the name of a mark whose outcome had no weight.
 DROPPED = -1
-
-GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -79,23 +78,6 @@ def end_of(work: Ints, row: int) -> int:
 
 
 @inner
-def hashed(words: Ints, first: int, end: int) -> int:
-    """From 0 to 2⁶³."""
-    bits = np.uint64(0)
-    for index in range(np.uint64(first), np.uint64(end)):
-        bits = ((bits >> np.uint64(29)) ^ bits ^ np.uint64(words[index])) * GOLDEN
-    return np.int64((((bits >> np.uint64(32)) ^ bits) * GOLDEN) >> np.uint64(1))  # type: ignore[return-value]
-
-
-@inner
-def same(words: Ints, first: int, end: int, others: Ints, theirs: int) -> bool:
-    for index in range(np.uint64(end - first)):
-        if words[np.uint64(first) + index] != others[np.uint64(theirs) + index]:
-            return False
-    return True
-
-
-@inner
 def begin_move(work: Ints) -> None:
     """From the state that has been written as the first row."""
     work[STATE], work[NEXT_ROW], work[OPENED] = ROWS, end_of(work, ROWS), 0
@@ -115,7 +97,7 @@ def run(work: Ints, entries: Ints, row: int) -> int:
         return status  # type: ignore[no-any-return]
     if work[CHOICES] and work[CHOICES] * OUTCOME_SIZE != work[NEXT_OUTCOME] - first:
         return ERROR
-    if work[CHOICES] > 1 and _repeats_a_label(work, first):
+    if work[CHOICES] > 1 and _may_repeat_a_label(work, first) and _repeats_a_label(work, first):
         return ERROR
     if work[ZEROS]:
         kept = first
@@ -132,18 +114,28 @@ def run(work: Ints, entries: Ints, row: int) -> int:
 
 
 @inner
+def _may_repeat_a_label(work: Ints, outcome: int) -> bool:
+    """Most labels are small numbers or texts, whose last words already tell them apart."""
+    seen, repeated, end = 0, 0, work[NEXT_OUTCOME]
+    while outcome < end:
+        few_turns()
+        bit = 1 << (work[end_of(work, work[outcome + LABEL]) - 1] & 63)
+        seen, repeated, outcome = seen | bit, repeated | seen & bit, outcome + OUTCOME_SIZE
+    return repeated != 0
+
+
+@inner
 def _repeats_a_label(work: Ints, first: int) -> bool:
     """A bit for each label's hash saves nearly all the comparing."""
     seen = 0
     for outcome in range(first, work[NEXT_OUTCOME], OUTCOME_SIZE):
-        row, code = work[outcome + LABEL], 0
-        for index in range(row + 1, end_of(work, row)):
-            code = 7 * code + work[index]
-        if seen >> (code & 63) & 1:
+        row = work[outcome + LABEL]
+        bit = 1 << (hashed(work, row, end_of(work, row)) & 63)
+        if seen & bit:
             for earlier in range(first, outcome, OUTCOME_SIZE):
                 if same(work, row, end_of(work, row), work, work[earlier + LABEL]):
                     return True
-        seen |= 1 << (code & 63)
+        seen |= bit
     return False
 
 
@@ -163,6 +155,7 @@ def ask(work: Ints, entries: Ints, policy: int) -> int:
 @inner
 def total_weight(work: Ints, first: int, end: int) -> float:
     total = 0.0
-    for outcome in range(first, end, OUTCOME_SIZE):
-        total += real(work[outcome + WEIGHT])
+    while first < end:
+        few_turns()
+        total, first = total + real(work[first + WEIGHT]), first + OUTCOME_SIZE
     return total

@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ludochain.arrays import Ints
-from ludochain.compiled import hot, inner, prefetch, unchecked
+from ludochain.arrays import Array, Ints
+from ludochain.compiled import few_turns, hot, inner, prefetch, unchecked
 from ludochain.compiler.workspace import KIND_SHIFT, PLAYING
-from ludochain.engine.nodes import MORE_STATES, hashed, kind_of, same
+from ludochain.engine.nodes import MORE_STATES, kind_of
+from ludochain.engine.rows import GOLDEN, same
 
 # The columns of `StateTable.fields`: a field holds a number less LOW, at SHIFT in a key's WORD.
 LOW, MASK, WORD, SHIFT = range(4)
-# A slot holds part of a key's hash, which saves reading most keys, and its number plus one.
-NUMBER_MASK = 2**31 - 1
+TAG_MASK = 2**32 - 1
 FULLEST = 0.6
 FEWEST_SLOTS, CACHED_SLOTS = 2**12, 2**16
 #: A field gets at most so many bits more than it needs.
@@ -31,8 +31,9 @@ class StateTable(NamedTuple):
     #: The packed states one after another, each of `width` words, and then room for more.
     keys: Ints
     width: int
-    #: A hash table with linear probing.
-    slots: Ints
+    #: A hash table with linear probing. A slot has 32 bits. The low ones, as many as index a slot,
+    #: hold a key's number plus one. The rest are a *tag* from its hash, to save reading most keys.
+    slots: Array
     #: In an array of one, for kernels to change.
     size: Ints
 
@@ -67,8 +68,12 @@ def unpack(fields: Ints, keys: Ints, first: int, work: Ints, row: int) -> None:
 
 @inner
 def _hash(keys: Ints, first: int, width: int) -> int:
-    # Most keys are one word, which needs no loop.
-    return hashed(keys, first, first + 1) if width == 1 else hashed(keys, first, first + width)
+    """From 0 to 2⁶³, since it gives both a slot and a tag."""
+    bits = np.uint64(keys[first]) * GOLDEN
+    for index in range(first + 1, first + width):
+        few_turns()
+        bits = ((bits >> np.uint64(29)) ^ bits ^ np.uint64(keys[index])) * GOLDEN
+    return np.int64((((bits >> np.uint64(32)) ^ bits) * GOLDEN) >> np.uint64(1))  # type: ignore[return-value]
 
 
 @inner
@@ -76,12 +81,12 @@ def _slot_of(table: StateTable, keys: Ints, first: int) -> tuple[int, int]:
     """Where the key is or would go, and what marks it there."""
     slots, held, width = unchecked(table.slots), unchecked(table.keys), table.width
     code, last = _hash(keys, first, width), len(table.slots) - 1
-    slot, tag = code >> 31 & last, (code & NUMBER_MASK) << 31
+    slot, tag = code >> 31 & last, code & TAG_MASK & ~last
     while slots[slot]:
-        if slots[slot] & ~NUMBER_MASK == tag:
-            theirs = ((slots[slot] & NUMBER_MASK) - 1) * width
-            if keys[first] == held[theirs] and same(
-                keys, first + 1, first + width, held, theirs + 1
+        if slots[slot] & ~last == tag:
+            theirs = ((slots[slot] & last) - 1) * width
+            if keys[first] == held[theirs] and (
+                width == 1 or same(keys, first, first + width, held, theirs)
             ):
                 break
         slot = (slot + 1) & last
@@ -91,7 +96,12 @@ def _slot_of(table: StateTable, keys: Ints, first: int) -> tuple[int, int]:
 @inner
 def find(table: StateTable, keys: Ints, first: int) -> int:
     """The key's number, or -1."""
-    return (table.slots[_slot_of(table, keys, first)[0]] & NUMBER_MASK) - 1  # type: ignore[no-any-return]
+    return _number_in(table, _slot_of(table, keys, first)[0])
+
+
+@inner
+def _number_in(table: StateTable, slot: int) -> int:
+    return (unchecked(table.slots)[slot] & len(table.slots) - 1) - 1  # type: ignore[no-any-return]
 
 
 @inner
@@ -104,8 +114,8 @@ def expect(table: StateTable, keys: Ints, first: int, count: int) -> None:
     for key in range(first, first + count * width, width):
         prefetch(slots, _hash(keys, key, width) >> 31 & last)
     for key in range(first, first + count * width, width):
-        held = slots[_hash(keys, key, width) >> 31 & last]
-        prefetch(unchecked(table.keys), ((held & NUMBER_MASK) - 1) * width)
+        number = _number_in(table, _hash(keys, key, width) >> 31 & last)
+        prefetch(unchecked(table.keys), number * width)
 
 
 @inner
@@ -119,7 +129,7 @@ def add_key(table: StateTable, keys: Ints, first: int) -> int:
         for word in range(table.width):
             table.keys[size * table.width + word] = keys[first + word]
         table.slots[slot], table.size[0] = tag | size + 1, size + 1
-    return (table.slots[slot] & NUMBER_MASK) - 1  # type: ignore[no-any-return]
+    return _number_in(table, slot)
 
 
 @hot
@@ -183,7 +193,7 @@ class States:
         held = np.empty(int(slots * FULLEST) * keys.shape[1], np.int64)
         held[: keys.size] = keys.ravel()
         self.table = StateTable(
-            fields, held, keys.shape[1], np.zeros(slots, np.int64), np.array([len(keys)])
+            fields, held, keys.shape[1], np.zeros(slots, np.uint32), np.array([len(keys)])
         )
         _index(self.table)
 

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ludochain.arrays import Array, Ints
-from ludochain.compiled import hot, inner
+from ludochain.compiled import hot, inner, unchecked
 from ludochain.compiler.obstacle import Obstacle
 from ludochain.compiler.shapes import Fixed, is_copied, width
 from ludochain.compiler.workspace import FIRST_CALL, KIND_SHIFT, LENGTH_MASK, ROWS, SCRATCH, SIZE
-from ludochain.engine.nodes import MORE_ROWS, end_of, hashed, kind_of, same
+from ludochain.engine.nodes import MORE_ROWS, end_of, kind_of
 from ludochain.engine.program import Program
+from ludochain.engine.rows import LANES, hashed, same
 from ludochain.model.names import name_of
 
 if TYPE_CHECKING:
@@ -47,12 +48,13 @@ class RowSet(NamedTuple):
 @inner
 def add_row(rows: RowSet, work: Ints, row: int) -> int:
     """Its offset in the set, or `MORE_ROWS`."""
-    words, slots, end = rows.words, rows.slots, end_of(work, row)
-    slot = hashed(work, row, end) >> 31 & len(slots) - 1
+    words, slots, end = unchecked(rows.words), rows.slots, end_of(work, row)
+    slot = hashed(work, row, end) & len(slots) - 1
     while slots[slot] and not same(work, row, end, words, slots[slot]):
         slot = (slot + 1) & len(slots) - 1
     if not slots[slot]:
-        if words[0] + end - row > len(words) or 2 * words[1] > len(slots):
+        # A comparison may read a few words past the last row.
+        if words[0] + end - row + LANES > len(rows.words) or 2 * words[1] > len(slots):
             return MORE_ROWS
         for index in range(end - row):
             words[words[0] + index] = work[row + index]
@@ -64,7 +66,7 @@ def add_row(rows: RowSet, work: Ints, row: int) -> int:
 def _add_all(rows: RowSet, words: Ints) -> None:
     row = 2
     while row < words[0]:
-        add_row(rows, words, row)
+        add_row(rows, unchecked(words), row)
         row = end_of(words, row)
 
 

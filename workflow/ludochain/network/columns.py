@@ -16,7 +16,7 @@ import numpy as np
 
 from ludochain.arrays import Flags, Floats, Ints
 from ludochain.compiled import inner
-from ludochain.engine.nodes import GOLDEN
+from ludochain.engine.rows import GOLDEN
 
 NO_COLUMN = -1
 

@@ -21,9 +21,9 @@ from ludochain.engine.nodes import (
     kind_of,
     real,
     run,
-    same,
     total_weight,
 )
+from ludochain.engine.rows import same
 from ludochain.network.network import Evaluator, Network, evaluate, forget
 
 # A kernel asks to be told of the atoms that the rules have made, or of an ending's payoffs.

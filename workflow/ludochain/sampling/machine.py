@@ -14,8 +14,9 @@ from ludochain.compiler import workspace as w
 from ludochain.engine import comparison, moves
 from ludochain.engine.best import StateValues, best_choice, value_move
 from ludochain.engine.moves import CLOSED, Move
-from ludochain.engine.nodes import end_of, kind_of, real, same
+from ludochain.engine.nodes import end_of, kind_of, real
 from ludochain.engine.program import Program
+from ludochain.engine.rows import same
 from ludochain.engine.threads import Threads
 from ludochain.policies.protocol import GREEDY
 from ludochain.policies.solution import Solution
