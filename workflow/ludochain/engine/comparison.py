@@ -1,9 +1,10 @@
 """Runs the same moves in Python and in compiled code, and requires the same outcomes."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from math import inf, isclose
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,8 @@ WIDE = 64
 WIDE_SHARE, LEAST_WIDE_OUTCOMES = 0.002, 1_000
 
 
-class Node(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Node:
     """A node of a move as Python runs it. A nested call is replaced by that call's own `Node`."""
 
     outcomes: list[Outcome[Any]]
@@ -140,7 +142,9 @@ class _Move:
             return Node(outcomes, type(given) is Offer)
 
         first = node_at(w.ROWS, program.rules.step(self.state))
-        return [*calls.values(), first]
+        nodes = [*calls.values(), first]
+        calls.clear()  # `node_at` refers to itself, so they would wait for the garbage collector.
+        return nodes
 
     def _node(self, row: int, given: Iterable[Outcome[Any]]) -> list[tuple[Outcome[Any], int]]:
         """Python's outcomes, each with the row that the compiled one leads to."""

@@ -134,7 +134,8 @@ class Program(ABC):
 
     def row(self, offset: int) -> list[int]:
         """From this thread's workspace."""
-        return self.work[offset : offset + 1 + (self.work[offset] & w.LENGTH_MASK)].tolist()  # type: ignore[no-any-return]
+        work = self.work
+        return work[offset : offset + 1 + (work.item(offset) & w.LENGTH_MASK)].tolist()  # type: ignore[no-any-return]
 
     def state_rows(self, states: Sequence[Hashable]) -> Ints:
         playing = [self.source.start if isinstance(each, Ending) else each for each in states]

@@ -20,6 +20,8 @@ from ludochain.arrays import Array, Flags, Floats, Ints
 from ludochain.model.rows import owners
 from ludochain.solve.best import kernels
 from ludochain.solve.best.kernels import UNREACHED
+from ludochain.solve.large.components import components_of
+from ludochain.solve.large.successors import Successors
 from ludochain.solve.system import EPSILON
 
 MAXIMISER, CHANCE, MINIMISER = 1, 0, -1
@@ -145,7 +147,9 @@ class StochasticGame:
 
     def components(self, live: Flags) -> tuple[Ints, Ints]:
         """Each node's strongly connected component, and the nodes with the last component first."""
-        return kernels.components(self.indptr, self.target, live)
+        counts = np.bincount(self.origin[live], minlength=self.size)
+        found = components_of(Successors.of(counts, self.target[live]))
+        return found.labels(), found.order
 
     def moves_to(self, goal: Flags, live: Flags, avoiding: Flags | None = None) -> Ints:
         """The fewest moves over live edges from each node to the goal, or `UNREACHED`.

@@ -16,10 +16,11 @@ from ludochain.engine.moves import TURNS
 from ludochain.model.discounting import stopped
 from ludochain.model.model import Model
 from ludochain.model.objective import LENGTH, Objective
-from ludochain.solve.large import sweeps
+from ludochain.solve.large import blocks
+from ludochain.solve.large.blocks import Block, SweepSettings, close_node
 from ludochain.solve.large.bounds import LEAST_MARGIN, settled
 from ludochain.solve.large.components import Components, components_of
-from ludochain.solve.large.sweeps import FLAG_BITS, IS_CHOICE, IS_STATE, Block, SweepSettings
+from ludochain.solve.large.successors import Successors
 from ludochain.solve.system import EPSILON
 
 #: The relative error that is aimed for, and the most that is accepted.
@@ -70,7 +71,8 @@ class Intervals:
 
     @cached_property
     def _components(self) -> Components:
-        return components_of(self.model.indptr, self.model.target)
+        graph = Successors.of(np.diff(self.model.indptr), self.model.target)
+        return components_of(graph).by_level()
 
     @cached_property
     def _graph(self) -> _Graph:
@@ -180,7 +182,7 @@ def _expect(graph: _Graph, copies: _Copies, nodes: Array, index: int) -> None:
 @hot
 def _fill(graph: _Graph, copies: _Copies, nodes: Array, block: Block) -> None:
     """Put every copy of these nodes in the block, each as if it were a state."""
-    count, filled, edge, chance = len(copies.free), 0, 0, 0
+    count, filled, edge = len(copies.free), 0, 0
     for index in range(len(nodes)):
         if index + 3 * AHEAD < len(nodes):
             _expect(graph, copies, nodes, index)
@@ -189,7 +191,9 @@ def _fill(graph: _Graph, copies: _Copies, nodes: Array, block: Block) -> None:
         choice = graph.first_choice[node] - first
         for copy in range(count):
             chooses = graph.first_choice[node] >= 0 and copies.free[copy]
-            follows, before, total = graph.first_choice[node] >= 0 and not chooses, edge, 0
+            follows, total = graph.first_choice[node] >= 0 and not chooses, 0
+            flags = blocks.IS_STATE | (blocks.IS_CHOICE if chooses else 0)
+            chance = block.filled[blocks.CHANCES]
             for each in range(first, end if follows else first):
                 total += copies.weights[copy, choice + each]
             for each in range(first, end):
@@ -206,10 +210,10 @@ def _fill(graph: _Graph, copies: _Copies, nodes: Array, block: Block) -> None:
                 block.targets[edge] = 2 * row + (passes and copies.alternates)
                 paid = copies.paid[graph.ending[to], copy]
                 block.rewards[edge] = copies.sign[copy] * graph.amount[each] + paid
+                flags |= blocks.HAS_REWARDS if block.rewards[edge] else 0
                 edge += 1
                 if not chooses:
                     block.chances[chance] = probability
                     chance += 1
-            block.nodes[filled] = edge - before << FLAG_BITS | IS_STATE | chooses * IS_CHOICE
+            close_node(block, filled, edge, flags)
             filled += 1
-    block.filled[sweeps.EDGES] = edge

@@ -3,71 +3,9 @@
 import numpy as np
 
 from ludochain.arrays import Array, Flags, Floats, Ints
-from ludochain.compiled import compiled, hot, prefetch, unchecked
+from ludochain.compiled import compiled, hot
 
 UNREACHED = np.iinfo(np.int32).max
-#: A node's `low` is this less its component's number, once that is known.
-PLACED = np.iinfo(np.uint32).max
-# A step of the search's path: its node, that node's next edge, how many nodes had been found with
-# it, and how many were waiting for their component before it.
-NODE, EDGE, FOUND, WAITING = range(4)
-
-
-def components(indptr: Ints, target: Ints, live: Flags | None = None) -> tuple[Ints, Ints]:
-    """Tarjan's algorithm over the live edges: each node's component, and the nodes in order.
-
-    A component comes after all those that it leads to, and within it a node comes after those
-    that the search went on to. That is the order in which values settle soonest. Without
-    `live` every edge counts, which saves a byte for each.
-    """
-    size = len(indptr) - 1
-    low, order = np.zeros(size, np.uint32), np.empty(size, np.int32)
-    # These two take memory only as far as they are filled.
-    path, left = np.empty((size, 4), np.uint32), np.empty(size, np.int32)
-    live = np.empty(0, np.bool_) if live is None else live
-    _search(indptr, target, live, low, order, path, left)
-    return np.subtract(PLACED, low, out=low).view(np.int32), order
-
-
-@hot
-def _search(
-    indptr: Ints, target: Ints, live: Flags, low: Array, order: Ints, path: Array, left: Ints
-) -> None:
-    """An edge reads only its target's `low`, which is 0 before the search and huge after it."""
-    seen = waiting = placed = count = 0
-    for root in range(len(low)):
-        if low[root]:
-            continue
-        path[0, NODE], depth = root, 0
-        while depth >= 0:
-            node = path[depth, NODE]
-            first, end = indptr[node], indptr[node + 1]
-            if not low[node]:
-                seen += 1
-                low[node] = path[depth, FOUND] = seen
-                path[depth, EDGE], path[depth, WAITING] = 0, waiting
-                for edge in range(first, end):
-                    prefetch(unchecked(low), target[edge])
-            edge = first + path[depth, EDGE]
-            while edge < end:
-                if not len(live) or live[edge]:
-                    if not low[target[edge]]:
-                        break
-                    if low[target[edge]] < low[node]:
-                        low[node] = low[target[edge]]
-                edge += 1
-            if edge < end:
-                path[depth, EDGE], path[depth + 1, NODE] = edge - first, target[edge]
-                depth += 1
-                continue
-            left[waiting] = node
-            waiting += 1
-            if low[node] == path[depth, FOUND]:
-                for index in range(np.int64(path[depth, WAITING]), waiting):
-                    order[placed], low[left[index]] = left[index], PLACED - count
-                    placed += 1
-                waiting, count = np.int64(path[depth, WAITING]), count + 1  # type: ignore[assignment]
-            depth -= 1
 
 
 @compiled

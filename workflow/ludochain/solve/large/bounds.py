@@ -16,9 +16,10 @@ from ludochain.arrays import Flags, Floats, Ints
 from ludochain.engine.threads import Threads
 from ludochain.errors import PrecisionError
 from ludochain.model.capacity import Memory, Progress, free_memory
-from ludochain.solve.large import convergence, sweeps
+from ludochain.solve.large import blocks, convergence, sweeps
+from ludochain.solve.large.blocks import Block, SweepSettings
+from ludochain.solve.large.filling import fill
 from ludochain.solve.large.graph import TASK, Order
-from ludochain.solve.large.sweeps import Block, SweepSettings
 
 WAVE = 16
 #: A component of more blocks than this is swept in waves.
@@ -47,7 +48,7 @@ def settled(
 ) -> int:
     """Solve a block's components in turn. Gives the first row of one that fails, or -1."""
     guess = np.empty((firsts[-1] - firsts[0]) * values.shape[1])
-    room = guess, np.zeros(convergence.PROGRESS), np.zeros(4, np.int64)
+    room = guess, np.zeros(convergence.PROGRESS)
     flat = values.ravel()
     return sweeps.settle(block, settings, values, flat, firsts, cyclic, spare, margin, *room)
 
@@ -110,15 +111,15 @@ class _Solver:
         edges = 2 * TASK * max(1, (end - first) // self.block_states)
         while True:
             block, table = self._empty_block(edges), self.order.states.table
-            self.threads.run(sweeps.fill, table, self.settings, first, end, own, spare, block)
-            if block.filled[sweeps.STATES] == end - first:
+            self.threads.run(fill, table, self.settings, first, end, own, spare, block)
+            if block.filled[blocks.STATES] == end - first:
                 return block
-            edges = 4 * len(block.targets)
+            edges = 4 * len(block.chances)
 
     def _empty_block(self, edges: int) -> Block:
         """Each thread keeps one, since new memory costs about as much as filling it does."""
         block: Block | None = getattr(self._own, "block", None)
-        if block is None or len(block.targets) < edges:
+        if block is None or len(block.chances) < edges:
             block = self._own.block = Block.empty(edges, self.settings)
         block.filled[:] = 0
         return block
@@ -157,10 +158,8 @@ class _Solver:
                 kept[number] = block.trimmed()
                 room -= sum(each.nbytes for each in kept[number])
             lane_of(number)[:] = values[begin:stop]
-            at = np.zeros(4, np.int64)
-            return sweeps.sweep(
-                block, self.settings, values, lane, stop - begin, lane + self.block_states, at
-            )
+            rows = lane, lane + stop - begin, lane + self.block_states
+            return sweeps.sweep(block, self.settings, values, *rows)
 
         verdict = convergence.ITERATING
         while verdict == convergence.ITERATING:

@@ -6,9 +6,11 @@ Bellman equation, which right values always meet. So no luck, rare outcome or ga
 can fail a right answer, and one wrong state on the way is enough to fail a wrong one.
 """
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from operator import mul
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,8 +24,8 @@ from ludochain.engine.program import Program
 from ludochain.engine.states import StateTable, numbers_of, unpack
 from ludochain.errors import CheckError
 from ludochain.model.rules import Mark
+from ludochain.solve.large.blocks import SweepSettings
 from ludochain.solve.large.graph import Order
-from ludochain.solve.large.sweeps import SweepSettings
 
 #: Work is counted in outcomes, of which Python runs this share of the game's, within these limits.
 SHARE, LEAST_WORK, MOST_WORK = 0.001, 4_000, 500_000
@@ -33,6 +35,9 @@ WORK_A_MOVE = 30
 MOST_MOVES = 200
 #: For the rounding in one move's sums, relative to the largest value or amount in them.
 ROUNDING = 1e-9
+
+#: A value, and the most by which it can be out.
+Estimate = tuple[float, float]
 
 
 def check_answer(program: Program, order: Order, settings: SweepSettings, bounds: Floats) -> None:
@@ -73,14 +78,11 @@ def _any_goes_on(workspace: Ints, entries: Ints, table: StateTable, numbers: Int
     return 0
 
 
-class _Move(NamedTuple):
-    """A move whose value has been checked."""
+class _Onward(NamedTuple):
+    """Where a move leads under the best choices."""
 
-    first: Node
-    #: The number of each state that it leads to.
-    numbers: dict[Hashable, int]
-    #: The index of the best outcome of each choice node, by the node's `id`.
-    best: dict[int, int]
+    numbers: list[int]
+    chances: list[float]
 
 
 class _Referee:
@@ -89,103 +91,114 @@ class _Referee:
     ) -> None:
         self.program, self.order, self.settings, self.bounds = program, order, settings, bounds
         self.random, self.work = Random(0), 0
-        self.checked: dict[int, _Move] = {}
-        # When the turn passes, each quantity is another's, or between opponents its own negative.
-        self.source, self.sign = (
-            settings.passed[::2] // 2,
-            np.where(settings.passed[::2] % 2, -1, 1),
-        )
+        #: For each state whose value has been checked.
+        self.onward: dict[int, _Onward] = {}
         self.event = program.codec.text(settings.event) if settings.event >= 0 else None
 
     def numbers(self, states: Iterable[Hashable]) -> list[int]:
         bare = [*map(self.program.source.bare, states)]
-        found = numbers_of(self.order.states.table, self.program.state_rows(bare))
-        if found.min() < 0:
-            name = self.program.rules.name(bare[found.argmin()])
+        found: list[int] = numbers_of(
+            self.order.states.table, self.program.state_rows(bare)
+        ).tolist()
+        if -1 in found:
+            name = self.program.rules.name(bare[found.index(-1)])
             raise CheckError(f"the game reaches {name}, which was not listed")
-        return found.tolist()  # type: ignore[no-any-return]
+        return found
 
     def next_state(self, number: int) -> int:
         """Check the move from this state, and play it with the best choices."""
         self.work += WORK_A_MOVE
-        if number not in self.checked:
-            self.checked[number] = self._check(number)
-        after: Any
-        after, numbers, best = self.checked[number]
-        while type(after) is Node:
-            if after.is_choice:
-                after = after.outcomes[best[id(after)]][1]
-            else:
-                after = self.random.choices(after.outcomes, _chances(after))[0][1]
-        return numbers[after]
+        if number not in self.onward:
+            self.onward[number] = self._check(number)
+        return self.random.choices(*self.onward[number])[0]
 
-    def _check(self, number: int) -> _Move:
+    def _check(self, number: int) -> _Onward:
         [row] = self.order.states.rows(np.array([number])).tolist()
-        name, nodes = self._name(row), opened_in_python(self.program, row)
+        nodes = opened_in_python(self.program, row)
         if not nodes[-1].outcomes:
-            raise CheckError(f"the game ends at {name}, which was not listed as a finish")
+            raise CheckError(
+                f"the game ends at {self._name(row)}, which was not listed as a finish"
+            )
         targets = [outcome[1] for node in nodes for outcome in node.outcomes]
         self.work += len(targets)
         states = dict.fromkeys(each for each in targets if type(each) is not Node)
         numbers = dict(zip(states, self.numbers(states), strict=True))
-        known, errors = self._values([number, *numbers.values()])
-        expected, best, largest = self._backed_up(nodes, numbers, known[1:])
-        expected = expected * self.settings.discount
-        allowed = errors[0] + errors[1:].max() + ROUNDING * largest
-        wrong = np.flatnonzero(~(np.abs(expected - known[0]) <= allowed))
-        if len(wrong):
-            raise CheckError(
-                f"a value of {name} was solved as {known[0, wrong[0]]:.9g}, but the move from "
-                f"there gives {expected[wrong[0]]:.9g}"
-            )
-        return _Move(nodes[-1], numbers, best)
+        columns = self.bounds[[number, *numbers.values()]].T.tolist()
+        for column in range(0, len(columns), 2):
+            # When the turn passes, a quantity is another, or between opponents its own negative.
+            passed = self.settings.passed[column]
+            (own, error), *staying = _middles(columns[column], columns[column + 1])
+            _, *passing = _middles(columns[passed], columns[passed ^ 1])
+            later = dict(zip(numbers, zip(staying, passing, strict=True), strict=True))
+            expected, slack, best = self._backed_up(nodes, numbers, later, column)
+            expected *= self.settings.discount
+            if not abs(expected - own) <= error + slack:
+                raise CheckError(
+                    f"a value of {self._name(row)} was solved as {own:.9g}, but the move from "
+                    f"there gives {expected:.9g}"
+                )
+        return _onward(nodes, numbers, best)
 
     def _backed_up(
-        self, nodes: list[Node], numbers: dict[Hashable, int], of_states: Floats
-    ) -> tuple[Floats, dict[int, int], float]:
-        """The move's values, its best choices, and the size of the largest term in them."""
-        # Its rows are the states, the same after the turn has passed, and then the nodes.
-        count = len(numbers)
-        passed = of_states[:, self.source] * self.sign
-        table = np.vstack([of_states, passed, np.empty((len(nodes), of_states.shape[1]))])
-        state_rows = {state: index for index, state in enumerate(numbers)}
-        node_rows, best, largest = dict[int, int](), dict[int, int](), 1.0
+        self,
+        nodes: list[Node],
+        numbers: dict[Hashable, int],
+        later: dict[Hashable, tuple[Estimate, Estimate]],
+        column: int,
+    ) -> tuple[float, float, dict[Node, int]]:
+        """The move's value, the most by which that can be out, and the best outcome of each choice.
+
+        `later` has each next state's value if the turn stays, and if it passes.
+        """
+        values, best = dict[Node, float](), dict[Node, int]()
+        earns = self.settings.event != NO_EVENT and column >= self.settings.first_earning
+        most_error, largest = 0.0, 1.0
         for node in nodes:
-            rows, rewards = [], []
+            terms = []
             for _, after, marks, ends_turn in node.outcomes:
                 if type(after) is Node:
-                    rows.append(node_rows[id(after)])
+                    term = values[after]
                 else:
                     ends_turn = ends_turn or numbers[after] < self.order.terminals
-                    rows.append(state_rows[after] + count * ends_turn)
-                rewards.append(self._reward(marks, ends_turn))
-            terms = table[rows]
-            terms[:, self.settings.first_earning // 2 :] += np.array(rewards)[:, None]
-            largest = max(largest, np.abs(terms).max())
-            own = node_rows[id(node)] = 2 * count + len(node_rows)
+                    term, error = later[after][ends_turn]
+                    most_error = max(most_error, error)
+                terms.append(term + self._reward(marks, ends_turn) if earns else term)
+            largest = max(largest, *map(abs, terms))
             if node.is_choice:
-                best[id(node)] = int(terms[:, -1].argmax())
-                table[own] = terms.max(axis=0)
+                values[node] = max(terms)
+                best[node] = terms.index(values[node])
             else:
-                table[own] = _chances(node) @ terms
-        return table[-1], best, largest
-
-    def _values(self, numbers: list[int]) -> tuple[Floats, Floats]:
-        """Each state's quantities, and the most by which any of them can be out."""
-        low, negated = self.bounds[numbers, ::2], self.bounds[numbers, 1::2]
-        return (low - negated) / 2, (np.abs(low + negated) / 2).max(axis=1)
+                values[node] = sum(map(mul, _chances(node), terms))
+        return values[nodes[-1]], most_error + ROUNDING * largest, best
 
     def _reward(self, marks: Iterable[Mark], ends_turn: bool) -> float:
-        if self.settings.event == NO_EVENT:
-            return 0.0
         if self.settings.event == TURNS:
             return self.settings.sign * ends_turn
-        return self.settings.sign * sum(amount for name, amount in marks if name == self.event)
+        return self.settings.sign * sum([amount for name, amount in marks if name == self.event])
 
     def _name(self, row: list[int]) -> str:
         return self.program.rules.name(self.program.state(row))
 
 
+def _middles(lows: list[float], negated: list[float]) -> list[Estimate]:
+    """From lower bounds on some values, and on their negatives."""
+    return [((a - b) / 2, abs(a + b) / 2) for a, b in zip(lows, negated, strict=True)]
+
+
+def _onward(nodes: list[Node], numbers: dict[Hashable, int], best: dict[Node, int]) -> _Onward:
+    reached = defaultdict[Hashable, float](float, {nodes[-1]: 1.0})
+    for node in reversed(nodes):
+        if not (chance := reached.pop(node, 0)):
+            continue
+        if node.is_choice:
+            reached[node.outcomes[best[node]][1]] += chance
+            continue
+        for share, outcome in zip(_chances(node), node.outcomes, strict=True):
+            reached[outcome[1]] += chance * share
+    return _Onward([numbers[state] for state in reached], list(reached.values()))
+
+
 def _chances(node: Node) -> list[float]:
-    total = sum(outcome[0] for outcome in node.outcomes)
-    return [outcome[0] / total for outcome in node.outcomes]
+    weights = [outcome[0] for outcome in node.outcomes]
+    total = sum(weights)
+    return [weight / total for weight in weights]

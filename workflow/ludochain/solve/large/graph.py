@@ -4,15 +4,17 @@ Only which states lead to which is kept, and only until the order is known. That
 `engine/listing.py`, whose model takes several times the memory: see `python -m benchmarks twins`.
 """
 
+import threading
 from array import array
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ludochain.arrays import Array, Flags, Ints
-from ludochain.compiled import hot, unchecked
+from ludochain.compiled import few_turns, hot, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.engine import comparison
 from ludochain.engine.moves import EDGES, NODES, STATES, Move, look_up, open_move
@@ -23,16 +25,20 @@ from ludochain.engine.threads import Threads
 from ludochain.model.capacity import Memory, Progress
 from ludochain.model.unlisted import TooLarge
 from ludochain.solve.large.components import components_of
+from ludochain.solve.large.successors import Successors
 
 #: The transitions that a thread is given at once, roughly.
 TASK = 2**19
-BATCH = 32
+#: Threads are given up to so many tasks each, and none under this fraction of the usual size.
+TASKS_A_THREAD, SMALLEST_SHARE = 4, 16
+#: So many keys are looked up together, and so many numbers are moved at once.
+BATCH, PIECE = 32, 2**21
 MANY_STATES, MANY_TRANSITIONS = 1_000_000, 10_000_000
 #: While the order is found, which is when most is held.
-BYTES_A_STATE, BYTES_A_SUCCESSOR = 36, 4
+BYTES_A_STATE = 28
 
 # What a task has done: its states, their successors, those that were new, and their transitions.
-DONE, FOUND, NEW, TRANSITIONS, MOST_NODES = range(5)
+DONE, FOUND, NEW, TRANSITIONS, MOST_NODES, TALLY_SIZE = range(6)
 
 
 class Order(NamedTuple):
@@ -53,13 +59,24 @@ class Order(NamedTuple):
 
 
 class _Found(NamedTuple):
+    """What a task has found."""
+
     tally: Ints
-    #: For each state, how many it leads to. For each of those, its number, or -1 if it is new.
+    #: For each state, how many it leads to. For each of those, its number, or if it is new, -1 less
+    #: its index among the new keys.
     counts: Array
     successors: Array
     new_keys: Ints
-    #: A state that does not fit the fields.
-    wider: list[int] | None
+
+    @classmethod
+    def empty(cls, width: int) -> "_Found":
+        room = 2 * TASK + w.MOST_OUTCOMES
+        numbers = np.empty(TASK, np.int32), np.empty(room, np.int32)
+        return cls(np.zeros(TALLY_SIZE, np.int64), *numbers, np.empty(room * width, np.int64))
+
+    def trimmed(self, width: int) -> "_Found":
+        sizes = TALLY_SIZE, self.tally[DONE], self.tally[FOUND], self.tally[NEW] * width
+        return _Found._make(each[:size].copy() for each, size in zip(self, sizes, strict=True))
 
 
 def ordered(
@@ -83,7 +100,7 @@ def ordered(
             when_large = None
         needed = (BYTES_A_STATE + 8 * states.table.width) * len(states)
         reached = f"{len(states):,} states"
-        memory.require(needed + BYTES_A_SUCCESSOR * len(search.successors), reached)
+        memory.require(needed + len(search.successors), reached)
         progress(f"{reached} are found, and the moves from {search.done:,} are known.")
     comparison.compare_among(threads.program, states, search.transitions)
     progress(f"All {len(states):,} states are found. They are now put in order.", last=True)
@@ -91,55 +108,71 @@ def ordered(
 
 
 class _Search:
-    """Breadth first. Threads look states up, and then the new ones are added in a fixed order."""
+    """Breadth first. Threads look states up, and then the new ones are added in a fixed order.
+
+    While too few states wait for threads to share them, one adds the new ones as it goes.
+    """
 
     def __init__(self, threads: Threads) -> None:
         self.threads, self.states = threads, States.of(threads.program.start[None])
-        self.counts, self.successors = array("i"), array("i")
+        self.starts, self.successors = array("q", [0]), array("B")
         self.done = self.transitions = self.most_nodes = 0
         self.happens = np.zeros(threads.program.event_names, np.bool_)
+        self._own = threading.local()
 
     def advance(self) -> None:
-        share = max(1, TASK * self.done // (self.transitions + self.done)) if self.done else 1
-        share = min(share, 1 + self.done)  # The first few say little of the rest.
-        end = min(len(self.states), self.done + 4 * self.threads.number * share)
-        for found in list(
-            self.threads.map(self._task, pairwise([*range(self.done, end, share), end]))
-        ):
-            successors = found.successors[: found.tally[FOUND]]
-            while _add_new(self.states.table, successors, found.new_keys) == MORE_STATES:
+        spans, kept = self._spans(), []
+        tasks = self.threads.map(partial(self._task, len(spans) == 1), spans)
+        for (first, end), (found, wider) in zip(spans, list(tasks), strict=True):
+            while _add_new(self.states.table, found.successors, found.new_keys) == MORE_STATES:
                 self.states.grow()
-            self.counts.frombytes(found.counts[: found.tally[DONE]].tobytes())
-            self.successors.frombytes(successors.tobytes())
-            self.done += int(found.tally[DONE])
+            kept.append(found)
+            self.done += len(found.counts)
             self.transitions += int(found.tally[TRANSITIONS])
             self.most_nodes = max(self.most_nodes, int(found.tally[MOST_NODES]))
-            if found.wider:
-                self.states.widen(found.wider)
-            if found.wider or found.tally[DONE] < len(found.counts):
-                return
+            if wider:
+                self.states.widen(wider)
+            if wider or len(found.counts) < end - first:
+                break
+        for part in self.threads.map(
+            lambda each: Successors.of(each.counts, each.successors), kept
+        ):
+            self.starts.frombytes((part.starts[1:] + len(self.successors)).tobytes())
+            self.successors.frombytes(part.data.data)
 
-    def _task(self, span: tuple[int, int]) -> _Found:
-        table, program, room = self.states.table, self.threads.program, 2 * TASK + w.MOST_OUTCOMES
-        arrays = (
-            np.zeros(5, np.int64),
-            np.empty(span[1] - span[0], np.int32),
-            np.empty(room, np.int32),
-        )
-        keys = np.empty(room * table.width, np.int64)
-        wider = self.threads.run(
-            _successors, table, span[0], *arrays, keys, self.happens, handled=WIDER_STATES
-        )
-        return _Found(*arrays, keys, program.row(program.work[w.NODE]) if wider else None)
+    def _spans(self) -> list[tuple[int, int]]:
+        """The states of each task. A lone task's may include some that it has yet to find."""
+        share = max(1, TASK * self.done // (self.transitions + self.done)) if self.done else 1
+        waiting, threads = len(self.states) - self.done, self.threads.number
+        if threads == 1 or waiting < share // SMALLEST_SHARE * threads or not self.done:
+            return [(self.done, self.done + TASK)]
+        # The first few say little of the rest.
+        share = min(share, self.done, -(-waiting // threads))
+        end = self.done + min(waiting, TASKS_A_THREAD * threads * share)
+        return list(pairwise([*range(self.done, end, share), end]))
+
+    def _task(self, is_alone: bool, span: tuple[int, int]) -> tuple[_Found, list[int] | None]:
+        """Gives also the row of a state that does not fit the fields, if it stopped for one."""
+        table, program = self.states.table, self.threads.program
+        found = self._room(table.width)
+        arguments = table, *span, is_alone, found, self.happens
+        is_wider = self.threads.run(_successors, *arguments, handled=WIDER_STATES)
+        return found.trimmed(table.width), program.row(program.work[w.NODE]) if is_wider else None
+
+    def _room(self, width: int) -> _Found:
+        """Each thread keeps one, since new memory costs about as much as filling it does."""
+        found: _Found | None = getattr(self._own, "found", None)
+        if found is None or len(found.new_keys) < width * len(found.successors):
+            found = self._own.found = _Found.empty(width)
+        found.tally[:] = 0
+        return found
 
     def order(self) -> Order:
         fields, keys = self.states.table.fields, self.states.keys
         self.states.clear()
-        counts, target = _moved(self.counts), _moved(self.successors)
-        np.cumsum(counts, out=(indptr := np.zeros(len(counts) + 1, np.int64))[1:])
-        del counts
-        order, firsts, cyclic, level = components_of(indptr, target)
-        del target, indptr
+        found = components_of(Successors(_moved(self.starts), _moved(self.successors)))
+        order, firsts, cyclic, level = found.by_level()
+        del found
         totals = self.transitions, self.most_nodes, self.happens
         return Order(States(fields, keys[order]), int(firsts[0]), firsts, level, cyclic, *totals)
 
@@ -147,9 +180,9 @@ class _Search:
 def _moved(grown: "array[int]") -> Array:
     """A piece at a time, so as never to hold two copies. NumPy asks the system for huge pages, in
     which reading at random is much quicker."""
-    found = np.empty(len(grown), np.int32)
-    for first in reversed(range(0, len(grown), TASK)):
-        found[first : first + TASK] = np.frombuffer(grown[first:], np.int32)
+    found = np.empty(len(grown), grown.typecode)
+    for first in reversed(range(0, len(grown), PIECE)):
+        found[first : first + PIECE] = np.frombuffer(grown[first:], grown.typecode)
         del grown[first:]
     return found
 
@@ -161,33 +194,41 @@ def _successors(
     move: Move,
     table: StateTable,
     first: int,
-    tally: Ints,
-    counts: Array,
-    found: Array,
-    keys: Ints,
+    end: int,
+    is_alone: bool,
+    found: _Found,
     happens: Flags,
 ) -> int:
-    work, width = unchecked(workspace), table.width
-    while tally[DONE] < len(counts) and tally[FOUND] + w.MOST_OUTCOMES <= len(found):
+    """List the moves from these states, until twice a task's work is done."""
+    work, tally, width = unchecked(workspace), unchecked(found.tally), table.width
+    states, keys = unchecked(move.states), unchecked(move.keys)
+    most = len(found.successors) - w.MOST_OUTCOMES
+    while first + tally[DONE] < min(end, table.size[0]) and tally[TRANSITIONS] <= most:
         unpack(table.fields, table.keys, (first + tally[DONE]) * width, work, w.ROWS)
         status = open_move(work, entries, move)
         if status:
             return status
         if not look_up(work, table, move):
             return WIDER_STATES
-        count, new = move.counts[STATES], tally[NEW]
+        count = move.counts[STATES]
         for index in range(count):
-            number = move.states[index]
-            if number < 0:  # A new state is known by its index among the new keys.
+            number = states[index]
+            if number < 0 and is_alone:
+                number = add_key(table, keys, index * width)
+            if number < 0:
                 for word in range(width):
-                    keys[new * width + word] = move.keys[index * width + word]
-                number, new = -1 - new, new + 1
-            found[tally[FOUND] + index] = number
+                    few_turns()
+                    found.new_keys[tally[NEW] * width + word] = keys[index * width + word]
+                number, tally[NEW] = -1 - tally[NEW], tally[NEW] + 1
+            found.successors[np.uint64(tally[FOUND] + index)] = number
         for mark in range(w.MARKS, work[w.NEXT_MARK], w.MARK_SIZE):
-            if work[mark + w.NAME] != DROPPED:
+            # Threads share these flags, and each write would take them from the others' caches.
+            if work[mark + w.NAME] != DROPPED and not happens[np.uint64(work[mark + w.NAME])]:
                 happens[work[mark + w.NAME]] = True
-        counts[tally[DONE]], tally[MOST_NODES] = count, max(tally[MOST_NODES], move.counts[NODES])
-        tally[DONE], tally[FOUND], tally[NEW] = tally[DONE] + 1, tally[FOUND] + count, new
+        found.counts[tally[DONE]] = count
+        tally[MOST_NODES] = max(tally[MOST_NODES], move.counts[NODES])
+        tally[DONE] += 1
+        tally[FOUND] += count
         tally[TRANSITIONS] += move.counts[EDGES]
     return 0
 

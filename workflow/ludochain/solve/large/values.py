@@ -17,10 +17,10 @@ from ludochain.model.objective import LENGTH, Objective
 from ludochain.model.payoffs import Payoffs, endings_numbered
 from ludochain.model.teams import Teams
 from ludochain.model.unlisted import Bounded
+from ludochain.solve.large.blocks import SweepSettings
 from ludochain.solve.large.bounds import bounds
 from ludochain.solve.large.checks import check_answer, check_finishes
 from ludochain.solve.large.graph import Order, ordered
-from ludochain.solve.large.sweeps import SweepSettings
 from ludochain.solve.linear import TOLERANCE
 
 
