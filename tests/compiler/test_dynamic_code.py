@@ -232,6 +232,8 @@ GRAMMAR = {
         *("list({(N, 'a'), (N, 'b')})", "list({(N, N), (N,), F})", "sorted(['b', 'a', 'B'])"),
         *("list({((N, N), S), ((N,),), (), (S, ())})", "list({(N, 'a'), (N, N), 9} - {(N, 'a')})"),
         *("list({10, 9, 'a', N} - {'a'})", "list({10, 9, 'a'} & {9, 10, N, N})", "{F, N} | {N}"),
+        *("list(combinations(L, N))", "list(combinations(S, B))", "list(combinations(T, 2))"),
+        *("list(combinations(LONG[N % 3 : 10], 7))", "next(combinations([L, X], 0))"),
         *("spread(*S)", "spread(N, last=X)", "careful(N, N)", "draws(G, N % 5)", "totals(2, S)"),
         *("Bag(('b', None, 'a', N)) - ('a',)", "Counter(S).most_common(2)", "list(zip(*GRID))"),
         *(
@@ -329,6 +331,8 @@ STATEMENTS = [
     "x = (a, b); y = list(x + ()); z = list(x[:]); y[0] = z[1] = 5; return x, y, z",
     "x = list(Pair(a) * 1); y = list(LONG[b:3] + ROW); x.append(1); y.pop(); return x, y, ROW",
     "s = {10, 9, 'a', b}; s.discard('a'); return list(s), sorted(s)",
+    "x = [[a], [b], 3]; c = combinations(x, 2); x.pop(); p = list(c); p[0][0].pop(); return p, x",
+    "x = doubled(((a, 1), (b,))); x[0] = x.pop() + x[0]; return x, doubled(((a, 1), (b,)))",
     "x = [[0] * 2] * 2; x[0][1] = a; return x",
     "x = [list(row) for row in GRID]; x[b % 2].insert(a, 9); return x, GRID",
     "x = [1, 2, 3]\nfor i, n in enumerate(x):\n    x[-1 - i] = n + b\nreturn x",

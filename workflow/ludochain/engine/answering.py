@@ -22,6 +22,8 @@ MANY_QUESTIONS = 50_000
 #: Past so many answers on one thread, Python alone is quicker if they outnumber the outcomes.
 TRIAL_ANSWERS = 50_000
 
+MOST_SHARED_BYTES = 20_000_000
+
 SELDOM_REPEATS = (
     "a part of this line needs Python, for values that seldom repeat, so compiling saves no time. "
     "Use tuples in place of text, and loops in place of a library's calls"
@@ -43,6 +45,9 @@ class Answerer:
         self._asked: defaultdict[int, set[int]] = defaultdict(set)
         #: By the address of its workspace: why a question got no answer.
         self._refusals: dict[int, BaseException] = {}
+        #: The first answers, by their questions, which saves working them out for each thread.
+        self._shared: dict[bytes, array[int]] = {}
+        self._shared_bytes = 0
         self._workspace_at = cache(_workspace_at)
         self.may_give_up = False
         self._busy: set[int] = set()
@@ -66,22 +71,30 @@ class Answerer:
             return -w.Fault.ERROR
 
     def _answer(self, work: "memoryview[int]", entry: int, at: int) -> int:
-        number, *given = key = work[entry + 1 : at].tolist()
-        question = self._questions[number]
-        assert question
+        number, key = work[entry + 1], work[entry + 1 : at].tobytes()
         if number != v.Question.FIRST_EQUAL:
-            self._count(work[v.SITE], hash(tuple(key)))
+            self._count(work[v.SITE], hash(key))
             work[v.ANSWERED] += 1
         if self.may_give_up and work[v.ANSWERED] > max(TRIAL_ANSWERS, work[v.OUTCOMES_MADE]):
             site = max([*self._asked], key=lambda site: len(self._asked[site]))
             raise Obstacle(SELDOM_REPEATS, list(self.unit.sites)[site - 1])
-        words = answered(self.unit.codec, question, given, number in self.unit.read_at_once)
-        if words[0] & v.ITERATES and (name := self.unit.reads_changing.get(number)):
-            raise Obstacle(f"this iterator reads {name}, which may change. Make it a tuple")
+        words = self._shared.get(key) or self._worked_out(key)
         if at + len(words) > w.SIZE:
             return -w.Fault.FULL
-        work[at : at + len(words)] = array("q", words)
+        work[at : at + len(words)] = words
         return at + len(words)
+
+    def _worked_out(self, key: bytes) -> "array[int]":
+        number, *given = array("q", key)
+        question, at_once = self._questions[number], number in self.unit.read_at_once
+        assert question
+        words = array("q", answered(self.unit.codec, question, given, at_once))
+        if words[0] & v.ITERATES and (name := self.unit.reads_changing.get(number)):
+            raise Obstacle(f"this iterator reads {name}, which may change. Make it a tuple")
+        if self._shared_bytes < MOST_SHARED_BYTES:
+            self._shared[key] = words
+            self._shared_bytes += sys.getsizeof(key) + sys.getsizeof(words)
+        return words
 
     def _count(self, site: int, question: int) -> None:
         if site and len(asked := self._asked[site]) < MANY_QUESTIONS:

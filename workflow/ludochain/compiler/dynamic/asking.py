@@ -54,8 +54,23 @@ class Asking(Scope):
                 self.unit.read_at_once.add(number)
             elif name := self.changes_later(self.variables_of(read_late(question))):
                 self.unit.reads_changing[number] = name
-            given = self.container(v.TUPLE, [*map(self.load, names)])
-        return self.code.call("ask", number, given)
+            code, result = self.code, self.code.temporary(self._without_asking(callee, question))
+            with code.when(code.compare("eq", code.load(result), v.UNSET)):
+                given = self.container(v.TUPLE, [*map(self.load, names)])
+                code.store(result, code.call("ask", number, given))
+        return code.load(result)
+
+    def _without_asking(self, callee: Any, question: ast.expr) -> Word:
+        """The runtime's own answer, or UNSET.
+
+        `combinations` is not in `built_in.py`, so that Python still takes the whole of an
+        expression that goes through very many.
+        """
+        match question:
+            case ast.Call(_, [ast.Name(), ast.Name() | ast.Constant()] as given, []):
+                if callee is itertools.combinations:
+                    return self.code.call("combinations", *map(self.value, given))
+        return v.UNSET
 
     def in_python(self, body: list[ast.stmt], parameters: list[str]) -> Any:
         """The function of these parameters that Python makes of some statements."""

@@ -113,7 +113,8 @@ CONSTANTS = KEPT + KEPT_SIZE
 # it is one word, and no longer spelt. ITERATES: it is a tuple, which stands for an iterator.
 # FREEZES: it shares a container with what it was given, so neither may change from now on.
 # CHANGES: it is the result, the index of an argument that was changed, and that argument.
-FRESH, HELD, ITERATES, FREEZES, CHANGES = 1, 2, 4, 8, 16
+# FLAT: nothing within it can be changed, so a copy may share its items.
+FRESH, HELD, ITERATES, FREEZES, CHANGES, FLAT = 1, 2, 4, 8, 16, 32
 
 
 class Question(IntEnum):

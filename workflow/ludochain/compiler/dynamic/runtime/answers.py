@@ -10,12 +10,14 @@ from ludochain.compiler.dynamic import layout as v
 from ludochain.compiler.dynamic.marks import fallback, inlined, memory
 from ludochain.compiler.dynamic.runtime.heap import (
     allocate,
+    copied,
     count_of,
     freeze,
     header_of,
     is_among,
     is_kind,
     iterator_over,
+    kind_of,
     move_words,
     pair,
     part,
@@ -82,7 +84,7 @@ def keep(entry: int, end: int) -> int:
         return 0
     memory[slot_of(entry)], memory[v.FILLED] = kept, memory[v.FILLED] + 1
     flags, flags_at = memory[flags_of(entry)], kept + flags_of(entry) - entry
-    if flags & v.FRESH:
+    if flags & v.FRESH and not flags & v.FLAT:
         move_words(entry, kept, size)
         memory[v.NEXT_KEPT] = kept + size
         return kept
@@ -100,6 +102,8 @@ def answer_in(entry: int, given: int) -> int:
     flags, found = memory[at], memory[at + 1]
     if not flags & v.HELD:
         found = read_at(at + 1, CHANGEABLE if flags & v.FRESH else FROZEN)
+    elif flags & v.FRESH:
+        found = copied(found, kind_of(found))
     if flags & v.CHANGES:
         refill(part(given, whole(part(found, 1))), part(found, 2))
         found = part(found, 0)
@@ -195,7 +199,7 @@ def remember(question: int, given: int, result: int, outer: int) -> int:
     flags, met = 0, 0
     if is_among(result, v.MUTABLE) and header_of(given) < header_of(result) < v.KEPT:
         # Only the outermost container may be one that can change, so that no two parts are one.
-        flags = v.FRESH
+        flags = v.FRESH | v.FLAT
         for index in range(count_of(result)):
             spell_within(part(result, index), flags_of(entry) + 1, w.SIZE, True)
             met |= memory[v.MET]

@@ -1,5 +1,9 @@
-"""Bags, whose states seldom repeat. They behave as `model/bag.py` and `model/dice.py` say."""
+"""Bags, and the hands that are picked from a few items. Those seldom repeat.
 
+Bags and draws behave as `model/bag.py` and `model/dice.py` say.
+"""
+
+from ludochain.compiler import workspace as w
 from ludochain.compiler.dynamic import layout as v
 from ludochain.compiler.dynamic.layout import Question
 from ludochain.compiler.dynamic.marks import memory
@@ -16,6 +20,8 @@ from ludochain.compiler.dynamic.runtime.heap import (
     integer,
     is_among,
     is_kind,
+    is_tuple_or_list,
+    iterator_over,
     part,
     push,
     put,
@@ -28,6 +34,9 @@ from ludochain.config.limits import BAG_ITEMS
 
 #: Python is asked for a larger draw than this, and checks its limits.
 MOST_DRAWN, MOST_DISTINCT, LARGEST_BAG = 3, 52, 10_000
+#: It is asked for the combinations of more items than this, and keeps its answer in the table. So
+#: it is for any once a node has used a quarter of its room, since such an answer takes none.
+MOST_COMBINED, LAST_FOR_COMBINATIONS = 8, w.SCRATCH + (w.SIZE - w.SCRATCH) // 4
 
 
 def bag_order(left: int, right: int) -> int:
@@ -118,3 +127,25 @@ def add_hands(found: int, bag: int, first: int, needed: int, ways: int, hand: in
             )
             memory[header_of(hand) + v.COUNT] = size
             count -= 1
+
+
+def combinations(items: int, size: int) -> int:
+    """As in `itertools`. UNSET if Python is to be asked."""
+    if not is_tuple_or_list(items) or size & v.TAG or size < 0:
+        return v.UNSET
+    if count_of(items) > MOST_COMBINED or memory[w.NEXT_SCRATCH] > LAST_FOR_COMBINATIONS:
+        return v.UNSET
+    found = empty(v.LIST)
+    add_combinations(found, items, 0, whole(size), empty(v.LIST))
+    return iterator_over(found)
+
+
+def add_combinations(found: int, items: int, first: int, needed: int, hand: int) -> None:
+    """Add each way to complete the hand with the items from the index `first` on."""
+    if not needed:
+        push(found, copied(hand, v.TUPLE))
+        return
+    for index in range(first, count_of(items) - needed + 1):
+        push(hand, part(items, index))
+        add_combinations(found, items, index + 1, needed - 1, hand)
+        memory[header_of(hand) + v.COUNT] -= 1
