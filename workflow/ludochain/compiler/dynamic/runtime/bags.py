@@ -131,7 +131,7 @@ def add_hands(found: int, bag: int, first: int, needed: int, ways: int, hand: in
 
 def combinations(items: int, size: int) -> int:
     """As in `itertools`. UNSET if Python is to be asked."""
-    if not is_tuple_or_list(items) or size & v.TAG or size < 0:
+    if not is_tuple_or_list(items) or size & v.TAG or not 0 <= size <= integer(MOST_COMBINED):
         return v.UNSET
     if count_of(items) > MOST_COMBINED or memory[w.NEXT_SCRATCH] > LAST_FOR_COMBINATIONS:
         return v.UNSET
