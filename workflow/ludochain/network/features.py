@@ -10,7 +10,6 @@ be entries, such as `(column, height)`, and then the last part is also known by 
 Typed and dynamic code give a state the same features, in any process.
 """
 
-import hashlib
 from collections.abc import Iterator
 from numbers import Real
 from typing import Any, NamedTuple, Self
@@ -21,12 +20,12 @@ from ludochain.arrays import Floats, Ints
 from ludochain.compiled import inner
 from ludochain.compiler.dynamic import layout as v
 from ludochain.compiler.dynamic.codec import MOST_ATOMS
+from ludochain.compiler.dynamic.numbering import atom_name, digest_of
 from ludochain.compiler.shapes import Fixed, Shape
 from ludochain.engine.dynamic_program import DynamicProgram
 from ludochain.engine.nodes import real
 from ludochain.engine.program import Program
 from ludochain.engine.typed_program import TypedProgram
-from ludochain.model.names import written
 from ludochain.network.columns import NO_COLUMN, Columns, column_of
 
 #: Any more are left out.
@@ -83,19 +82,13 @@ class Reader(NamedTuple):
         if isinstance(program, DynamicProgram):
             atoms = program.unit.codec.atoms.copy()
             for kind, (record, _) in program.unit.codec.records.copy().items():
-                self.classes[kind] = _digest(record.__qualname__)
+                self.classes[kind] = digest_of(atom_name(record))
         else:
             atoms = {number: program.codec.text(number) for number in range(program.event_names)}
         for number, atom in atoms.items():
             if not self.atoms[number]:
                 self.atom_numbers[number] = float(atom) if isinstance(atom, Real) else np.nan
-                self.atoms[number] = _digest(getattr(atom, "__qualname__", None) or written(atom))
-
-
-def _digest(text: str) -> int:
-    """Never 0."""
-    found = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()
-    return 1 + int.from_bytes(found)
+                self.atoms[number] = digest_of(atom_name(atom))
 
 
 def _typed_words(shape: Shape, key: int) -> Iterator[tuple[int, int]]:

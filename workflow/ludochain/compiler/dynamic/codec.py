@@ -11,13 +11,12 @@ from typing import Any
 
 from ludochain.compiler.dynamic import layout as v
 from ludochain.compiler.dynamic import records
-from ludochain.compiler.dynamic.numbering import Numbering
+from ludochain.compiler.dynamic.numbering import Numbering, atom_name
 from ludochain.compiler.dynamic.purity import IMMUTABLE, Purity, is_users
 from ludochain.compiler.obstacle import Obstacle
 from ludochain.compiler.workspace import EXPLANATIONS, Fault
 from ludochain.model.bag import Bag
 from ludochain.model.endings import ENDINGS, Win
-from ludochain.model.names import written
 from ludochain.model.rules import Again, Choice
 from ludochain.model.sets import OrderedFrozenset, OrderedSet
 
@@ -137,8 +136,7 @@ class Codec:
         if type(value) is str:
             number, tag = self._texts.new(value), v.SYMBOL
         else:
-            name = getattr(value, "__qualname__", None) or written(value)
-            number = self._others.new(f"{type(value).__name__} {name}")
+            number = self._others.new(f"{type(value).__name__} {atom_name(value)}")
             tag = v.SYMBOL if value is None or _equals_only_itself(value) else v.OBJECT
         self.atoms[number] = value
         return number << v.TAG_BITS | tag

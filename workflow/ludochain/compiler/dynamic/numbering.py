@@ -6,8 +6,10 @@ each value in order, and the next process saves each number for the value with t
 
 import hashlib
 from collections.abc import Sequence
+from typing import Any
 
 from ludochain.compiler.obstacle import Obstacle
+from ludochain.model.names import written
 
 
 class Numbering:
@@ -24,14 +26,14 @@ class Numbering:
         return self._numbers.start + self._numbers.step * (len(self._stored) + len(self._added))
 
     def digests(self) -> list[int]:
-        return [*self._stored, *map(_digest, self._added)]
+        return [*self._stored, *map(digest_of, self._added)]
 
     def new(self, description: str) -> int:
         """The number for a value that has none yet. Two values may have one description."""
         while description in self._descriptions:
             description += "'"
         self._descriptions.add(description)
-        if self._saved and (digest := _digest(description)) in self._saved:
+        if self._saved and (digest := digest_of(description)) in self._saved:
             return self._numbers[self._saved[digest]]
         if (index := len(self._stored) + len(self._added)) == len(self._numbers):
             raise Obstacle(f"the rules make more than {index:,} {self._what}")
@@ -39,6 +41,12 @@ class Numbering:
         return self._numbers[index]
 
 
-def _digest(text: str) -> int:
-    found = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
-    return int.from_bytes(found, signed=True)
+def atom_name(atom: Any) -> str:
+    """What an atom or a class is known by in every process."""
+    return getattr(atom, "__qualname__", None) or written(atom)
+
+
+def digest_of(text: str) -> int:
+    """A positive number that fits a word."""
+    found = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()
+    return 1 + int.from_bytes(found)
