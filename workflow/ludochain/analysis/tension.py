@@ -62,7 +62,10 @@ class ExactTension:
             _note_limit(s)
             return None
         with self._noting_failure():
-            return Tension(Absorbing(joint_model(model)) if model.independent else s.absorbing)
+            if model.independent:
+                return Tension(Absorbing(joint_model(model)))
+            smaller = s.ending.whole_turns
+            return Tension(Absorbing(smaller.model) if smaller else s.absorbing)
         return None
 
     @contextmanager

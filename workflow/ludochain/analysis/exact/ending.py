@@ -16,6 +16,7 @@ from ludochain.solve.entropy import Entropy
 from ludochain.solve.independent import Independent
 from ludochain.solve.shortest import Shortest
 from ludochain.solve.turns import Lengths, Turns
+from ludochain.solve.whole_turns import WholeTurns, whole_turns
 
 if TYPE_CHECKING:
     from ludochain.analysis.exact.analysis import Analysis
@@ -111,16 +112,22 @@ class ExactEnding:
         return float(np.ceil(self.shortest.length / self.model.seats))
 
     @cached_property
+    def whole_turns(self) -> WholeTurns | None:
+        return whole_turns(self.model)
+
+    @cached_property
     def turns(self) -> Turns:
-        return Turns(self.model)
+        return Turns(self.whole_turns.model if self.whole_turns else self.model)
 
     @cached_property
     def _tabulated(self) -> tuple[Lengths | None, Floats]:
         """The distribution of `absorbing`'s length, and the entropy after each round."""
-        model, turns = self.model, self.turns
+        model, turns, positions = self.turns.model, self.turns, self.analysis.positions()
         if turns.affordable < self.shortest.length < np.inf:
             return None, np.empty(0)
-        entropy = Entropy(model.terminal, model.seats, self.analysis.positions())
+        if self.whole_turns and positions is not None:
+            positions = positions[self.whole_turns.kept]
+        entropy = Entropy(model.terminal, model.seats, positions)
         lengths = turns.lengths(watch=entropy.watch if self.analysis.tabulates_entropy else None)
         return lengths.in_rounds(model.seats), np.array(entropy.by_round)
 
