@@ -232,7 +232,11 @@ GRAMMAR = {
         *("list({(N, 'a'), (N, 'b')})", "list({(N, N), (N,), F})", "sorted(['b', 'a', 'B'])"),
         *("list({((N, N), S), ((N,),), (), (S, ())})", "list({(N, 'a'), (N, N), 9} - {(N, 'a')})"),
         *("list({10, 9, 'a', N} - {'a'})", "list({10, 9, 'a'} & {9, 10, N, N})", "{F, N} | {N}"),
-        *("list(combinations(L, N))", "list(combinations(S, B))", "list(combinations(T, 2))"),
+        *(
+            "list(combinations(L, N % 11 - 1))",
+            "list(combinations(S, B))",
+            "list(combinations(T, 2))",
+        ),
         *("list(combinations(LONG[N % 3 : 10], 7))", "next(combinations([L, X], 0))"),
         *("spread(*S)", "spread(N, last=X)", "careful(N, N)", "draws(G, N % 5)", "totals(2, S)"),
         *("Bag(('b', None, 'a', N)) - ('a',)", "Counter(S).most_common(2)", "list(zip(*GRID))"),
