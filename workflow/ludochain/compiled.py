@@ -111,12 +111,14 @@ def few_turns(_: Any) -> Any:
     LLVM prepares for many turns, which costs more than all the work of a loop that makes a few.
     """
 
-    def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-        kind = ir.FunctionType(ir.VoidType(), [])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.sideeffect")
-        builder.call(function, [], attrs=["convergent"])
+    return numba.types.none(), lambda context, builder, *_: write_few_turns(builder)
 
-    return numba.types.none(), generate
+
+def write_few_turns(builder: Any) -> None:
+    """LLVM unrolls a loop that has a convergent call only if it knows the number of turns."""
+    kind = ir.FunctionType(ir.VoidType(), [])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.sideeffect")
+    builder.call(function, [], attrs=["convergent"])
 
 
 def _compile(function: Function, **options: bool) -> Function:

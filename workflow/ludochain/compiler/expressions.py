@@ -124,8 +124,11 @@ class Expressions(Scope):
         return self.checked("iterable", self.value(node))
 
     def _list(self, node: ast.expr) -> str:
+        """A new list of its items, which nothing else holds."""
         if isinstance(node, ast.GeneratorExp | ast.ListComp):
             return self.comprehension(node.generators, node.elt)
+        if isinstance(node, ast.Call) and self.known(node.func) is sorted:
+            return self.value(node)
         if (found := self.iterable(node)).startswith(("range(", "enumerate(", "zip(")):
             each = self.fresh()
             return self.comprehension([ast.comprehension(each, node, [], 0)], each)
@@ -236,7 +239,7 @@ class Expressions(Scope):
             case builtins.tuple, [one]:
                 if isinstance(one, ast.Name):
                     return self._tuple(one)
-                return self.checked("copied", self._list(one), "'tuple'")
+                return f"frozen({self._list(one)})"
             case _, [one] if callee in CONVERSIONS:
                 return self.checked(CONVERSIONS[callee], self._sequence(one))
             case builtins.any | builtins.all, [ast.GeneratorExp(item, loops)]:

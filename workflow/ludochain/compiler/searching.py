@@ -1,4 +1,4 @@
-"""Finds an item: by bisection in a constant set or dict, and else by comparing with each."""
+"""Finds an item: by bisection in a constant set or dict, by subtraction in a range, or one by one."""
 
 from typing import Any
 
@@ -7,7 +7,10 @@ from numba.core import cgutils
 
 from ludochain.compiler.arithmetic import holds
 from ludochain.compiler.shapes import Fixed, Items
-from ludochain.compiler.values import WORD, Code, ItemsType, Operand, shape_of
+from ludochain.compiler.values import INT, WORD, Code, ItemsType, Operand, shape_of
+
+#: The views of a dict differ from this, since their items are spaced apart.
+RANGE = Items("int", "view", constant=True)
 
 
 def search(code: Code, items: Operand, wanted: Operand) -> Any:
@@ -24,12 +27,35 @@ def search(code: Code, items: Operand, wanted: Operand) -> Any:
                 _bisect(code, items, [word for part in parts for word in code.words(part)], found)
         else:
             _bisect(code, items, code.words(wanted), found)
+    elif items.type.shape == RANGE and wanted.type == INT:
+        _in_range(code, items, wanted, found)
     elif items.type.item:
-        with code.loop(count := code.count(items)) as back:
-            index = b.sub(b.sub(count, back), WORD(1))
-            equal = holds(code, code.item(items, index), "==", wanted)
-            b.store(b.select(equal, index, b.load(found)), found)
+        _scan(code, items, wanted, found)
     return b.load(found)
+
+
+def _scan(code: Code, items: Operand, wanted: Operand, found: Any) -> None:
+    b = code.builder
+    with code.loop(count := code.count(items)) as back:
+        index = b.sub(b.sub(count, back), WORD(1))
+        equal = holds(code, code.item(items, index), "==", wanted)
+        b.store(b.select(equal, index, b.load(found)), found)
+
+
+def _in_range(code: Code, items: Operand, wanted: Operand, found: Any) -> None:
+    """If its step is 1, an item's index is its distance from the first."""
+    b, count = code.builder, code.count(items)
+    with b.if_then(b.icmp_signed(">", count, WORD(0))):
+        last = b.sub(count, WORD(1))
+        low, high = (code.item(items, index).ir for index in (WORD(0), last))
+        rises = b.icmp_signed("<=", low, high)
+        with b.if_else(b.and_(rises, b.icmp_signed("==", b.sub(high, low), last))) as branches:
+            by_ones, otherwise = branches
+            with by_ones:
+                index = b.sub(wanted.ir, low)
+                b.store(b.select(b.icmp_unsigned("<", index, count), index, WORD(-1)), found)
+            with otherwise:
+                _scan(code, items, wanted, found)
 
 
 def _is_exact(key: Any, wanted: Any) -> bool:

@@ -124,6 +124,12 @@ def copied(given: Any, kind: Any, site: Any) -> Typed:
 
 
 @operation
+def frozen(given: Any) -> Typed:
+    """A list that nothing else holds, as a tuple in the same memory."""
+    return _holding("tuple", given), _same
+
+
+@operation
 def as_tuple(given: Any, site: Any) -> Typed:
     if isinstance(given, types.BaseTuple):
         result = types.Tuple(list(given))

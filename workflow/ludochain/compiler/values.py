@@ -15,6 +15,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model
 
+from ludochain.compiled import write_few_turns
 from ludochain.compiler import workspace
 from ludochain.compiler.shapes import Fixed, Items, Shape, in_words, width
 from ludochain.compiler.workspace import FAULTS, Fault
@@ -184,6 +185,7 @@ class Code:
     @contextmanager
     def loop(self, count: Any) -> Iterator[Any]:
         with cgutils.for_range(self.builder, count) as loop:
+            write_few_turns(self.builder)
             yield loop.index
 
     def variable(self, initial: Any) -> Any:

@@ -177,35 +177,35 @@ def _open(work: Ints, entries: Ints, move: Move, row: int, reusable: bool) -> in
 def _reopened(work: Ints, entries: Ints, move: Move) -> bool:
     """Run only the nodes of the last move that read the state. It fails if their calls differ."""
     nodes, counts = unchecked(move.nodes), unchecked(move.counts)
-    stamp, states = counts[MOVES] + 1, 0
-    counts[MOVES] = stamp
+    counts[MOVES], counts[STATES] = counts[MOVES] + 1, 0
     for cursor in range(CURSORS):
         work[w.NEXT_OUTCOME + cursor] = counts[ENDS + cursor]
+    growth = 0
     for reader in range(counts[READERS]):
         node = unchecked(move.readers)[reader]
         if run(work, entries, nodes[node + OWN_ROW]):
             return False
-        first, end, before = work[w.FIRST], work[w.NEXT_OUTCOME], nodes[node + FIRST]
-        growth = (end - first) - (nodes[node + END] - before)
-        if nodes[node + DEPTH]:
-            if growth or not _makes_the_same_calls(work, first, end, before):
-                return False
-            first, end = before, before + end - first
-        nodes[node + FIRST], nodes[node + END] = first, end
+        first, end = work[w.FIRST], work[w.NEXT_OUTCOME]
         nodes[node + CHOICE] = work[w.CHOICES] > 0
-        counts[EDGES] += growth // w.OUTCOME_SIZE
-        states = _with_states(work, first, end, move, stamp, states, nodes[node + DEPTH] > 0)
-        if states < 0:
+        if not nodes[node + DEPTH]:
+            growth += (end - first) - (nodes[node + END] - nodes[node + FIRST])
+            nodes[node + FIRST], nodes[node + END] = first, end
+        elif not _takes_the_place(work, first, move, node):
             return False
-    counts[STATES] = states
-    return True
+    counts[EDGES] += growth // w.OUTCOME_SIZE
+    # The outcomes that are left in a row are those of the nodes that make no calls.
+    return _adds_states(work, counts[ENDS], work[w.NEXT_OUTCOME], move, False)
 
 
 @inner
-def _makes_the_same_calls(work: Ints, first: int, end: int, before: int) -> bool:
-    """If so, these outcomes take the place of those from `before`, and keep their calls."""
-    for outcome in range(first, end, w.OUTCOME_SIZE):
-        after, earlier = work[outcome + w.AFTER], before + outcome - first
+def _takes_the_place(work: Ints, first: int, move: Move, node: int) -> bool:
+    """Move the last outcomes onto those that the node had, unless they make other calls."""
+    before, end = move.nodes[node + FIRST], move.nodes[node + END]
+    if work[w.NEXT_OUTCOME] - first != end - before:
+        return False
+    for earlier in range(before, end, w.OUTCOME_SIZE):
+        outcome = first + earlier - before
+        after = work[outcome + w.AFTER]
         if work[earlier + w.TARGET] < 0:
             if not same(work, after, end_of(work, after), work, work[earlier + w.AFTER]):
                 return False
@@ -215,30 +215,29 @@ def _makes_the_same_calls(work: Ints, first: int, end: int, before: int) -> bool
         work[outcome + w.TARGET] = work[earlier + w.TARGET]
         for word in range(w.OUTCOME_SIZE):
             work[earlier + word] = work[outcome + word]
-    return True
+    work[w.NEXT_OUTCOME] = first
+    return _adds_states(work, before, end, move, True)
 
 
 @inner
-def _with_states(
-    work: Ints, outcome: int, end: int, move: Move, stamp: int, states: int, may_call: bool
-) -> int:
-    """Add the states that these outcomes lead to. Gives how many the move then has, or -1 if it has
-    no room for them, or meets a call that it did not make before."""
-    seen = unchecked(move.seen)
+def _adds_states(work: Ints, outcome: int, end: int, move: Move, may_call: bool) -> bool:
+    """Add those that these outcomes lead to. It fails for lack of room, or for a new call."""
+    seen, stamp, states = unchecked(move.seen), move.counts[MOVES], move.counts[STATES]
     while outcome < end:
         after = work[outcome + w.AFTER]
         if kind_of(work, after) < w.FIRST_CALL:
             slot = _slot(work, after, move, stamp) if states >= FEW else _own_slot(move, states)
             if seen[slot + STAMP] != stamp:
                 if states + 1 == len(move.states):
-                    return -1
+                    return False
                 seen[slot + STAMP], seen[slot + ROW], seen[slot + TARGET] = stamp, after, states
                 move.states[states], states = after, states + 1
             work[outcome + w.TARGET] = seen[slot + TARGET]
         elif not may_call:
-            return -1
+            return False
         outcome += w.OUTCOME_SIZE
-    return states
+    move.counts[STATES] = states
+    return True
 
 
 @inner

@@ -74,6 +74,16 @@ def _mean(
 
 
 @inner
+def _backed_up(
+    block: Block, node: int, value: Floats, view: tuple[int, int, int], earns: bool
+) -> tuple[float, float]:
+    """A constant for `earns` keeps its test out of the loops."""
+    if unchecked(block.nodes)[node + FLAGS] & IS_CHOICE:
+        return _best(block, node, value, view, earns)
+    return _mean(block, node, value, view, earns)
+
+
+@inner
 def _sweep(
     block: Block,
     settings: SweepSettings,
@@ -108,10 +118,10 @@ def _pass(
         for column in range(0, columns, 2):
             view = columns, column, unchecked(settings.passed)[column]
             earns = flags & HAS_REWARDS > 0 and (columns == 2 or column >= settings.first_earning)
-            if flags & IS_CHOICE:
-                low, negated = _best(block, node, value, view, earns)
+            if earns:
+                low, negated = _backed_up(block, node, value, view, True)
             else:
-                low, negated = _mean(block, node, value, view, earns)
+                low, negated = _backed_up(block, node, value, view, False)
             at = call * columns + column
             if flags & IS_STATE:
                 if settings.discount < 1:
