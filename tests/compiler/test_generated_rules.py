@@ -18,6 +18,7 @@ from ludochain.games.loading import load
 TABLES = """
 from math import comb
 EVEN = range(0, 9, 2)
+RUNS = [range(3, 3), range(-2, 5), range(4, -3, -1), range(7, 8), range(1, 9, 3)]
 ROW = 3, -1, 4, 1, -5
 RAGGED = [(1,), (), (2, 7), (-3, 0, 9)]
 SPARSE = {0: 5, 7: -2, -3: 8, 2: 0}
@@ -59,6 +60,7 @@ GRAMMAR = {
     "B": [
         *("(N < N)", "(N == N)", "(N <= N < N)", "(F >= N)", "(not N)", "(B and B)", "(B ^ B)"),
         *("(S < S)", "(S == S)", "(N in S)", "(N not in SPARSE)", "bool(S)", "(N in range(-2, 5))"),
+        *("(N in EVEN)", "(N in RUNS[N % 5])", "(B in RUNS[N % 5])"),
         *(
             "any(x > N for x in S)",
             "all(S)",
@@ -70,7 +72,7 @@ GRAMMAR = {
     "S": [
         *("(N, N)", "(S + S)", "S[1:]", "S[::-1]", "S[N:]", "S[:N]", "S[N:N:N]", "(S * (N % 3))"),
         *("RAGGED[N]", "(*S, N)", "tuple(sorted(S))", "tuple(sorted(S, key=abs, reverse=B))"),
-        "tuple(x + N for x in S if x)",
+        *("tuple(x + N for x in S if x)", "tuple(sorted(sorted(set(S)), reverse=B))"),
     ],
 }
 LEAVES = {

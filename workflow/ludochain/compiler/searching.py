@@ -1,4 +1,4 @@
-"""Finds an item: by bisection in a constant set or dict, by subtraction in a range, or one by one."""
+"""Finds an item: by bisection in a constant set or dict, at once in a range, or one by one."""
 
 from typing import Any
 
