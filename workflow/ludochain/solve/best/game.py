@@ -147,8 +147,7 @@ class StochasticGame:
 
     def components(self, live: Flags) -> tuple[Ints, Ints]:
         """Each node's strongly connected component, and the nodes with the last component first."""
-        counts = np.bincount(self.origin[live], minlength=self.size)
-        found = components_of(Successors.of(counts, self.target[live]))
+        found = components_of(Successors.of(self.size, self.origin[live], self.target[live]))
         return found.labels(), found.order
 
     def moves_to(self, goal: Flags, live: Flags, avoiding: Flags | None = None) -> Ints:

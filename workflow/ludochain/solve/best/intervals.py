@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ludochain.arrays import Array, Flags, Floats, Ints
-from ludochain.compiled import hot, inner, prefetch, unchecked
+from ludochain.arrays import Flags, Floats, Ints
+from ludochain.compiled import few_turns, hot, inner, prefetch, unchecked
 from ludochain.engine.moves import TURNS
 from ludochain.model.discounting import stopped
 from ludochain.model.model import Model
@@ -60,19 +60,24 @@ class _Graph(NamedTuple):
     ends_turn: Flags
     amount: Floats
     ending: Ints
-    #: For each node: its first choice among all the model's, or -1, and its place in the order.
+    #: For each node, its first choice among all the model's, or -1.
     first_choice: Ints
+
+
+class _Order(NamedTuple):
+    """Of the copies, which are numbered by node and within that by seat."""
+
+    components: Components
+    #: Each copy's place in their order.
     place: Ints
+    #: How many transitions come before each component, and then how many there are.
+    edges: Ints
 
 
 class Intervals:
     def __init__(self, model: Model, objective: Objective) -> None:
         self.model, self.objective, self.teams = stopped(model), objective, model.teams
-
-    @cached_property
-    def _components(self) -> Components:
-        graph = Successors.of(np.diff(self.model.indptr), self.model.target)
-        return components_of(graph).by_level()
+        self._orders: dict[int, _Order] = {}
 
     @cached_property
     def _graph(self) -> _Graph:
@@ -83,10 +88,23 @@ class Intervals:
             amount = model.ends_turn.astype(np.float64)
         else:
             amount = np.zeros(len(model.target))
-        place = np.empty(model.size, np.int32)
-        place[self._components.order] = np.arange(model.size)
         columns = model.indptr, model.target, model.probability, model.ends_turn
-        return _Graph(*columns, amount, model.ending, model.first_choices(), place)
+        return _Graph(*columns, amount, model.ending, model.first_choices())
+
+    def _order(self, count: int) -> _Order:
+        """For so many copies of each node. Those of one component often fall into several, each of
+        which settles in fewer sweeps alone."""
+        if count not in self._orders:
+            model, seats = self.model, np.arange(count, dtype=np.int32)[:, None]
+            origins = model.origin * count + seats
+            targets = model.target * count + (seats + model.ends_turn) % count
+            graph = Successors.of(model.size * count, origins.ravel(), targets.ravel())
+            found = components_of(graph).by_level()
+            place = np.empty_like(found.order)
+            place[found.order] = np.arange(len(place))
+            edges = np.append(0, np.cumsum(np.diff(model.indptr)[found.order // count]))
+            self._orders[count] = _Order(found, place, edges[found.firsts])
+        return self._orders[count]
 
     def optimal(self) -> Totals | None:
         """The mover's totals, for one team or for two that take turns."""
@@ -136,34 +154,33 @@ class Intervals:
         return np.array(totals if self.objective.event is None else 0 * totals, order="C")
 
     def _solved(self, copies: _Copies) -> Totals | None:
-        graph, count = self._graph, len(copies.free)
-        order, firsts, cyclic, level = self._components
-        bounds = np.zeros((len(order) * count, 2))
+        count = len(copies.free)
+        (order, firsts, cyclic, level), place, edges = self._order(count)
+        bounds = np.zeros((len(order), 2))
         # Payoffs and amounts are all on the transitions, so a terminal node's total is 0.
-        settings = SweepSettings(np.array([1, 1]), 0, TURNS, 1.0, int(firsts[0]) * count, 1.0)
+        settings = SweepSettings(np.array([1, 1]), 0, TURNS, 1.0, int(firsts[0]), 1.0)
         margin = max(LEAST_MARGIN, ERROR / max(1, len(np.unique(level[cyclic]))))
-        edges = np.append(0, np.cumsum(np.diff(graph.indptr)[order]))[firsts] * count
-        first = 0
+        first, block = 0, Block.empty(BLOCK, settings)
         while first < len(cyclic):
             end = max(first + 1, int(edges.searchsorted(edges[first] + BLOCK, "right")) - 1)
-            block = Block.empty(int(edges[end] - edges[first]), settings)
-            _fill(graph, copies, order[firsts[first] : firsts[end]], block)
-            rows = firsts[first : end + 1] * count
+            block = block.with_room(int(edges[end] - edges[first]), settings)
+            _fill(self._graph, copies, place, order[firsts[first] : firsts[end]], block)
+            rows = firsts[first : end + 1]
             if settled(block, settings, bounds, rows, cyclic[first:end], 0, margin) >= 0:
                 return None
             first = end
         low, negated_high = bounds.T
         middle, error = (low - negated_high) / 2, -(low + negated_high) / 2
         bound = float((error / np.abs(middle).clip(1)).max()) + EPSILON
-        return (
-            Totals(middle.reshape(-1, count)[graph.place], bound) if bound <= MOST_ERROR else None
-        )
+        return Totals(middle[place].reshape(-1, count), bound) if bound <= MOST_ERROR else None
 
 
 @inner
-def _expect(graph: _Graph, copies: _Copies, nodes: Array, index: int) -> None:
+def _expect(graph: _Graph, copies: _Copies, place: Ints, order: Ints, index: int) -> None:
     """Start loading what later nodes will read, since a component's lie all over the model."""
-    far, near, next_up = nodes[index + 3 * AHEAD], nodes[index + 2 * AHEAD], nodes[index + AHEAD]
+    count, weights = len(copies.free), copies.weights
+    far, next_up = order[index + 3 * AHEAD] // count, order[index + AHEAD] // count
+    near, seat = divmod(order[index + 2 * AHEAD], count)
     prefetch(unchecked(graph.indptr), far)
     prefetch(unchecked(graph.first_choice), far)
     first = graph.indptr[near]
@@ -171,49 +188,47 @@ def _expect(graph: _Graph, copies: _Copies, nodes: Array, index: int) -> None:
     prefetch(unchecked(graph.probability), first)
     prefetch(unchecked(graph.ends_turn), first)
     prefetch(unchecked(graph.amount), first)
-    weights = copies.weights
-    for copy in range(len(weights)):
-        prefetch(unchecked(weights), copy * weights.shape[1] + graph.first_choice[near])
+    prefetch(unchecked(weights), seat * weights.shape[1] + graph.first_choice[near])
     for each in range(graph.indptr[next_up], graph.indptr[next_up + 1]):
-        prefetch(unchecked(graph.place), graph.target[each])
+        few_turns()
+        prefetch(unchecked(place), graph.target[each] * count)
         prefetch(unchecked(graph.ending), graph.target[each])
 
 
 @hot
-def _fill(graph: _Graph, copies: _Copies, nodes: Array, block: Block) -> None:
-    """Put every copy of these nodes in the block, each as if it were a state."""
-    count, filled, edge = len(copies.free), 0, 0
-    for index in range(len(nodes)):
-        if index + 3 * AHEAD < len(nodes):
-            _expect(graph, copies, nodes, index)
-        node = nodes[index]
+def _fill(graph: _Graph, copies: _Copies, place: Ints, order: Ints, block: Block) -> None:
+    """Put these copies in the block, each as if it were a state."""
+    count, edge = len(copies.free), 0
+    for index in range(len(order)):
+        if index + 3 * AHEAD < len(order):
+            _expect(graph, copies, place, order, index)
+        node, seat = divmod(order[index], count)
         first, end = graph.indptr[node], graph.indptr[node + 1]
         choice = graph.first_choice[node] - first
-        for copy in range(count):
-            chooses = graph.first_choice[node] >= 0 and copies.free[copy]
-            follows, total = graph.first_choice[node] >= 0 and not chooses, 0
-            flags = blocks.IS_STATE | (blocks.IS_CHOICE if chooses else 0)
-            chance = block.filled[blocks.CHANCES]
-            for each in range(first, end if follows else first):
-                total += copies.weights[copy, choice + each]
-            for each in range(first, end):
-                probability, to = graph.probability[each], graph.target[each]
-                if chooses and copies.restricted and not copies.weights[copy, choice + each]:
+        chooses = graph.first_choice[node] >= 0 and copies.free[seat]
+        follows, total = graph.first_choice[node] >= 0 and not chooses, 0
+        flags = blocks.IS_STATE | (blocks.IS_CHOICE if chooses else 0)
+        chance = block.filled[blocks.CHANCES]
+        for each in range(first, end if follows else first):
+            few_turns()
+            total += copies.weights[seat, choice + each]
+        for each in range(first, end):
+            probability, to = graph.probability[each], graph.target[each]
+            if chooses and copies.restricted and not copies.weights[seat, choice + each]:
+                continue
+            # A strategy may have no weights at a node where this seat never moves.
+            if total:
+                probability = copies.weights[seat, choice + each] / total
+                if not probability:
                     continue
-                # A strategy may have no weights at a node where this seat never moves.
-                if total:
-                    probability = copies.weights[copy, choice + each] / total
-                    if not probability:
-                        continue
-                passes = graph.ends_turn[each]
-                row = graph.place[to] * count + (0 if copy + passes == count else copy + passes)
-                block.targets[edge] = 2 * row + (passes and copies.alternates)
-                paid = copies.paid[graph.ending[to], copy]
-                block.rewards[edge] = copies.sign[copy] * graph.amount[each] + paid
-                flags |= blocks.HAS_REWARDS if block.rewards[edge] else 0
-                edge += 1
-                if not chooses:
-                    block.chances[chance] = probability
-                    chance += 1
-            close_node(block, filled, edge, flags)
-            filled += 1
+            passes = graph.ends_turn[each]
+            row = place[to * count + (0 if seat + passes == count else seat + passes)]
+            block.targets[edge] = 2 * row + (passes and copies.alternates)
+            paid = copies.paid[graph.ending[to], seat]
+            block.rewards[edge] = copies.sign[seat] * graph.amount[each] + paid
+            flags |= blocks.HAS_REWARDS if block.rewards[edge] else 0
+            edge += 1
+            if not chooses:
+                block.chances[chance] = probability
+                chance += 1
+        close_node(block, index, edge, flags)

@@ -58,6 +58,13 @@ class Block(NamedTuple):
             filled=np.zeros(FILLED_SIZE, np.int64),
         )
 
+    def with_room(self, edges: int, settings: SweepSettings) -> "Block":
+        """An empty block. It is this one if that will do, since new memory is slow to write."""
+        if len(self.chances) < edges:
+            return Block.empty(edges, settings)
+        self.filled[:] = 0
+        return self
+
     def trimmed(self) -> "Block":
         nodes, edges, chances = self.filled[[NODES, EDGES, CHANCES]]
         sizes = nodes * NODE_SIZE, edges + AHEAD, chances, edges, FILLED_SIZE

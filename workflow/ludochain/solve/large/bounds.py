@@ -109,20 +109,14 @@ class _Solver:
     def _block(self, first: int, end: int, own: int, spare: int) -> Block:
         """These states' transitions. The thread's next block overwrites them."""
         edges = 2 * TASK * max(1, (end - first) // self.block_states)
+        block: Block = getattr(self._own, "block", None) or Block.empty(edges, self.settings)
         while True:
-            block, table = self._empty_block(edges), self.order.states.table
+            block = self._own.block = block.with_room(edges, self.settings)
+            table = self.order.states.table
             self.threads.run(fill, table, self.settings, first, end, own, spare, block)
             if block.filled[blocks.STATES] == end - first:
                 return block
             edges = 4 * len(block.chances)
-
-    def _empty_block(self, edges: int) -> Block:
-        """Each thread keeps one, since new memory costs about as much as filling it does."""
-        block: Block | None = getattr(self._own, "block", None)
-        if block is None or len(block.chances) < edges:
-            block = self._own.block = Block.empty(edges, self.settings)
-        block.filled[:] = 0
-        return block
 
     def _settle(self, run: tuple[int, int]) -> int:
         firsts, spare = self.order.firsts[run[0] : run[1] + 1], self.lanes.get()

@@ -78,6 +78,11 @@ class _Found(NamedTuple):
         sizes = TALLY_SIZE, self.tally[DONE], self.tally[FOUND], self.tally[NEW] * width
         return _Found._make(each[:size].copy() for each, size in zip(self, sizes, strict=True))
 
+    def as_graph(self) -> Successors:
+        """Its new states must have been numbered."""
+        origins = np.arange(len(self.counts)).repeat(self.counts)
+        return Successors.of(len(self.counts), origins, self.successors)
+
 
 def ordered(
     threads: Threads, most_states: int, when_large: Callable[[Program], None] | None = None
@@ -134,9 +139,7 @@ class _Search:
                 self.states.widen(wider)
             if wider or len(found.counts) < end - first:
                 break
-        for part in self.threads.map(
-            lambda each: Successors.of(each.counts, each.successors), kept
-        ):
+        for part in self.threads.map(_Found.as_graph, kept):
             self.starts.frombytes((part.starts[1:] + len(self.successors)).tobytes())
             self.successors.frombytes(part.data.data)
 

@@ -20,12 +20,12 @@ class Successors(NamedTuple):
     data: Array
 
     @classmethod
-    def of(cls, counts: Ints, targets: Ints) -> "Successors":
-        """The nodes lead to so many of the targets each, in order."""
-        edges = np.repeat(np.arange(len(counts), dtype=np.int64) << 32, counts)
+    def of(cls, size: int, origins: Ints, targets: Ints) -> "Successors":
+        """For so many nodes, given their edges in any order."""
+        edges = np.left_shift(origins, 32, dtype=np.int64)
         edges |= targets
         edges.sort()
-        starts = np.zeros(len(counts) + 1, np.int64)
+        starts = np.zeros(size + 1, np.int64)
         data = np.empty(MOST_BYTES * len(edges), np.uint8)
         _write(edges, starts, data)
         return cls(starts, data[: starts[-1]])
