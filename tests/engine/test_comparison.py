@@ -6,6 +6,7 @@ import ludochain
 from choosing import written
 from ludochain import InputError
 from ludochain.games.python.rulebook import Rulebook
+from ludochain.model import explore
 
 WIDE = written(
     """
@@ -28,8 +29,11 @@ def test_python_runs_about_a_thousand_outcomes_of_wide_nodes(monkeypatch):
     assert 5 <= len([n for n in states if n < 100]) <= 6
 
 
+@pytest.mark.parametrize("is_large", [False, True])
 @pytest.mark.parametrize("first", [0, 25, 50, 75])
-def test_a_difference_in_any_quarter_of_the_game_is_found(monkeypatch, first):
+def test_a_difference_in_any_quarter_of_the_game_is_found(monkeypatch, first, is_large):
+    if is_large:
+        monkeypatch.setattr(explore, "MOST_TRANSITIONS", 0)
     real = Rulebook.step
 
     def step(self, n):

@@ -1,4 +1,4 @@
-"""The order of solving, on random graphs, against SciPy's components and a naive count of levels."""
+"""The order of solving, on random graphs, against SciPy's components and naive levels."""
 
 from functools import cache
 

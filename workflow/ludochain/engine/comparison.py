@@ -50,13 +50,23 @@ def compare_among(
 
     Each state adds to the allowance for wide nodes, so those are spread through the list too.
     """
-    spread = np.linspace(0, len(states) - 1, SAMPLED_STATES).astype(np.int64).tolist()
-    rows, allowance = states.rows(np.unique([*spread, *also])).tolist(), 0.0
+    rows, allowance = _spread(states, also), 0.0
     for row in rows:
         allowance += max(LEAST_WIDE_OUTCOMES, WIDE_SHARE * transitions) / len(rows)
         move = _Move(program, row)
         move.compare(NODES_A_STATE, skips_wide=allowance <= 0)
         allowance -= move.wide_outcomes
+
+
+def compare_narrow_nodes(program: Program, states: States) -> None:
+    """The same for a caller that goes on to open whole moves, with their wide nodes, in Python."""
+    for row in _spread(states, also=()):
+        _Move(program, row).compare(NODES_A_STATE, skips_wide=True)
+
+
+def _spread(states: States, also: Sequence[int]) -> list[list[int]]:
+    spread = np.linspace(0, len(states) - 1, SAMPLED_STATES).astype(np.int64).tolist()
+    return states.rows(np.unique([*spread, *also])).tolist()  # type: ignore[no-any-return]
 
 
 def compare_along_a_game(program: Program) -> None:
@@ -66,12 +76,13 @@ def compare_along_a_game(program: Program) -> None:
         row = random.choice(_Move(program, row).compare(NODES_A_STATE) or [start])
 
 
-def opened_in_python(program: Program, row: Sequence[int]) -> list[Node]:
+def opened_in_python(program: Program, row: Sequence[int], compares: bool) -> list[Node]:
     """The whole move from this row. Each node comes after all that it calls.
 
-    The compiled rules only say which calls are equal, so that each of those is run once.
+    Unless it `compares` the two, the compiled rules only say which calls are equal, so that each of
+    those is run once.
     """
-    return _Move(program, row).opened()
+    return _Move(program, row).opened(compares)
 
 
 def explained(program: Program, status: int) -> Exception:
@@ -128,11 +139,15 @@ class _Move:
             waiting += random.sample(calls, len(calls))
         return onward
 
-    def opened(self) -> list[Node]:
+    def opened(self, compares: bool) -> list[Node]:
         program, calls = self.program, dict[tuple[int, ...], Node]()
 
         def node_at(row: int, given: Iterable[Outcome[Any]]) -> Node:
-            outcomes, offsets = list(given), self._outcomes(row, 0)[:, w.AFTER].tolist()
+            if compares:
+                pairs = self._node(row, given)
+                outcomes, offsets = [each for each, _ in pairs], [offset for _, offset in pairs]
+            else:
+                outcomes, offsets = list(given), self._outcomes(row, 0)[:, w.AFTER].tolist()
             self._require(len(offsets) == len(outcomes))
             for index, (weight, after, marks, ends_turn) in enumerate(outcomes):
                 if type(after) is Call:

@@ -31,8 +31,12 @@ from ludochain.solve.large.graph import Order
 SHARE, LEAST_WORK, MOST_WORK = 0.001, 4_000, 500_000
 #: What a move costs besides its outcomes.
 WORK_A_MOVE = 30
-#: A game is cut off after so many moves.
-MOST_MOVES = 200
+#: The moves are also compared with the compiled ones, outcome by outcome, for so much of the work.
+COMPARED_WORK = 1_000
+#: A game is cut off after so many moves, or this share of the work.
+MOST_MOVES, MOST_SHARE = 200, 1 / 16
+#: The fractional parts of its multiples are spread evenly, however many are taken.
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 #: For the rounding in one move's sums, relative to the largest value or amount in them.
 ROUNDING = 1e-9
 
@@ -47,10 +51,12 @@ def check_answer(program: Program, order: Order, settings: SweepSettings, bounds
     [start] = referee.numbers([program.source.start])
     games = 0
     while referee.work < budget:
-        # Every other game begins at any state, for those that are rare or come late.
-        number = referee.random.randrange(len(order.states)) if games % 2 else start
+        # Every other game begins elsewhere, for the states that are rare or come late.
+        place = (games + 1) // 2 * GOLDEN_RATIO % 1
+        number = int(place * len(order.states)) if games % 2 else start
+        limit = min(budget, referee.work + MOST_SHARE * budget)
         for _ in range(MOST_MOVES):
-            if number < order.terminals or referee.work >= budget:
+            if number < order.terminals or referee.work >= limit:
                 break
             number = referee.next_state(number)
         games, referee.work = games + 1, referee.work + WORK_A_MOVE
@@ -109,12 +115,17 @@ class _Referee:
         """Check the move from this state, and play it with the best choices."""
         self.work += WORK_A_MOVE
         if number not in self.onward:
-            self.onward[number] = self._check(number)
+            [row] = self.order.states.rows(np.array([number])).tolist()
+            try:
+                self.onward[number] = self._check(number, row)
+            except CheckError:
+                # If the compiled rules are what is wrong, Python can take over from them.
+                opened_in_python(self.program, row, compares=True)
+                raise
         return self.random.choices(*self.onward[number])[0]
 
-    def _check(self, number: int) -> _Onward:
-        [row] = self.order.states.rows(np.array([number])).tolist()
-        nodes = opened_in_python(self.program, row)
+    def _check(self, number: int, row: list[int]) -> _Onward:
+        nodes = opened_in_python(self.program, row, compares=self.work < COMPARED_WORK)
         if not nodes[-1].outcomes:
             raise CheckError(
                 f"the game ends at {self._name(row)}, which was not listed as a finish"

@@ -107,7 +107,7 @@ def ordered(
         reached = f"{len(states):,} states"
         memory.require(needed + len(search.successors), reached)
         progress(f"{reached} are found, and the moves from {search.done:,} are known.")
-    comparison.compare_among(threads.program, states, search.transitions)
+    comparison.compare_narrow_nodes(threads.program, states)
     progress(f"All {len(states):,} states are found. They are now put in order.", last=True)
     return search.order()
 
