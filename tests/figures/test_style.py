@@ -1,9 +1,13 @@
 """Figures for a paper and for a notebook: their width, font, format and title, and given axes."""
 
+import io
 import re
 import warnings
+import zlib
 
+import matplotlib
 import pytest
+from fontTools.ttLib import TTFont
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -102,3 +106,42 @@ def test_every_figure_keeps_to_the_axes_that_it_is_given():
         assert " ".join(given.get_title("left").split()).startswith(drawing.title)
         assert (mine.has_data(), page.legends, page.texts) == (False, [], [])
         assert min(axes.get_position().x0 for axes in drawing.panels) > 0.5, figure.name
+
+
+def test_a_png_has_the_pixels_that_matplotlib_would_save(tmp_path):
+    drawing = canvas.draw(catalogue.long_run, two_states("a"))
+    canvas.save(drawing, tmp_path / "ours.png")
+    with matplotlib.rc_context(canvas.SETTINGS):
+        drawing.figure.savefig(tmp_path / "theirs.png")
+    with Image.open(tmp_path / "ours.png") as ours, Image.open(tmp_path / "theirs.png") as theirs:
+        assert ours.size == theirs.size
+        assert ours.tobytes() == theirs.convert("RGB").tobytes()
+        assert ours.info["dpi"] == theirs.info["dpi"]
+
+
+def embedded_glyphs(pdf):
+    """The outline and the spacing of every glyph, in each of a PDF's fonts."""
+    streams = re.findall(rb"/Length1.*?stream\n(.*?)\nendstream", pdf.read_bytes(), re.DOTALL)
+    fonts = [TTFont(io.BytesIO(zlib.decompress(stream))) for stream in streams]
+    return [
+        [
+            (list(font["glyf"][name].getCoordinates(font["glyf"])[0]), font["hmtx"][name])
+            for name in font.getGlyphOrder()
+        ]
+        for font in fonts
+    ]
+
+
+def test_a_pdf_has_the_glyphs_that_matplotlib_would_embed_whatever_was_drawn_before(tmp_path):
+    # An accented letter is made of other glyphs, which each PDF numbers in its own way.
+    for name in "é", "Zoé ½":
+        drawing = canvas.draw(catalogue.long_run, two_states(name))
+        canvas.save(drawing, tmp_path / "ours.pdf")
+    with matplotlib.rc_context(canvas.SETTINGS):
+        drawing.figure.savefig(tmp_path / "theirs.pdf")
+    ours, theirs = (embedded_glyphs(tmp_path / name) for name in ("ours.pdf", "theirs.pdf"))
+    assert len(ours) == len(theirs) == 2
+    for own, other in zip(ours, theirs, strict=True):
+        assert len(own) > 10
+        # Its tables for ligatures and the like make matplotlib keep some glyphs that are not used.
+        assert all(glyph in other for glyph in own)

@@ -121,12 +121,13 @@ def draw_or_explain(figure: Figure, experiment: Experiment, style: Style) -> Dra
         return draw(figure, experiment, style=style)
     except NothingToDraw as reason:
         notice = Plot(f"Not drawn. {reason}", str(reason), pd.DataFrame(), 1)
-
-    def blank(axes: Axes) -> Plot:
-        axes.set_axis_off()
-        return notice
-
-    return _drawing(blank, None, style.model_copy(update={"titles": True}))
+    style = style.model_copy(update={"titles": True})
+    with _styled(style):
+        # With no axes there is nothing to lay out.
+        blank = matplotlib.figure.Figure()
+        _add_title(blank, notice, style)
+        warning = _set_fonts(_texts(blank))
+    return Drawing(**vars(notice), figure=blank, panels=[], style=style, warning=warning)
 
 
 def _drawing(paint: Callable[[Axes], Plot], given: Axes | None, style: Style) -> Drawing:
@@ -142,12 +143,17 @@ def _drawing(paint: Callable[[Axes], Plot], given: Axes | None, style: Style) ->
         panels = [panel for panel in figure.axes if panel not in others]
         (_finish_axes if given else _finish_figure)(panels, plot, style)
         texts = [text for part in (panels if given else [figure]) for text in _texts(part)]
-        for text in texts:
-            text.set_parse_math(False)
-            # A ligature makes a PDF embed its font twice, and embedding is a third of the work.
-            text.set_fontfeatures(["-liga"])
-        warning = add_fallbacks(texts)
+        warning = _set_fonts(texts)
     return Drawing(**vars(plot), figure=figure, panels=panels, style=style, warning=warning)
+
+
+def _set_fonts(texts: list[Text]) -> str:
+    """Gives a warning if no installed font has some of their characters."""
+    for text in texts:
+        text.set_parse_math(False)
+        # A ligature makes a PDF embed its font twice.
+        text.set_fontfeatures(["-liga"])
+    return add_fallbacks(texts)
 
 
 def _scale(style: Style) -> float:
@@ -180,11 +186,7 @@ def _finish_figure(panels: list[Axes], plot: Plot, style: Style) -> None:
     assert isinstance(figure, matplotlib.figure.Figure)
     if (scale := _scale(style)) < 1:
         _shrink(panels, scale)
-    lines = _wrapped(plot.title, style.width / scale) if style.titles else []
-    if lines:
-        figure.suptitle("\n".join(lines), x=0.01, ha="left", size=10 * scale, weight="bold")
-    extra = max(0, len(lines) - 2) if lines else -1
-    figure.set_size_inches(style.width, scale * (plot.height + TITLE_LINE * extra))
+    _add_title(figure, plot, style)
     if marks := _legend_entries(panels):
         # In characters, of which a mark and its gaps take about 9.
         room, widths = 16.5 * style.width / scale, [9 + len(label) for label in marks]
@@ -192,6 +194,16 @@ def _finish_figure(panels: list[Axes], plot: Plot, style: Style) -> None:
         figure.legend(
             marks.values(), marks, loc="outside lower center", ncols=columns, fontsize=8 * scale
         )
+
+
+def _add_title(figure: matplotlib.figure.Figure, plot: Plot, style: Style) -> None:
+    """This also sets the figure's size, which depends on the title's lines."""
+    scale = _scale(style)
+    lines = _wrapped(plot.title, style.width / scale) if style.titles else []
+    if lines:
+        figure.suptitle("\n".join(lines), x=0.01, ha="left", size=10 * scale, weight="bold")
+    extra = max(0, len(lines) - 2) if lines else -1
+    figure.set_size_inches(style.width, scale * (plot.height + TITLE_LINE * extra))
 
 
 def _finish_axes(panels: list[Axes], plot: Plot, style: Style) -> None:
@@ -289,14 +301,24 @@ def _render(drawing: Drawing, path: Path) -> None:
             first.save(path, save_all=True, append_images=rest, duration=list(times), loop=0)
             return
         # It is laid out once for all formats, on the PNG's canvas, which keeps the texts' sizes.
-        if engine := figure.get_layout_engine():
+        canvas = figure.canvas
+        if not isinstance(canvas, FigureCanvasAgg):
             figure.set_dpi(DPI)
-            FigureCanvasAgg(figure)
+            canvas = FigureCanvasAgg(figure)
+        if engine := figure.get_layout_engine():
+            _pin_missing_labels(figure)
             engine.execute(figure)
             figure.set_layout_engine(None)
         if path.suffix == ".png":
-            assert isinstance(figure.canvas, FigureCanvasAgg)
-            pixels, size = figure.canvas.print_to_buffer()  # type: ignore[no-untyped-call]
-            write_png(frombuffer("RGBA", size, pixels), DPI, path)
+            pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
+            write_png(frombuffer("RGBA", size, pixels), figure.dpi, path)
         else:
             figure.savefig(path, metadata=METADATA.get(path.suffix))
+
+
+def _pin_missing_labels(figure: matplotlib.figure.Figure) -> None:
+    """To place an axis's label, even an empty one, each pass measures all its ticks' labels."""
+    for axes in figure.axes:
+        for axis in axes.xaxis, axes.yaxis:
+            if not axis.get_label_text():
+                axis.set_label_coords(0, 0)

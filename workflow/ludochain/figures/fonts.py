@@ -1,11 +1,14 @@
 """The fonts of a figure: its own, others for the characters that it lacks, and their embedding."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import pairwise
+from typing import Any
 
 from fontTools import subset
-from fontTools.ttLib import TTFont, newTable
+from fontTools.ttLib import TTFont, getTableModule, newTable
 from matplotlib import font_manager
 from matplotlib.font_manager import FontEntry, fontManager
 from matplotlib.text import Text
@@ -81,25 +84,46 @@ def embedding_only_glyphs() -> Iterator[None]:
     matplotlib has no setting for this, so the function with which it opens a font is replaced.
     """
     load_font = subset.load_font
-    subset.load_font = lambda *given, **named: _stripped(load_font(*given, **named))
+
+    def load_stripped(path: Any, options: subset.Options) -> TTFont:
+        return _stripped(load_font(path, options), os.fspath(path), options.font_number)
+
+    subset.load_font = load_stripped
     try:
         yield
     finally:
         subset.load_font = load_font
 
 
-def _stripped(font: TTFont) -> TTFont:
-    """The font without its `LAYOUT_TABLES`, and if it is TrueType, without its glyphs' names."""
+def _stripped(font: TTFont, path: str, face: int) -> TTFont:
+    """The font without its `LAYOUT_TABLES`. Of a TrueType font, a PDF needs only the glyphs."""
     for table in LAYOUT_TABLES:
         if table in font:
             del font[table]
-    font["cmap"] = newTable("cmap")
-    font["cmap"].tableVersion, font["cmap"].tables = 0, []
-    if "glyf" in font:
-        font.setGlyphOrder([f"glyph{number}" for number in range(font["maxp"].numGlyphs)])
-        if "post" in font:
-            del font["post"]
+    if "glyf" not in font:
+        return font
+    names, outlines, metrics = _glyphs_of(path, face)
+    font.setGlyphOrder(names)
+    glyf, hmtx, cmap = (newTable(table) for table in ("glyf", "hmtx", "cmap"))
+    # Subsetting changes the glyphs that it keeps, so each PDF gets its own.
+    glyphs = map(getTableModule("glyf").Glyph, outlines)
+    glyf.glyphOrder, glyf.glyphs = names, dict(zip(names, glyphs, strict=True))
+    hmtx.metrics = metrics.copy()
+    cmap.tableVersion, cmap.tables = 0, []
+    font["glyf"], font["hmtx"], font["cmap"] = glyf, hmtx, cmap
+    if "post" in font:
+        del font["post"]
     return font
+
+
+@cache
+def _glyphs_of(path: str, face: int) -> tuple[list[str], list[bytes], dict[str, tuple[int, int]]]:
+    """A name for each of a TrueType font's glyphs, its outline as stored, and its spacing."""
+    with TTFont(path, fontNumber=face) as font:
+        font.setGlyphOrder(names := [f"glyph{n}" for n in range(font["maxp"].numGlyphs)])
+        stored = font.getTableData("glyf")
+        outlines = [stored[start:end] for start, end in pairwise(font["loca"].locations)]
+        return names, outlines[: len(names)], font["hmtx"].metrics
 
 
 def _warning(characters: set[str]) -> str:

@@ -26,7 +26,7 @@ def _cells(column: "pd.Series[Any]") -> list[str]:
     codes, values = pd.factorize(column)
     write = str if pd.api.types.is_numeric_dtype(column) else _cell
     texts = np.array([*map(write, values.tolist()), ""], object)  # A missing value's code is -1.
-    return list(texts[codes])
+    return texts[codes].tolist()  # type: ignore[no-any-return]
 
 
 def _cell(value: object) -> str:
