@@ -9,6 +9,7 @@ from drawing import draw, experiment_of, points, prose
 from ludochain.figures.figure import NothingToDraw
 from ludochain.report.blocks import Paragraph, Table
 from ludochain.report.canonical import matrices
+from ludochain.report.headlines import headlines
 from ludochain.report.sections import section_of
 from ludochain.tables.outcomes import endings
 
@@ -115,3 +116,15 @@ def test_matrices_and_endings_go_by_the_states_texts(tmp_path):
     assert whole.header[1:] == [row[0] for row in whole.rows] == labels
     assert list(endings(experiment.first)["label"]) == ["The end"]
     assert experiment.first.labels(["Win(after=0)", "Win(after=1)"]) == ["A win", "A win (after=1)"]
+
+
+@pytest.mark.parametrize(("ending", "is_told"), [("Draw()", True), ("Lose()", False)])
+def test_the_terminal_gives_the_chance_of_a_draw_only_if_there_is_one(tmp_path, ending, is_told):
+    source = (
+        "from ludochain import Draw, Lose, Win\n"
+        "def start(players=2): return 0\n"
+        f"def step(state): yield 3, Win(); yield 1, {ending}\n"
+    )
+    experiment = experiment_of(tmp_path, {"kind": "python", "source": source}, detailed=False)
+    said = headlines([experiment], experiment.table("checks"))
+    assert re.findall(r"chance of a draw (\S+)", said) == (["25%"] if is_told else [])

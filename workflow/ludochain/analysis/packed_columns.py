@@ -13,6 +13,9 @@ import numpy as np
 
 from ludochain.arrays import Array, Ints
 
+#: The default takes two thirds longer, for 3% fewer bytes.
+LEVEL = 4
+
 
 class PackedColumns:
     def __init__(self, widths: Ints) -> None:
@@ -53,5 +56,6 @@ class PackedColumns:
     def packed(self, header: dict[str, Any]) -> str:
         header = header | {"columns": self._listed, "levels": self._levels}
         text = json.dumps(header, ensure_ascii=False, separators=(",", ":")).encode()
-        data = b"".join([len(text).to_bytes(4, "little"), text, *self._bytes])
-        return base64.b64encode(zlib.compress(data)).decode()
+        stream = zlib.compressobj(LEVEL)
+        pieces = len(text).to_bytes(4, "little"), text, *self._bytes
+        return base64.b64encode(b"".join([*map(stream.compress, pieces), stream.flush()])).decode()

@@ -37,15 +37,16 @@ def macros(folder: Path) -> str:
     small = [e for e in variants["experiment"].unique() if (points == e).sum() <= MOST_POINTS]
     tables = [table for table in TABLES if small and table not in WHOLE]
     sizes = {table: read_group_sizes(table, folder, small, COLUMN) for table in tables}
-    longest = _longest_that_fits([size for each in sizes.values() for size in each])
+    longest = _longest_that_fits([size for each in sizes.values() for size in each.values()])
     lines = list[str]()
     for table in WHOLE:
         lines += _definitions(table, read_frame(table, [folder]), prefixes)
     for table in tables:
-        if sizes[table].empty:
+        if not sizes[table]:
             continue
         lines += _definitions(table, read_heads(table, folder, small, COLUMN, longest), prefixes)
-        for experiment, variant, quantity in sizes[table].index[sizes[table] > longest]:
+        shortened = sorted(column for column, size in sizes[table].items() if size > longest)
+        for experiment, variant, quantity in shortened:
             lines.append(f"\\ludoshortened{{{prefixes[experiment, variant]}/{table}.{quantity}}}\n")
     return MACROS.read_text(encoding="utf-8") + "".join(lines)
 

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from ludochain.arrays import Ints
 from ludochain.errors import DamageError, InputError
 from ludochain.tables.findings import Block
 from ludochain.tables.frames import EVIDENCE, Frames, conformed, frame_of, in_pieces
@@ -163,47 +164,50 @@ def read_frame(
 
 def read_group_sizes(
     table: str, folder: Path, experiments: list[str], by: list[str]
-) -> "pd.Series[int]":
+) -> Counter[tuple[str, ...]]:
     """How many rows some experiments have, when grouped `by` the experiment and other columns."""
     sizes = Counter[tuple[str, ...]]()
     for _, _, found in _grouped_row_groups(table, folder, experiments, by):
-        sizes.update(found)
-    index = pd.MultiIndex.from_tuples(sizes, names=by)
-    return pd.Series(list(sizes.values()), index, np.int64).sort_index()
+        sizes.update({group: len(rows) for group, rows in found.items()})
+    return sizes
 
 
 def read_heads(
     table: str, folder: Path, experiments: list[str], by: list[str], most: int
 ) -> pd.DataFrame:
     """The first `most` rows of each of those groups."""
-    parts, sizes = [], Counter[tuple[str, ...]]()
+    parts, taken = [], Counter[tuple[str, ...]]()
     for stored, number, found in _grouped_row_groups(table, folder, experiments, by):
-        if any(sizes[group] < most for group in found):
-            rows = stored.read_row_group(number, list(COLUMNS[table])).to_pandas()
-            rows = rows[rows["experiment"].isin(experiments)]
-            parts.append(conformed(table, rows.groupby(by, observed=True).head(most)))
-        sizes.update(found)
-    return pd.concat(parts, ignore_index=True).groupby(by).head(most) if parts else conformed(table)
+        heads = {group: rows[: most - taken[group]] for group, rows in found.items()}
+        taken.update({group: len(rows) for group, rows in heads.items()})
+        if any(map(len, heads.values())):
+            rows = stored.read_row_group(number, list(COLUMNS[table]))
+            parts.append(rows.take(np.concatenate([*heads.values()])).cast(_schema(table, None)))
+    return conformed(table, pa.concat_tables(parts).to_pandas() if parts else None)
 
 
 def _grouped_row_groups(
     table: str, folder: Path, experiments: list[str], by: list[str]
-) -> Iterator[tuple[Any, int, dict[tuple[str, ...], int]]]:
-    """The open file, each row group's number, and how many rows each group has there."""
+) -> Iterator[tuple[Any, int, dict[tuple[str, ...], Ints]]]:
+    """The open file, each row group's number, and the rows that each group has there."""
     for path in _parts(table, [folder]):
         with opened(path) as file:
             _metadata(file)
             stored = pq.ParquetFile(file, read_dictionary=by, page_checksum_verification=True)
             for number in range(stored.num_row_groups):
-                yield stored, number, _group_sizes(stored.read_row_group(number, by), experiments)
+                yield stored, number, _group_rows(stored.read_row_group(number, by), experiments)
 
 
-def _group_sizes(keys: Any, experiments: list[str]) -> dict[tuple[str, ...], int]:
-    counted = keys.group_by(keys.column_names).aggregate([([], "count_all")]).to_pylist()
+def _group_rows(keys: Any, experiments: list[str]) -> dict[tuple[str, ...], Ints]:
+    numbered = keys.append_column("row", pa.array(np.arange(len(keys))))
+    # With threads, a group's rows would lose their order.
+    groups = numbered.group_by(keys.column_names, use_threads=False).aggregate([("row", "list")])
     return {
-        tuple(row[key] for key in keys.column_names): row["count_all"]
-        for row in counted
-        if row["experiment"] in experiments
+        tuple(group.values()): rows.values.to_numpy()
+        for group, rows in zip(
+            groups.drop_columns("row_list").to_pylist(), groups["row_list"], strict=True
+        )
+        if group["experiment"] in experiments
     }
 
 

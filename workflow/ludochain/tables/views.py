@@ -38,6 +38,10 @@ def values_in(rows: pd.DataFrame) -> list[Value]:
     return [Value(*row) for row in rows[VALUES].to_numpy(float).tolist()]
 
 
+def _increases(column: "pd.Series[Any]") -> bool:
+    return column.is_monotonic_increasing and column.is_unique
+
+
 class Experiment:
     def __init__(
         self,
@@ -242,8 +246,10 @@ class Variant:
             frame = self.table(table)
             found = frame[frame["quantity"].array == quantity]
             del found["quantity"]
-            if len(found) > 1:
-                found = found.sort_values(list(TABLES[table].keys))
+            keys = list(TABLES[table].keys)
+            # Most rows are in order already, and sorting would compare every state's name.
+            if len(found) > 1 and not _increases(found[keys[0]]):
+                found = found.sort_values(keys)
             exact, estimate = found["exact"].to_numpy(), found["estimate"].to_numpy()
             found["best"] = np.where(np.isnan(exact), estimate, exact)
             self._rows[table, quantity] = found
