@@ -71,7 +71,7 @@ def _job_server():
             [sys.executable, "-P", __file__, str(listener.fileno())],
             stdin=subprocess.PIPE,
             pass_fds=[listener.fileno()],
-            env=server.KEEP_MEMORY | os.environ | server.ONE_THREAD,
+            env=os.environ | server.LIBRARY_SETTINGS,
         )
     atexit.register(process.communicate)
     return address
@@ -89,7 +89,6 @@ def _serve(descriptor):
         if not module.name.endswith("__main__"):
             import_module(module.name)
     server.serve(descriptor)
-    os._exit(0)
 
 
 if __name__ == "__main__":

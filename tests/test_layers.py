@@ -43,6 +43,7 @@ FOR_ONE_KIND = {
     ("commands.move_jumps", "race"),
     ("pipeline.resources", "python"),
     ("pipeline.sizes", "python"),
+    ("pipeline.worker", "python"),
 }
 #: These pass a figure, a claim or a command on to its code, and make no cached file with it.
 DISPATCHERS = {"__init__", "cli", "games.kinds", "pipeline.study", "pipeline.worker"}

@@ -105,7 +105,7 @@ def test_sigterm_leaves_no_partial_file(tmp_path, monkeypatch, temporary):
         (tmp_path / temporary).mkdir()
         monkeypatch.setenv("TMPDIR", str(tmp_path / temporary))
     write_study(tmp_path, {"experiments": [ENDLESS]})
-    seed = "results/variants/*/*/.partial-*/*seed*"
+    seed = "results/variants/*/*/.partial-*seed*"
     with running(tmp_path, "tables", "-c2", until=seed) as run:
         os.killpg(run.pid, signal.SIGTERM)
         run.wait()
@@ -114,7 +114,7 @@ def test_sigterm_leaves_no_partial_file(tmp_path, monkeypatch, temporary):
 
 def test_a_live_runs_lock_holds_and_a_dead_ones_does_not(tmp_path):
     write_study(tmp_path, {"experiments": [ENDLESS]})
-    seed = "results/variants/*/*/.partial-*/*seed*"
+    seed = "results/variants/*/*/.partial-*seed*"
     with running(tmp_path, "tables", "-c1", until=seed) as run:
         assert "cannot be locked" in ludochain(tmp_path, "run", "study.yaml", ok=False).stdout
         assert "Nothing was deleted" in ludochain(tmp_path, "clean", ok=False).stdout

@@ -1,6 +1,8 @@
 """The `ludochain` command. Each subcommand is imported only when it is used."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -70,6 +72,10 @@ def parser() -> argparse.ArgumentParser:
 def command(name: str) -> Callable[..., None]:
     match name:
         case "run":
+            # Nearly all of a run's objects are those of modules, and live to the end. The
+            # collector's passes over them, now and at exit, would take a third of Snakemake's time.
+            gc.set_threshold(200_000)
+            atexit.register(gc.freeze)
             from ludochain.commands.run import run
 
             return run

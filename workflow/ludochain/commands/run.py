@@ -1,7 +1,5 @@
 """`ludochain run`: the workflow, from any folder, into `./results`."""
 
-import atexit
-import gc
 import logging
 import os
 import re
@@ -9,7 +7,9 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from ludochain.fingerprint import code_is_as_planned
 from ludochain.home import DEFAULT_STUDY, SNAKEFILE
+from ludochain.pipeline import server
 from ludochain.pipeline.launch import STUDY_VARIABLE, announce, planned
 from ludochain.pipeline.terminal import ProgressBar
 
@@ -19,10 +19,6 @@ CORES = re.compile(r"(-c|-j|--cores=?|--jobs=?)(\d*|all)")
 
 def run(words: Sequence[str]) -> None:
     """`words` are a file, targets and Snakemake's options, each optional, in that order."""
-    # Most objects here are of modules, and live to the end. The collector's passes over them, as
-    # they are imported and at exit, would take a third of Snakemake's time.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     words, study = list(words), str(DEFAULT_STUDY)
     if words and not (words[0].startswith(("-", "results/")) or words[0] in TARGETS):
         study = words.pop(0)
@@ -33,6 +29,8 @@ def run(words: Sequence[str]) -> None:
     options = {word.partition("=")[0] for word in words if word.startswith("-")}
     if options & {"-d", "--directory"} and Path(study).is_file():
         study = str(Path(study).resolve())
+    code_is_as_planned()  # The first call notes the code, for the server to inherit.
+    server.offer_by_forking()
     plan = planned(study, ())  # Bad input is refused before Snakemake writes anything.
     os.environ[STUDY_VARIABLE] = study
 

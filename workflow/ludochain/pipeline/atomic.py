@@ -5,15 +5,14 @@ import os
 import shutil
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import mkdtemp
 from typing import Any, NoReturn
 
 from ludochain.errors import DamageError
 from ludochain.fingerprint import digest
 
-#: How the name of a folder starts while an output is being written in it.
+#: How the name of an output starts while it is being written.
 PARTIAL = ".partial-"
 #: A folder's list of its own files, with their sizes.
 CONTENTS = "contents.json"
@@ -23,29 +22,37 @@ _beginning = threading.Lock()
 
 
 @contextmanager
-def scratch_folder(beside: Path) -> Iterator[Path]:
-    """An empty folder for work on this output, which is deleted however the job ends."""
+def scratch_path(beside: Path) -> Iterator[Path]:
+    """A free name for work on this output. What is put there is deleted however the job ends."""
     beside.parent.mkdir(parents=True, exist_ok=True)
     # An earlier attempt that was killed outright, as for lack of memory, could not clear up.
     prefix = f"{PARTIAL}{digest(beside.name)}-"
-    for earlier in os.scandir(beside.parent):
-        if earlier.name.startswith(prefix):
-            shutil.rmtree(earlier, ignore_errors=True)
+    for earlier in os.listdir(beside.parent):  # noqa: PTH208
+        if earlier.startswith(prefix):
+            _discard(beside.parent / earlier)
     with _beginning:
-        _unfinished.add(scratch := Path(mkdtemp(prefix=prefix, dir=beside.parent)))
+        _unfinished.add(scratch := beside.parent / f"{prefix}{os.urandom(4).hex()}-{beside.name}")
     try:
         yield scratch
     finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        _discard(scratch)
         _unfinished.discard(scratch)
+
+
+def _discard(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        with suppress(OSError):
+            path.unlink()
 
 
 @contextmanager
 def atomically(final: str | Path) -> Iterator[Path]:
     """A path at which to write a file or a folder. It is moved into place if all goes well."""
     final = Path(final)
-    with scratch_folder(final) as scratch:
-        yield (partial := scratch / final.name)
+    with scratch_path(final) as partial:
+        yield partial
         if partial.is_dir():
             sizes = {path.name: path.stat().st_size for path in sorted(partial.iterdir())}
             with (partial / CONTENTS).open("x", encoding="utf-8") as contents:
@@ -55,7 +62,8 @@ def atomically(final: str | Path) -> Iterator[Path]:
             with path.open("rb+") as file:
                 os.fsync(file)
         if final.is_dir():
-            final.rename(scratch / "replaced")
+            with scratch_path(final.with_name(f"{final.name}-replaced")) as replaced:
+                final.rename(replaced)
         partial.replace(final)
 
 
@@ -63,7 +71,7 @@ def abandon(status: int) -> NoReturn:
     """Delete what is half written, and end the process. Any thread may call this."""
     with _beginning:
         for scratch in _unfinished.copy():
-            shutil.rmtree(scratch, ignore_errors=True)
+            _discard(scratch)
         os._exit(status)
 
 

@@ -136,9 +136,7 @@ def _prepare(name: str, settings: Settings, dry_run: bool) -> None:
         return
     claim_folder()
     LAST_RUN.write_text(json.dumps({"study": name, "settings": dict(settings)}))
-    # Forking after these libraries are loaded is known to be safe only on Linux.
-    if sys.platform == "linux":
-        server.offer()
+    server.offer()
 
 
 def in_one_job(workflow: Any, plan: Plan, wildcards: Wildcards) -> bool:

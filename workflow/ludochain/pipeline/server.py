@@ -6,14 +6,16 @@ on a cluster runs without the server.
 
 A process's first job also pays for loading kernels and fonts, and for copying the memory that it
 shares with the server. So a worker that has finished a job waits for another of the same *family*:
-one batch's stages, one experiment's figures, or the jobs that sum up the study. What one game's
-rules do to a process thus never reaches the computing of another game.
+one batch's stages, or the figures. What one game's rules do to a process thus never reaches the
+computing of another game. A job that sums up the study takes any worker.
 
 `multiprocessing` has a fork server too, but only Python code in Snakemake's own process could use
 it, and a rule's shell command could not.
 """
 
 import atexit
+import ctypes
+import gc
 import marshal
 import os
 import select
@@ -35,41 +37,85 @@ from ludochain.pipeline.client import ADDRESS, PIPELINE, STREAMS
 #: The command that runs a function of `jobs`.
 JOB = [sys.executable, "-P", "-S", client.__file__]
 SERVE = "--serve"
+DRAW = "draw_figure"
+SUMMARIES = {"merge_tables", "check_claims", "write_macros", "write_report"}
+STDIN = STREAMS[0]
 #: A worker that has needed more memory than this ends after its job, to give that memory back.
 MOST_KEPT_MB = 400
 
-# The libraries read these as they are imported. A job's threads are for our own loops, since the
-# last digits of linear algebra would depend on how many it had.
-ONE_THREAD = {
-    f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "GOTO", "MKL", "NUMEXPR")
-} | {"VECLIB_MAXIMUM_THREADS": "1"}
-# glibc gives freed memory back to the system at once, and takes a page fault to have it again. For
-# NumPy's temporary arrays that is a tenth of a job's time.
-KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
+#: The libraries read these as they are imported.
+LIBRARY_SETTINGS = {
+    # A job's threads are for our own loops, since the last digits of linear algebra would depend
+    # on how many it had.
+    **{f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "GOTO", "MKL", "NUMEXPR")},
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # With a pool of its own, pyarrow could not use the memory that NumPy has freed.
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+}
+#: Settings of `mallopt`, by their numbers: the size from which an allocation is mapped by itself,
+#: and how much free memory is kept. By default glibc gives freed memory back at once, and takes a
+#: page fault to have it again. For NumPy's temporary arrays that is a tenth of a job's time.
+KEEP_MEMORY = {-3: 2**25, -1: 2**27}
+
+_is_offered = False
 
 
 def offer() -> None:
     """Listen for jobs in Snakemake's process, and start the server when the first one comes."""
-    folder, listener = tempfile.mkdtemp(prefix="ludochain-"), socket.socket(socket.AF_UNIX)
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
 
-    def start() -> None:
+    def start(listener: socket.socket) -> None:
         with listener:
             select.select([listener], [], [])
-            server = subprocess.Popen(
-                [*PIPELINE, SERVE, str(listener.fileno())],
-                stdin=subprocess.PIPE,
-                pass_fds=[listener.fileno()],
-                env=KEEP_MEMORY | os.environ,
-            )
+            command = [*PIPELINE, SERVE, str(listener.fileno())]
+            server = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()])
         atexit.register(server.communicate)
 
-    # A socket's path may have only about 100 characters. Past that, jobs do their own importing.
-    with suppress(OSError):
+    if listener := _listener():
+        threading.Thread(target=start, args=[listener], daemon=True).start()
+
+
+def offer_by_forking() -> None:
+    """The same before Snakemake or any rules are loaded, when the server can be a fork.
+
+    It then shares the import of pandas, which Snakemake's plugin for Slurm is about to ask for.
+    """
+    if "numpy" in sys.modules or not (listener := _listener()):
+        return
+    os.environ.update(LIBRARY_SETTINGS)
+    import pandas  # noqa: F401
+
+    gc.freeze()
+    waiting, lifeline = os.pipe()
+    if (server := os.fork()) == 0:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        os.close(lifeline)
+        os.dup2(waiting, STDIN)
+        if STDIN in select.select([STDIN, listener.fileno()], [], [])[0]:
+            os._exit(0)  # No job came.
+        serve(listener.detach())
+    listener.close()
+    os.close(waiting)
+    atexit.register(os.waitpid, server, 0)
+    atexit.register(os.close, lifeline)
+
+
+def _listener() -> socket.socket | None:
+    """A socket that jobs know of. None if there already is one, or if there can be no server."""
+    global _is_offered
+    # Forking after the libraries are loaded is known to be safe only on Linux.
+    if _is_offered or sys.platform != "linux":
+        return None
+    _is_offered = True
+    folder, listener = tempfile.mkdtemp(prefix="ludochain-"), socket.socket(socket.AF_UNIX)
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    try:
         listener.bind(address := f"{folder}/jobs")
-        listener.listen()
-        os.environ[ADDRESS] = address
-        threading.Thread(target=start, daemon=True).start()
+    except OSError:  # A socket's path may have only about 100 characters.
+        listener.close()
+        return None
+    listener.listen()
+    os.environ[ADDRESS] = address
+    return listener
 
 
 class Request(NamedTuple):
@@ -90,8 +136,13 @@ class Request(NamedTuple):
         channel.sendall(marshal.dumps((self.folder, self.words)))
 
     @property
-    def family(self) -> Path:
-        """The jobs of a family keep their logs in one folder."""
+    def family(self) -> Path | None:
+        """A folder that stands for its family. None if it sums up the study."""
+        if self.words[0] in SUMMARIES:
+            return None
+        if self.words[0] == DRAW:
+            return Path(self.folder)
+        # A batch has a folder of its own for its logs.
         return Path(self.folder, self.words[self.words.index("--log") + 1]).parent
 
     def close(self) -> None:
@@ -101,7 +152,8 @@ class Request(NamedTuple):
 
 @dataclass
 class Worker:
-    family: Path
+    family: Path | None
+    draws: bool
     #: Requests go to the worker on this, and a byte comes back whenever it is ready for another.
     channel: socket.socket
     is_idle: bool = False
@@ -115,13 +167,13 @@ class Server:
     def serve(self) -> None:
         """Hand out jobs until Snakemake ends, and so closes this process's standard input."""
         while True:
-            channels = [worker.channel for worker in self.workers]
-            ready = select.select([sys.stdin, self.listener, *channels], [], [])[0]
-            if sys.stdin in ready:
+            sockets = self.listener, *(worker.channel for worker in self.workers)
+            ready = select.select([STDIN, *(each.fileno() for each in sockets)], [], [])[0]
+            if STDIN in ready:
                 break
-            for worker in [each for each in self.workers if each.channel in ready]:
+            for worker in [each for each in self.workers if each.channel.fileno() in ready]:
                 self._hear_from(worker)
-            if self.listener in ready:
+            if self.listener.fileno() in ready:
                 # A client or a worker may have been killed just now.
                 with self.listener.accept()[0] as connection, suppress(EOFError, ConnectionError):
                     self._hand_out(Request.receive(connection), connection)
@@ -142,25 +194,35 @@ class Server:
         worker.channel.close()
 
     def _hand_out(self, request: Request, connection: socket.socket) -> None:
-        idle = [worker for worker in self.workers if worker.is_idle]
-        worker = next((each for each in idle if each.family == request.family), None)
-        if not worker:
-            if idle:
-                self._dismiss(idle[0])  # So there are never more workers than jobs at one time.
-            worker = self._fork(request, connection)
+        worker = self._take_idle(request.family) or self._fork(request, connection)
         worker.is_idle = False
         try:
             request.pass_on(worker.channel, connection)
         finally:
             request.close()
 
+    def _take_idle(self, family: Path | None) -> Worker | None:
+        """A worker for a job of this family, if one is free. Those that draw are worth most."""
+        idle = sorted((each for each in self.workers if each.is_idle), key=lambda each: each.draws)
+        for worker in idle:
+            if worker.family == family:
+                return worker
+        if idle and family is None:
+            worker = idle[-1]
+            if not worker.draws:
+                worker.family = None  # It is about to load every game's rules.
+            return worker
+        if idle:
+            self._dismiss(idle[0])  # So there are never more workers than jobs at one time.
+        return None
+
     def _fork(self, request: Request, connection: socket.socket) -> Worker:
         from ludochain.pipeline.worker import preload_drawing
 
-        if request.words[0] == "draw_figure":
+        if draws := request.words[0] == DRAW:
             preload_drawing()
         ours, theirs = socket.socketpair()
-        self.workers.append(worker := Worker(request.family, ours))
+        self.workers.append(worker := Worker(request.family, draws, ours))
         if os.fork() == 0:
             # A copy left open here would keep the other end from seeing that one has closed.
             request.close()
@@ -171,18 +233,22 @@ class Server:
         return worker
 
 
-def serve(descriptor: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+def serve(descriptor: int) -> NoReturn:
     from ludochain.pipeline.worker import preload
 
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with suppress(AttributeError):  # Only glibc has it.
+        for setting, size in KEEP_MEMORY.items():
+            ctypes.CDLL(None).mallopt(setting, size)
     preload()
     with socket.socket(fileno=descriptor) as listener:
         Server(listener).serve()
+    os._exit(0)
 
 
 def _work(channel: socket.socket) -> NoReturn:
     """Run the jobs that the server sends, until one fails or takes much memory."""
-    from ludochain.pipeline.worker import peak_megabytes, run_job
+    from ludochain.pipeline.worker import forget_job, peak_megabytes, run_job
 
     own_streams = [os.dup(number) for number in STREAMS]
     stays = True
@@ -199,6 +265,8 @@ def _work(channel: socket.socket) -> NoReturn:
                 channel.sendall(b"-")  # This comes first, since the next job may follow at once.
             os.write(connection, bytes([status]))
             request.close()
+            if stays:
+                forget_job()
     os._exit(0)
 
 

@@ -21,6 +21,7 @@ from typing import Any, get_args, get_origin
 
 from ludochain.errors import LudochainError
 from ludochain.fingerprint import code_is_as_planned
+from ludochain.games.python.loaded import load_rules
 from ludochain.model.capacity import cores, explaining_memory_errors, free_memory, limit_threads
 from ludochain.pipeline.atomic import abandon
 from ludochain.pipeline.terminal import tolerate_any_locale
@@ -80,6 +81,12 @@ def run_job(words: Sequence[str], lifelines: Sequence[int] = ()) -> int:
     """
     with _stopping_cleanly(lifelines):
         return _run_and_log(words)
+
+
+def forget_job() -> None:
+    """Prepare a worker for its next job."""
+    load_rules.cache_clear()  # Each job checks anew that the rules' inputs are as planned.
+    gc.collect(1)  # A figure refers to itself, and would keep its pixels.
 
 
 def _run_and_log(words: Sequence[str]) -> int:

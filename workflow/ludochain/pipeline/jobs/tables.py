@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ludochain.config.study_keys import Compare
 from ludochain.games.kinds import computation_of
-from ludochain.pipeline.atomic import atomically, scratch_folder
+from ludochain.pipeline.atomic import atomically, scratch_path
 from ludochain.pipeline.evaluate import record_rules
 from ludochain.pipeline.jobs.exact import solve_exactly
 from ludochain.pipeline.jobs.models import build_chain, learn_policy
@@ -57,7 +57,8 @@ def tabulate(
 def run_batch(
     rules: Path, study_seed: int, seeds: list[str], efforts: str, compare: str, tables: Path
 ) -> None:
-    with scratch_folder(tables.with_suffix(".stages")) as folder:
+    with scratch_path(tables.with_suffix(".stages")) as folder:
+        folder.mkdir()
         models, exact = [folder / "models"], folder / "exact"
         tallies = [folder / seed for seed in seeds]
         build_chain(rules, models[0])
