@@ -81,10 +81,9 @@ def test_the_whole_study_gives_the_same_verdicts(results):
 @pytest.mark.slow
 def test_every_figure_is_drawn_with_its_data(results):
     captions = sorted(results.glob("figures/*/*.json"))
-    assert (
-        len({path.parent for path in captions})
-        == read_results(results).variants.experiment.nunique()
-    )
+    study = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())
+    illustrated = {each["name"] for each in study["experiments"] if each.get("figures") != []}
+    assert {path.parent.name for path in captions} == illustrated
     for path in captions:
         if path.match("chutes-and-ladders/outcomes.json"):
             continue  # A lone token has one way to end.
