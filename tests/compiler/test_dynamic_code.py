@@ -127,6 +127,7 @@ GRAMMAR = {
         *("next(x for x in S if x > N)", "reduce(lambda x, y: x - y + a, S)", "next(evens(S))"),
         *("[F, B, N, N].count(N)", "(N, N).count(B)", "{F: 1, B: 2, 'a': 3}.get(N, 0)"),
         *("{'a': N, 'b': N}['b']", "len({1: N, True: N, 1.0: N})", "{0: N, 2: N}[B]"),
+        *("sum([N, B, N])", "sum((N, N) * 9, N)"),
         "sum(k * v for k, v in D.items() if k < N)",
         "sum(p * x for p, x in enumerate(reversed(L), 1))",
         "sum(x - y for x, y in zip(S, range(9, N % 5, -2)))",
@@ -138,6 +139,7 @@ GRAMMAR = {
     "B": [
         *("(N < N)", "(N == F)", "(N <= N < N)", "(F >= N)", "(not X)", "(B and B)", "(S < S)"),
         *("((S, N) <= (S, N))", "(((N, F), S) < ((N, B), S))", "([L, X] < [L, X])"),
+        *("(N in [F, B, None])", "(B in (N, N))", "(N in LONG)"),
         *("(L >= L)", "(T <= T)", "(T < T)", "(T == T)", "(D == D)", "(G == G)", "(R == R)"),
         *(
             "(X == X)",

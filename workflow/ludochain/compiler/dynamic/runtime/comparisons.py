@@ -26,6 +26,8 @@ from ludochain.compiler.dynamic.runtime.machine import check_depth, float_is_les
 from ludochain.compiler.dynamic.runtime.spelling import finished, hash_of
 
 UNDECIDED = 2
+#: To go through all of so many items is quicker than to stop at the one that is wanted.
+SHORT = 12
 
 
 @inlined
@@ -146,6 +148,21 @@ def less_otherwise(left: int, right: int, or_equal: int) -> int:
     return truth(ask_of_two(Question.AT_MOST if or_equal else Question.LESS, left, right))
 
 
+@inlined
+def plain_count(items: int, wanted: int) -> int:
+    """How often a tuple or a list holds a value, or -1 unless comparing their words is enough.
+
+    The loop has no branch on the items, which the processor would often guess wrong.
+    """
+    if wanted & v.TAG > v.SYMBOL or not is_tuple_or_list(items):
+        return -1
+    found, differences = 0, 0
+    for index in range(count_of(items)):
+        found += part(items, index) == wanted
+        differences |= part(items, index) ^ wanted
+    return -1 if differences & v.TAG else found
+
+
 def index_in(items: int, wanted: int, step: int) -> int:
     """The index of the first equal word, among every `step`-th, or -1."""
     first = first_of(items)
@@ -250,7 +267,9 @@ def is_subset(members: int, others: int) -> int:
 def contains(container: int, wanted: int) -> int:
     if is_kind(container, v.DICT):
         return key_index(container, wanted) >= 0
-    return other_contains(container, wanted)
+    is_short = is_tuple_or_list(container) and count_of(container) <= SHORT
+    count = plain_count(container, wanted) if is_short else -1
+    return count > 0 if count >= 0 else other_contains(container, wanted)
 
 
 @fallback

@@ -6,7 +6,13 @@
 from ludochain.compiler.dynamic import layout as v
 from ludochain.compiler.dynamic.layout import Question
 from ludochain.compiler.dynamic.marks import fallback, inlined
-from ludochain.compiler.dynamic.runtime.comparisons import equal, index_in, key_index, member_index
+from ludochain.compiler.dynamic.runtime.comparisons import (
+    equal,
+    index_in,
+    key_index,
+    member_index,
+    plain_count,
+)
 from ludochain.compiler.dynamic.runtime.containers import (
     add_member,
     as_set,
@@ -23,7 +29,6 @@ from ludochain.compiler.dynamic.runtime.heap import (
     integer,
     is_among,
     is_kind,
-    is_tuple_or_list,
     is_whole,
     kind_of,
     part,
@@ -42,13 +47,8 @@ LISTS = 1 << v.LIST | 1 << v.DEQUE
 
 @inlined
 def method_count_1(items: int, wanted: int) -> int:
-    if wanted & v.TAG > v.SYMBOL or not is_tuple_or_list(items):
-        return count_otherwise(items, wanted)
-    found, differences = 0, 0
-    for index in range(count_of(items)):
-        found += part(items, index) == wanted
-        differences |= part(items, index) ^ wanted
-    return count_otherwise(items, wanted) if differences & v.TAG else integer(found)
+    found = plain_count(items, wanted)
+    return integer(found) if found >= 0 else count_otherwise(items, wanted)
 
 
 @fallback

@@ -52,6 +52,8 @@ from ludochain.compiler.dynamic.runtime.machine import (
 )
 
 WORD_BITS = 64
+#: The bits of an int from 0 to 2³², of which no container holds enough for their sum to overflow.
+SMALL_INT = v.HALF_MASK << v.TAG_BITS
 
 
 @inlined
@@ -223,16 +225,21 @@ def of_sets(operator: int, left: int, right: int) -> int:
     return found
 
 
+@inlined
+def added_or_taken(operator: int, left: int, right: int) -> int:
+    return add(left, right) if operator == Question.ADD else subtract(left, right)
+
+
 def counter_sum(operator: int, left: int, right: int) -> int:
     """Only the counts above zero are kept."""
     found = empty(v.COUNTER)
     for index in range(0, count_of(left), 2):
-        count = operate(operator, part(left, index + 1), item(right, part(left, index)))
+        count = added_or_taken(operator, part(left, index + 1), item(right, part(left, index)))
         if less(0, count, False):
             push(found, part(left, index))
             push(found, count)
     for index in range(0, count_of(right), 2):
-        count = operate(operator, 0, part(right, index + 1))
+        count = added_or_taken(operator, 0, part(right, index + 1))
         if less(0, count, False) and key_index(left, part(right, index)) < 0:
             push(found, part(right, index))
             push(found, count)
@@ -268,7 +275,16 @@ def as_int(value: int) -> int:
     return ask_of(Question.INTEGER, value)
 
 
+@inlined
 def total(items: int, start: int) -> int:
+    found, bits = start, start
+    for index in range(count_of(items)):
+        found, bits = found + part(items, index), bits | part(items, index)
+    return total_otherwise(items, start) if bits & ~SMALL_INT else found
+
+
+@fallback
+def total_otherwise(items: int, start: int) -> int:
     """How Python sums floats depends on its version, so it is asked."""
     found = start
     for index in range(count_of(items)):
