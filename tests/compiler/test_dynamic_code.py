@@ -29,6 +29,7 @@ from ludochain import Bag, draws, rolls, subsets, totals
 
 ROW = 3, -1, 4, 1, -5
 LONG = tuple(range(-40, 40))
+WIDE = LONG[:60]
 RAGGED = [(1,), None, (2, 7), "ab", 0.5]
 SQUARES = {n: n * n for n in range(-9, 30)} | {(1, 2): [3], "x": 0}
 HALVES = {Fraction(n, 2): n for n in range(20)}
@@ -101,6 +102,10 @@ def same(items):
     for _ in range(1):
         return items
 
+def padded(items):
+    for _ in range(1):
+        return items + (0,) * 4
+
 def reused(items):
     for each in range(2):
         items.append(each)
@@ -127,7 +132,7 @@ GRAMMAR = {
         *("next(x for x in S if x > N)", "reduce(lambda x, y: x - y + a, S)", "next(evens(S))"),
         *("[F, B, N, N].count(N)", "(N, N).count(B)", "{F: 1, B: 2, 'a': 3}.get(N, 0)"),
         *("{'a': N, 'b': N}['b']", "len({1: N, True: N, 1.0: N})", "{0: N, 2: N}[B]"),
-        *("sum([N, B, N])", "sum((N, N) * 9, N)"),
+        *("sum([N, B, N])", "sum((N, N) * 9, N)", "sum((N, N) * 5, N)"),
         "sum(k * v for k, v in D.items() if k < N)",
         "sum(p * x for p, x in enumerate(reversed(L), 1))",
         "sum(x - y for x, y in zip(S, range(9, N % 5, -2)))",
@@ -435,6 +440,12 @@ def test_a_helper_is_looked_up_only_while_that_saves_time():
         # Each is called with the same arguments nearly every time, and only one is slow to run.
         most_hit = work[layout.CREDIT : layout.COST].argmax()
         assert (work[layout.SAVING + most_hit] > 0) == (case == 1)
+
+
+def test_a_helper_that_saves_no_time_is_still_looked_up_to_save_room():
+    # The tuples of so many calls would fill a node's room, if each call made its own.
+    both = Both(["return sum(len(padded(WIDE)) for _ in range(150_000))"])
+    assert both.compiled(0, 0, 0) == "9600000"
 
 
 def test_a_full_table_of_answers_takes_no_more_and_changes_no_result():

@@ -82,8 +82,13 @@ MERGES = w.SIZE + 17
 OUTCOMES_MADE, ANSWERED = w.SIZE + 18, w.SIZE + 19
 #: The value of the move's state once this node has read it, or else UNSET.
 STATE_VALUE = w.SIZE + 20
-#: How many times the loops of functions that do not yield have gone round.
+#: A measure of work: the repeats of helpers' loops, and their like in the runtime.
 REPEATS = w.SIZE + 21
+
+#: Past this offset a node is short of room, and prefers a kept answer, which takes none.
+CROWDED = w.SCRATCH + (w.SIZE - w.SCRATCH) // 4
+#: A container of up to so many items is gone through in line, without a branch on each.
+SHORT = 12
 
 #: The most constants, questions and generators that the rules may have, of each.
 MOST = 2**13

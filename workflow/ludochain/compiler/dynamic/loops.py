@@ -34,7 +34,7 @@ class Loops(Asking):
         self.code.place(top)
         self.code.call("unless_stopped")
         if not self.routine.is_generator:
-            self.code.call("count_repeat")
+            self.code.call("count_repeats", 1)
 
     def comprehension(
         self,

@@ -12,6 +12,7 @@ from ludochain.compiler.dynamic.runtime.heap import (
     allocate,
     copied,
     count_of,
+    count_repeats,
     freeze,
     header_of,
     is_among,
@@ -53,6 +54,7 @@ def key_of(question: int, given: int) -> int:
     entry = memory[w.NEXT_SCRATCH]
     end = spell_within(given, entry + 2, w.SIZE - 2, True)
     memory[entry], memory[entry + 1] = end - entry - 1, question
+    count_repeats(end - entry >> 1)
     return entry
 
 
@@ -146,7 +148,8 @@ def ask_of_two(question: int, first: int, second: int) -> int:
 
 @inlined
 def is_worth_recalling(question: int) -> int:
-    return memory[v.SAVING + question] > -PATIENCE
+    saves_room = memory[w.NEXT_SCRATCH] > v.CROWDED and memory[v.CREDIT + question] > 0
+    return memory[v.SAVING + question] > -PATIENCE or saves_room
 
 
 def recalled(question: int, given: int) -> int:
@@ -173,11 +176,6 @@ def note_cost(question: int, before: int) -> None:
     cost, mean = cost_so_far() - before, memory[v.COST + question]
     memory[v.COST + question] = 7 * mean + cost >> 3 if mean else cost
     memory[v.SAVING + question] += cost >> SPARED_SHIFT
-
-
-@inlined
-def count_repeat() -> None:
-    memory[v.REPEATS] += 1
 
 
 def begin_helper(given: int) -> int:

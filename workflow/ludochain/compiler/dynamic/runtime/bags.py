@@ -34,9 +34,8 @@ from ludochain.config.limits import BAG_ITEMS
 
 #: Python is asked for a larger draw than this, and checks its limits.
 MOST_DRAWN, MOST_DISTINCT, LARGEST_BAG = 3, 52, 10_000
-#: It is asked for the combinations of more items than this, and keeps its answer in the table. So
-#: it is for any once a node has used a quarter of its room, since such an answer takes none.
-MOST_COMBINED, LAST_FOR_COMBINATIONS = 8, w.SCRATCH + (w.SIZE - w.SCRATCH) // 4
+#: It is also asked for the combinations of more items than this.
+MOST_COMBINED = 8
 
 
 def bag_order(left: int, right: int) -> int:
@@ -133,7 +132,7 @@ def combinations(items: int, size: int) -> int:
     """As in `itertools`. UNSET if Python is to be asked."""
     if not is_tuple_or_list(items) or size & v.TAG or not 0 <= size <= integer(MOST_COMBINED):
         return v.UNSET
-    if count_of(items) > MOST_COMBINED or memory[w.NEXT_SCRATCH] > LAST_FOR_COMBINATIONS:
+    if count_of(items) > MOST_COMBINED or memory[w.NEXT_SCRATCH] > v.CROWDED:
         return v.UNSET
     found = empty(v.LIST)
     add_combinations(found, items, 0, whole(size), empty(v.LIST))

@@ -9,6 +9,7 @@ from ludochain.compiler.dynamic.runtime.heap import (
     MAGNITUDE,
     bits_of,
     count_of,
+    count_repeats,
     families_in,
     family_of,
     first_of,
@@ -26,8 +27,6 @@ from ludochain.compiler.dynamic.runtime.machine import check_depth, float_is_les
 from ludochain.compiler.dynamic.runtime.spelling import finished, hash_of
 
 UNDECIDED = 2
-#: To go through all of so many items is quicker than to stop at the one that is wanted.
-SHORT = 12
 
 
 @inlined
@@ -150,11 +149,11 @@ def less_otherwise(left: int, right: int, or_equal: int) -> int:
 
 @inlined
 def plain_count(items: int, wanted: int) -> int:
-    """How often a tuple or a list holds a value, or -1 unless comparing their words is enough.
+    """How often a short tuple or list holds a value, or -1 unless comparing words can tell.
 
     The loop has no branch on the items, which the processor would often guess wrong.
     """
-    if wanted & v.TAG > v.SYMBOL or not is_tuple_or_list(items):
+    if wanted & v.TAG > v.SYMBOL or not is_tuple_or_list(items) or count_of(items) > v.SHORT:
         return -1
     found, differences = 0, 0
     for index in range(count_of(items)):
@@ -166,6 +165,7 @@ def plain_count(items: int, wanted: int) -> int:
 def index_in(items: int, wanted: int, step: int) -> int:
     """The index of the first equal word, among every `step`-th, or -1."""
     first = first_of(items)
+    count_repeats(count_of(items) >> 3)
     for index in range(0, count_of(items), step):
         if equal(memory[first + index], wanted):
             return index
@@ -267,8 +267,7 @@ def is_subset(members: int, others: int) -> int:
 def contains(container: int, wanted: int) -> int:
     if is_kind(container, v.DICT):
         return key_index(container, wanted) >= 0
-    is_short = is_tuple_or_list(container) and count_of(container) <= SHORT
-    count = plain_count(container, wanted) if is_short else -1
+    count = plain_count(container, wanted)
     return count > 0 if count >= 0 else other_contains(container, wanted)
 
 

@@ -12,6 +12,7 @@ from ludochain.compiler.dynamic.runtime.heap import (
     boolean,
     copied,
     count_of,
+    count_repeats,
     empty,
     families_within,
     family_of,
@@ -399,6 +400,7 @@ def sort(items: int, keys: int, reverse: int) -> int:
         for index in range(count):
             put(found, index, part(items, whole(part(order, index))))
         return found
+    count_repeats(count * count >> 3)
     for last in range(1, count):
         moved, key, index = memory[first + last], memory[first_key + last], last
         while index:

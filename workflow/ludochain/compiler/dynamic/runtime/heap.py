@@ -37,6 +37,11 @@ def move_words(source: int, target: int, count: int) -> None:
         memory[target + index] = memory[source + index]
 
 
+@inlined
+def count_repeats(count: int) -> None:
+    memory[v.REPEATS] += count
+
+
 # Numbers
 
 

@@ -25,6 +25,7 @@ from ludochain.compiler.dynamic.runtime.containers import (
 from ludochain.compiler.dynamic.runtime.heap import (
     copied,
     count_of,
+    count_repeats,
     insert_at,
     integer,
     is_among,
@@ -59,6 +60,7 @@ def count_otherwise(items: int, wanted: int) -> int:
     if not is_among(items, v.SEQUENCES):
         return v.UNSET
     found = 0
+    count_repeats(count_of(items) >> 2)
     for index in range(count_of(items)):
         found += equal(part(items, index), wanted) != 0
     return integer(found)

@@ -20,6 +20,7 @@ from ludochain.compiler.dynamic.runtime.heap import (
     bits_of,
     copied,
     count_of,
+    count_repeats,
     empty,
     family_of,
     first_of,
@@ -52,7 +53,7 @@ from ludochain.compiler.dynamic.runtime.machine import (
 )
 
 WORD_BITS = 64
-#: The bits of an int from 0 to 2³², of which no container holds enough for their sum to overflow.
+#: The bits of an int from 0 to 2³², a few of which cannot overflow when added.
 SMALL_INT = v.HALF_MASK << v.TAG_BITS
 
 
@@ -277,6 +278,8 @@ def as_int(value: int) -> int:
 
 @inlined
 def total(items: int, start: int) -> int:
+    if count_of(items) > v.SHORT:
+        return total_otherwise(items, start)
     found, bits = start, start
     for index in range(count_of(items)):
         found, bits = found + part(items, index), bits | part(items, index)
@@ -287,6 +290,7 @@ def total(items: int, start: int) -> int:
 def total_otherwise(items: int, start: int) -> int:
     """How Python sums floats depends on its version, so it is asked."""
     found = start
+    count_repeats(count_of(items) >> 2)
     for index in range(count_of(items)):
         if found & v.TAG == v.FLOAT or part(items, index) & v.TAG == v.FLOAT:
             return ask_of_two(Question.SUM, copied(items, v.TUPLE), start)
