@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 from ludochain.engine.choice import Engine, model_of
 from ludochain.errors import InputError, PrecisionError
 from ludochain.games.choosing_computation import ChoosingComputation
-from ludochain.games.python.listing import KeyedRulebook, Listing, first_choice
+from ludochain.games.python.first_move import FirstMoveKept
+from ludochain.games.python.listing import Listing, first_choice
 from ludochain.games.python.rulebook import Rulebook
 from ludochain.games.python.spec import PythonGame
 from ludochain.model.explore import Shortcut, explore
 from ludochain.model.model import Built, Model
 from ludochain.model.rules import Rules
-from ludochain.model.size import seems_larger
 from ludochain.model.unlisted import TooLarge, Unlisted
 from ludochain.policies.built_in import LEARNED, RANDOM
 from ludochain.policies.protocol import needs_a_model
@@ -36,6 +36,8 @@ class PythonComputation(ChoosingComputation):
     #: Whether best play has been tried without a model, and what that gave.
     _tried_alone = False
     _solved_alone: Unlisted | None = None
+    #: The rules by which the game was found to be large.
+    _estimated: Rules[Any] | None = None
     other_policies = (
         f'{RANDOM.name} or written policies, or if the rules compile, "policy: {LEARNED.name}"'
     )
@@ -88,7 +90,8 @@ class PythonComputation(ChoosingComputation):
             rules = Listing(self.game)
             # The estimate errs on the low side.
             most = min(WORTH_SKIPPING_THE_MODEL, Engine(rules, "listed").patience() // 2)
-            is_large = seems_larger(KeyedRulebook(self.game), most)
+            is_large = (estimated := FirstMoveKept(self.game)).seems_larger(most)
+            self._estimated = estimated if is_large else None
             found = self._value_alone() if is_large else None
             built = found or model_of(rules, self._value_alone)
         if not built.solution:
@@ -127,7 +130,7 @@ class PythonComputation(ChoosingComputation):
         may_give_way = self.game.may_learn and not self.game.learns
         when_large = _refuse_if_out_of_reach if may_give_way else None
         with self.running():
-            rules, most_states = self.as_rules(), self.game.most_states
+            rules, most_states = self._estimated or self.as_rules(), self.game.most_states
             solved = with_best_play(unlisted, rules, most_states, self.objective_in, when_large)
             if may_give_way and not solved.solution and Engine(rules, "").compiles():
                 return replace(solved, awaits_learning=True)

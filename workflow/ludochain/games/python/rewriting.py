@@ -24,6 +24,7 @@ SET_OPERATORS = ast.BitAnd, ast.BitOr, ast.BitXor, ast.Sub
 NEVER_SETS = {
     *("Again", "Choice", *ENDINGS, "abs", "all", "any", "bool", "enumerate", "frozenset"),
     *("int", "len", "list", "range", "set", "sorted", "tuple", "zip"),
+    *("Counter", "dict", "divmod", "float", "Fraction", "reversed", "round", "str"),
 }
 
 
