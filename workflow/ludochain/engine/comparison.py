@@ -164,7 +164,7 @@ class _Move:
     def _node(self, row: int, given: Iterable[Outcome[Any]]) -> list[tuple[Outcome[Any], int]]:
         """Python's outcomes, each with the row that the compiled one leads to."""
         expected, program = list(given), self.program
-        found = self._outcomes(row, 0)
+        found, reals = self._outcomes(row, 0), self.work.view(np.float64)
         self._require(len(found) == len(expected), type(given) is Offer or not self.work[w.CHOICES])
         if len(expected) > WIDE:
             self.wide_outcomes += len(expected)
@@ -175,11 +175,11 @@ class _Move:
                 self._require(type(after) is Call)
             else:
                 self._require(program.source.bare(after) == program.state(target))
-            pairs = self.work[outcome[w.FIRST_MARK] : outcome[w.LAST_MARK]].reshape(-1, w.MARK_SIZE)
-            names = map(program.codec.text, pairs[:, w.NAME])
-            amounts = pairs.view(float)[:, w.AMOUNT]
-            self._require(list(marks) == list(zip(names, amounts.tolist(), strict=True)))
-            self._require(ends_turn == outcome[w.ENDS_TURN])
+            own_marks = [
+                (program.codec.text(self.work.item(at + w.NAME)), reals.item(at + w.AMOUNT))
+                for at in range(outcome[w.FIRST_MARK], outcome[w.LAST_MARK], w.MARK_SIZE)
+            ]
+            self._require(list(marks) == own_marks, ends_turn == outcome[w.ENDS_TURN])
         if type(given) is Offer:
             self._offer(row, given, found)
         return list(zip(expected, found[:, w.AFTER].tolist(), strict=True))
