@@ -39,8 +39,13 @@ def magnitude(code: Code, number: Any) -> Any:
 
 
 def real(code: Code, value: Operand) -> Any:
-    b, size = code.builder, magnitude(code, number := code.cast(value, FLOAT))
-    exact = b.or_(b.fcmp_ordered("<", size, REAL(EXACT)), b.fcmp_ordered("==", size, REAL(inf)))
+    b, number = code.builder, code.cast(value, FLOAT)
+    if value.type == FLOAT:
+        size = magnitude(code, number)
+        exact = b.or_(b.fcmp_ordered("<", size, REAL(EXACT)), b.fcmp_ordered("==", size, REAL(inf)))
+    else:
+        most = int(EXACT) - 1
+        exact = b.icmp_unsigned("<=", b.add(code.cast(value, INT), WORD(most)), WORD(2 * most))
     code.require(exact, Fault.OVERFLOW)
     return number
 
