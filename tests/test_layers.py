@@ -17,7 +17,7 @@ PACKAGE = ROOT / "workflow/ludochain"
 
 #: A module may import from its own layer and from those before it.
 LAYERS = [
-    *("home", "errors", "arrays", "fingerprint", "numba_compilers", "compiled"),
+    *("home", "errors", "arrays", "fingerprint", "numba_compilers", "compiled", "vector_types"),
     *(
         "config",
         "model",

@@ -1,16 +1,12 @@
-"""A row of the network's weights as one value of compiled code, with the usual arithmetic.
+"""A row of the network's weights as one value of compiled code, and what is done with such rows."""
 
-numba keeps an array in memory, and cannot vectorise a sum without being free to reorder it. A
-`Vector` stays in the processor's registers, and its sums have one order on every machine.
-"""
-
-import operator
 from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import intrinsic
+
+from ludochain.vector_types import VectorType, call_llvm, shuffled
 
 #: The network's hidden units, and so the length of every vector.
 UNITS = 128
@@ -18,60 +14,13 @@ UNITS = 128
 #: `UNITS` floats of 32 bits. It exists only in compiled code.
 Vector: TypeAlias = Any
 
-_FLOATS = ir.VectorType(ir.FloatType(), UNITS)
-_ZEROS = ir.Constant(_FLOATS, None)
-_INDEX = ir.IntType(32)
-
-
-class _VectorType(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("Vector")
-
-
-_VECTOR = _VectorType()
-
-
-@register_model(_VectorType)
-class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _FLOATS)
-
-
-def _shuffled(builder: Any, vector: Any, places: list[int]) -> Any:
-    return builder.shuffle_vector(
-        vector, vector, ir.Constant(ir.VectorType(_INDEX, len(places)), places)
-    )
-
-
-def _broadcast(context: Any, builder: Any, value: Any, kind: Any) -> Any:
-    if kind == _VECTOR:
-        return value
-    number = context.cast(builder, value, kind, types.float32)
-    return _shuffled(builder, builder.insert_element(_ZEROS, number, _INDEX(0)), [0] * UNITS)
-
-
-def _define(operation: Any, instruction: str) -> None:
-    """Let a vector be the left operand, with a vector or a number on the right."""
-
-    @type_callable(operation)  # type: ignore[untyped-decorator]
-    def _(context: Any) -> Any:
-        return lambda left, right: _VECTOR if left == _VECTOR else None
-
-    @lower_builtin(operation, _VectorType, types.Any)  # type: ignore[untyped-decorator]
-    def _(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-        right = _broadcast(context, builder, operands[1], signature.args[1])
-        return getattr(builder, instruction)(operands[0], right)
-
-
-_define(operator.add, "fadd")
-_define(operator.sub, "fsub")
-_define(operator.mul, "fmul")
-_define(operator.truediv, "fdiv")
+_VECTOR = VectorType(types.float32, UNITS)
+_ZEROS = _VECTOR.ir(None)
 
 
 def _address(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
     data = context.make_array(signature.args[0])(context, builder, operands[0]).data
-    return builder.gep(builder.bitcast(data, _FLOATS.as_pointer()), [operands[1]])
+    return builder.gep(builder.bitcast(data, _VECTOR.ir.as_pointer()), [operands[1]])
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -110,8 +59,7 @@ def where_positive(_: Any, test: Any, vector: Any) -> Any:
 @intrinsic  # type: ignore[untyped-decorator]
 def square_root(_: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-        kind, name = ir.FunctionType(_FLOATS, [_FLOATS]), f"llvm.sqrt.v{UNITS}f32"
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), operands)
+        return call_llvm(builder, "sqrt", _VECTOR, operands[0])
 
     return _VECTOR(_VECTOR), generate
 
@@ -123,9 +71,9 @@ def total(_: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
         sums, size = operands[0], UNITS
         while size := size // 2:
-            low = _shuffled(builder, sums, list(range(size)))
-            high = _shuffled(builder, sums, list(range(size, 2 * size)))
+            low = shuffled(builder, sums, list(range(size)))
+            high = shuffled(builder, sums, list(range(size, 2 * size)))
             sums = builder.fadd(low, high)
-        return builder.extract_element(sums, _INDEX(0))
+        return builder.extract_element(sums, ir.IntType(32)(0))
 
     return types.float32(_VECTOR), generate
