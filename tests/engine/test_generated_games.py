@@ -22,7 +22,7 @@ from ludochain.games.python.rulebook import Rulebook
 from ludochain.model import explore
 from ludochain.pipeline.model_arrays import as_arrays
 from ludochain.sampling import direct
-from ludochain.solve.large import bounds, components, graph, values
+from ludochain.solve.large import bounds, components, reached, values
 
 FIRST, LAST = map(int, os.environ.get("GAME_SEEDS", "0-5").split("-"))
 SETTINGS = 4
@@ -34,7 +34,7 @@ def turn_down(patch, random):
     """Make small games take the branches of large ones."""
     threads, task = random.randint(1, 3), random.choice([8, 64, 2**10, 2**19])
     patch.setattr(values, "cores", lambda: threads)
-    patch.setattr(graph, "TASK", task)
+    patch.setattr(reached, "TASK", task)
     patch.setattr(bounds, "TASK", task)
     patch.setattr(components, "LARGE_COMPONENT", random.choice([3, 10**5]))
     patch.setattr(bounds, "FEW_BLOCKS", random.choice([1, 4]))

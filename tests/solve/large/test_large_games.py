@@ -12,7 +12,7 @@ from ludochain import LudochainError
 from ludochain.engine import choice
 from ludochain.games.python import computation, spec
 from ludochain.model import capacity, explore
-from ludochain.solve.large import bounds, graph, values
+from ludochain.solve.large import bounds, reached, values
 
 
 def pig(**keys):
@@ -67,7 +67,7 @@ def land(n, left):
     yield left, relay(n, 0) if n % 7 == 3 else max(0, n - left)
 """
     game, found = written(source, objective={"minimise": "length"}), set()
-    monkeypatch.setattr(graph, "TASK", 50)
+    monkeypatch.setattr(reached, "TASK", 50)
     for threads in 1, 2, 3:
         monkeypatch.setattr(values, "cores", lambda threads=threads: threads)
         found.add(ludochain.analyse(game, value_only=True)["value"])
@@ -157,7 +157,7 @@ def test_a_large_games_best_play_is_solved_once(monkeypatch):
     monkeypatch.setattr(spec, "STATES_WITH_CHOICES", 10)
     monkeypatch.setattr(computation, "WORTH_SKIPPING_THE_MODEL", 0)
     found = ludochain.analyse(pig(value_only=False))
-    monkeypatch.setattr(values, "ordered", None)
+    monkeypatch.setattr(values, "Search", None)
     assert "because the game has more than 10 states" in " ".join(found.notes.note)
     assert found.advise((0, 0, 4)).regret[0] == 0
 

@@ -94,13 +94,13 @@ def with_best_play(
     game: Unlisted,
     rules: Rules[Any],
     most_states: int,
+    goal: Objective,
     resolve_objective: Callable[[list[str], bool], Objective],
     when_large: Callable[[Program], None] | None,
 ) -> Unlisted:
     """The game with its solution. If that cannot be found, its reason says why.
 
-    `resolve_objective` is given the events that happen, and whether the game can be won.
-    `when_large` is called if the states turn out to be many, and may raise `TooLarge`.
+    The last arguments are those of `best_values`.
     """
     if not (game.few_states or most_states > rules.max_states) or not rules.source():
         return game
@@ -110,7 +110,7 @@ def with_best_play(
         return replace(game, reason=f"{game.reason} {only}")
 
     def solve(program: Program) -> Unlisted:
-        objective, found = best_values(program, most_states, resolve_objective, when_large)
+        objective, found = best_values(program, most_states, goal, resolve_objective, when_large)
         # The program has its own copy of the rules' tables, so a later edit changes no advice.
         solution = LargeSolution(found, objective, lineup, lambda: program)
         bounded = Bounded(int(found.distinct), solution.error_bound)

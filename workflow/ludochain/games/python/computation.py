@@ -131,7 +131,8 @@ class PythonComputation(ChoosingComputation):
         when_large = _refuse_if_out_of_reach if may_give_way else None
         with self.running():
             rules, most_states = self._estimated or self.as_rules(), self.game.most_states
-            solved = with_best_play(unlisted, rules, most_states, self.objective_in, when_large)
+            objective = self.game.goal, self.objective_in
+            solved = with_best_play(unlisted, rules, most_states, *objective, when_large)
             if may_give_way and not solved.solution and Engine(rules, "").compiles():
                 return replace(solved, awaits_learning=True)
         return solved

@@ -17,8 +17,11 @@ from ludochain.engine.moves import NO_EVENT
 FLAGS, FIRST, END, FIRST_CHANCE, NODE_SIZE = range(5)
 # A state's own node is the last of its move. Only a node with rewards has any to be read.
 IS_CHOICE, IS_STATE, HAS_REWARDS = 1, 2, 4
-# How much of a block is filled, and where the chances of its last chance node begin.
-STATES, NODES, EDGES, CHANCES, LAST_CHANCES, FILLED_SIZE = range(6)
+# These are for `side_by_side.py`. A repeat is a reused move, without the nodes that it shares.
+READS_STATE, MAKES_CALLS, IS_REPEAT = 8, 16, 32
+# How much of a block is filled, where the chances of its last chance node begin, and the number of
+# its last move if that can be reused.
+STATES, NODES, EDGES, CHANCES, LAST_CHANCES, LAST_MOVE, FILLED_SIZE = range(7)
 #: A value is asked for so many transitions before it is read, so a block has as many to spare.
 AHEAD = 48
 

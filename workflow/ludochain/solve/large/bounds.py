@@ -19,7 +19,8 @@ from ludochain.model.capacity import Memory, Progress, free_memory
 from ludochain.solve.large import blocks, convergence, sweeps
 from ludochain.solve.large.blocks import Block, SweepSettings
 from ludochain.solve.large.filling import fill
-from ludochain.solve.large.graph import TASK, Order
+from ludochain.solve.large.graph import Order
+from ludochain.solve.large.reached import TASK
 
 WAVE = 16
 #: A component of more blocks than this is swept in waves.
@@ -34,7 +35,7 @@ def bounds(threads: Threads, order: Order, settings: SweepSettings, endings: Flo
     """A row for each state, given those of the terminal states. Raises `PrecisionError`."""
     solver = _Solver(threads, order, settings, endings)
     solver.solve()
-    return solver.values[: len(order.states)]
+    return solver.values[: len(order.listed.states)]
 
 
 def settled(
@@ -63,9 +64,9 @@ class _Solver:
             settings,
             Progress(),
         )
-        self.size = size = len(order.states)
+        self.size = size = len(order.listed.states)
         #: The states in a block. Each thread has spare rows for as many, and for a move's calls.
-        self.block_states = max(1, TASK * size // (order.transitions + size))
+        self.block_states = max(1, TASK * size // (order.listed.transitions + size))
         self.lane, lanes = self.block_states + order.most_nodes, max(WAVE, threads.number)
         rows = size + lanes * self.lane
         Memory().require(8 * rows * endings.shape[1], f"the values of {size:,} states")
@@ -112,7 +113,7 @@ class _Solver:
         block: Block = getattr(self._own, "block", None) or Block.empty(edges, self.settings)
         while True:
             block = self._own.block = block.with_room(edges, self.settings)
-            table = self.order.states.table
+            table = self.order.listed.states.table
             self.threads.run(fill, table, self.settings, first, end, own, spare, block)
             if block.filled[blocks.STATES] == end - first:
                 return block
@@ -171,7 +172,10 @@ class _Solver:
             raise self._unproven(first)
 
     def _unproven(self, state: int) -> PrecisionError:
-        program, [row] = self.threads.program, self.order.states.rows(np.array([state])).tolist()
+        program, [row] = (
+            self.threads.program,
+            self.order.listed.states.rows(np.array([state])).tolist(),
+        )
         return PrecisionError(
             f"the values of these {self.size:,} states could not be bounded: from "
             f"{program.rules.name(program.state(row))}, the game can go on for ever, or very long."

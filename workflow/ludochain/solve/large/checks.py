@@ -25,7 +25,7 @@ from ludochain.engine.states import StateTable, numbers_of, unpack
 from ludochain.errors import CheckError
 from ludochain.model.rules import Mark
 from ludochain.solve.large.blocks import SweepSettings
-from ludochain.solve.large.graph import Order
+from ludochain.solve.large.graph import Listed
 
 #: Work is counted in outcomes, of which Python runs this share of the game's, within these limits.
 SHARE, LEAST_WORK, MOST_WORK = 0.001, 4_000, 500_000
@@ -44,32 +44,32 @@ ROUNDING = 1e-9
 Estimate = tuple[float, float]
 
 
-def check_answer(program: Program, order: Order, settings: SweepSettings, bounds: Floats) -> None:
+def check_answer(program: Program, listed: Listed, settings: SweepSettings, bounds: Floats) -> None:
     """Raise `CheckError` if the `bounds` on each state's values do not fit the rules."""
-    referee = _Referee(program, order, settings, bounds)
-    budget = np.clip(SHARE * order.transitions, LEAST_WORK, MOST_WORK)
+    referee = _Referee(program, listed, settings, bounds)
+    budget = np.clip(SHARE * listed.transitions, LEAST_WORK, MOST_WORK)
     [start] = referee.numbers([program.source.start])
     games = 0
     while referee.work < budget:
         # Every other game begins elsewhere, for the states that are rare or come late.
         place = (games + 1) // 2 * GOLDEN_RATIO % 1
-        number = int(place * len(order.states)) if games % 2 else start
+        number = int(place * len(listed.states)) if games % 2 else start
         limit = min(budget, referee.work + MOST_SHARE * budget)
         for _ in range(MOST_MOVES):
-            if number < order.terminals or referee.work >= limit:
+            if number < listed.terminals or referee.work >= limit:
                 break
             number = referee.next_state(number)
         games, referee.work = games + 1, referee.work + WORK_A_MOVE
 
 
-def check_finishes(program: Program, order: Order) -> None:
+def check_finishes(program: Program, listed: Listed) -> None:
     """Every state that was listed as a plain finish must have no outcomes."""
-    plain = np.flatnonzero(order.states.kinds(order.terminals) == w.PLAYING)
-    if len(plain) and program.run(_any_goes_on, order.states.table, plain):
+    plain = np.flatnonzero(listed.states.kinds(listed.terminals) == w.PLAYING)
+    if len(plain) and program.run(_any_goes_on, listed.states.table, plain):
         name = program.rules.name(program.state(program.row(w.ROWS)))
         raise CheckError(f"{name} was listed as a finish, but the game goes on from there")
     # Python runs one of them too, since such a finish may deserve a caution.
-    compare(program, order.states.rows(plain[:1]).tolist())
+    compare(program, listed.states.rows(plain[:1]).tolist())
 
 
 @hot
@@ -93,9 +93,9 @@ class _Onward(NamedTuple):
 
 class _Referee:
     def __init__(
-        self, program: Program, order: Order, settings: SweepSettings, bounds: Floats
+        self, program: Program, listed: Listed, settings: SweepSettings, bounds: Floats
     ) -> None:
-        self.program, self.order, self.settings, self.bounds = program, order, settings, bounds
+        self.program, self.listed, self.settings, self.bounds = program, listed, settings, bounds
         self.random, self.work = Random(0), 0
         #: For each state whose value has been checked.
         self.onward: dict[int, _Onward] = {}
@@ -104,7 +104,7 @@ class _Referee:
     def numbers(self, states: Iterable[Hashable]) -> list[int]:
         bare = [*map(self.program.source.bare, states)]
         found: list[int] = numbers_of(
-            self.order.states.table, self.program.state_rows(bare)
+            self.listed.states.table, self.program.state_rows(bare)
         ).tolist()
         if -1 in found:
             name = self.program.rules.name(bare[found.index(-1)])
@@ -115,7 +115,7 @@ class _Referee:
         """Check the move from this state, and play it with the best choices."""
         self.work += WORK_A_MOVE
         if number not in self.onward:
-            [row] = self.order.states.rows(np.array([number])).tolist()
+            [row] = self.listed.states.rows(np.array([number])).tolist()
             try:
                 self.onward[number] = self._check(number, row)
             except CheckError:
@@ -170,7 +170,7 @@ class _Referee:
                 if type(after) is Node:
                     term = values[after]
                 else:
-                    ends_turn = ends_turn or numbers[after] < self.order.terminals
+                    ends_turn = ends_turn or numbers[after] < self.listed.terminals
                     term, error = later[after][ends_turn]
                     most_error = max(most_error, error)
                 terms.append(term + self._reward(marks, ends_turn) if earns else term)

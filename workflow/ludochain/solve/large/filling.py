@@ -7,7 +7,7 @@ from ludochain.compiled import few_turns, hot, inner, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.engine import moves
 from ludochain.engine.moves import NO_EVENT, Move, amount, finds_all, open_move
-from ludochain.engine.nodes import UNLISTED, WRONG_SUM, real, total_weight
+from ludochain.engine.nodes import UNLISTED, WRONG_SUM, kind_of, real, total_weight
 from ludochain.engine.states import StateTable, unpack
 from ludochain.model.checks import SUM_TOLERANCE
 from ludochain.solve.large.blocks import (
@@ -15,9 +15,13 @@ from ludochain.solve.large.blocks import (
     EDGES,
     HAS_REWARDS,
     IS_CHOICE,
+    IS_REPEAT,
     IS_STATE,
+    LAST_MOVE,
+    MAKES_CALLS,
     NODE_SIZE,
     NODES,
+    READS_STATE,
     STATES,
     Block,
     SweepSettings,
@@ -41,30 +45,51 @@ def fill(
     """Add these states' moves, as far as there is room. Within the block the states are read from
     the rows from `own` on, and the calls from `spare` on."""
     work, filled, counts = unchecked(workspace), unchecked(block.filled), unchecked(move.counts)
-    last_reusable = 0
     while first + filled[STATES] < end:
         unpack(table.fields, table.keys, (first + filled[STATES]) * table.width, work, w.ROWS)
         status = open_move(work, entries, move)
         if status:
             return status
-        count = counts[moves.NODES]
-        if max(filled[NODES] + count, filled[EDGES] + counts[moves.EDGES]) > len(block.chances):
+        nodes, edges = filled[NODES] + counts[moves.NODES], filled[EDGES] + counts[moves.EDGES]
+        if max(nodes, edges) > len(block.chances):
             break
         if not finds_all(work, table, move):
             return UNLISTED
         _as_targets(move, settings.terminals, first, end, own)
-        # If the last move was reused, only the nodes that read the state have changed.
-        is_repeat = last_reusable > 0 and last_reusable == counts[moves.REUSABLE]
-        if is_repeat:
-            _repeat_nodes(block, count)
-        for index in range(counts[moves.READERS] if is_repeat else count):
-            node = unchecked(move.readers)[index] // moves.NODE_SIZE if is_repeat else index
-            if not _add_node(work, move, node, settings, spare, block):
-                return WRONG_SUM
-        last_reusable = counts[moves.REUSABLE]
-        filled[STATES] += 1
-        filled[NODES] += count
+        if not add_move(work, move, settings, spare, block, True):
+            return WRONG_SUM
     return 0
+
+
+@inner
+def add_move(
+    work: Ints, move: Move, settings: SweepSettings, spare: int, block: Block, in_full: bool
+) -> bool:
+    """Add an open move, whose states have been made targets. Whether its chances sum to 1.
+
+    If the last move was reused, only the nodes that read the state have changed. The others are
+    copied if the move is wanted `in_full`, and otherwise left out.
+    """
+    filled, counts, nodes = unchecked(block.filled), unchecked(move.counts), unchecked(move.nodes)
+    is_reused = filled[LAST_MOVE] > 0 and filled[LAST_MOVE] == counts[moves.REUSABLE]
+    is_repeat, count = is_reused and not in_full, counts[moves.NODES]
+    if is_reused and in_full:
+        _copy_last_nodes(block, count)
+    for index in range(counts[moves.READERS] if is_reused else count):
+        node = unchecked(move.readers)[index] // moves.NODE_SIZE if is_reused else index
+        at = node * moves.NODE_SIZE
+        flags = IS_STATE if node == count - 1 else 0
+        flags |= IS_REPEAT if is_repeat else 0
+        flags |= MAKES_CALLS if nodes[at + moves.DEPTH] else 0
+        if is_reused or move.reads_state[kind_of(work, nodes[at + moves.OWN_ROW])]:
+            flags |= READS_STATE
+        place = filled[NODES] + (index if is_repeat else node)
+        if not _add_node(work, move, at, settings, spare, block, place, flags):
+            return False
+    filled[LAST_MOVE] = counts[moves.REUSABLE]
+    filled[STATES] += 1
+    filled[NODES] += counts[moves.READERS] if is_repeat else count
+    return True
 
 
 @inner
@@ -79,7 +104,7 @@ def _as_targets(move: Move, terminals: int, first: int, end: int, own: int) -> N
 
 
 @inner
-def _repeat_nodes(block: Block, count: int) -> None:
+def _copy_last_nodes(block: Block, count: int) -> None:
     nodes, new = unchecked(block.nodes), block.filled[NODES] * NODE_SIZE
     for index in range(count * NODE_SIZE):
         nodes[new + index] = nodes[new - count * NODE_SIZE + index]
@@ -87,12 +112,19 @@ def _repeat_nodes(block: Block, count: int) -> None:
 
 @inner
 def _add_node(
-    work: Ints, move: Move, node: int, settings: SweepSettings, spare: int, block: Block
+    work: Ints,
+    move: Move,
+    at: int,
+    settings: SweepSettings,
+    spare: int,
+    block: Block,
+    place: int,
+    flags: int,
 ) -> bool:
-    """Whether its chances sum to 1."""
+    """Add the move's node at this offset, in this place. Whether its chances sum to 1."""
     nodes, states = unchecked(move.nodes), unchecked(move.states)
     targets, rewards = unchecked(block.targets), unchecked(block.rewards)
-    at, edge = node * moves.NODE_SIZE, block.filled[EDGES]
+    edge = block.filled[EDGES]
     first, end, is_choice = nodes[at + moves.FIRST], nodes[at + moves.END], nodes[at + moves.CHOICE]
     # With one quantity that a passing turn leaves as it is, there is no other column to read.
     kept_bits = -2 if len(settings.passed) == 2 and settings.passed[0] == 0 else -1
@@ -111,10 +143,9 @@ def _add_node(
             has_rewards |= reward != 0
         outcome, edge = outcome + w.OUTCOME_SIZE, edge + 1
     is_whole = is_choice > 0 or abs(_add_chances(work, first, end, block) - 1) <= SUM_TOLERANCE
-    flags = IS_CHOICE if is_choice else 0
-    flags |= IS_STATE if node == move.counts[moves.NODES] - 1 else 0
+    flags |= IS_CHOICE if is_choice else 0
     flags |= HAS_REWARDS if has_rewards else 0
-    close_node(block, block.filled[NODES] + node, edge, flags)
+    close_node(block, place, edge, flags)
     return is_whole
 
 

@@ -19,6 +19,7 @@ from ludochain.solve.large.blocks import (
 )
 from ludochain.solve.large.convergence import FAILED, ITERATING, SETTLED, SWEEPS, verdict_of
 from ludochain.solve.system import EPSILON
+from ludochain.vector_types import greater, lesser
 
 
 @inner
@@ -49,10 +50,9 @@ def _best(
         few_turns()
         edge += 1
         first, second = _bounds_after(block, edge, value, view, earns)
-        low = first if first > low else low
-        negated = second if second < negated else negated
+        low, negated = greater(first, low), lesser(second, negated)
     if earns:
-        return low - EPSILON * abs(low), negated - EPSILON * abs(negated)
+        return low - abs(low) * EPSILON, negated - abs(negated) * EPSILON
     return low, negated
 
 
@@ -61,26 +61,41 @@ def _mean(
     block: Block, node: int, value: Floats, view: tuple[int, int, int], earns: bool
 ) -> tuple[float, float]:
     nodes, chances = unchecked(block.nodes), unchecked(block.chances)
-    begin, end = nodes[node + FIRST], nodes[node + END]
-    low = negated = size = 0.0
-    for edge in range(begin, end):
+    begin, end, chance = nodes[node + FIRST], nodes[node + END], nodes[node + FIRST_CHANCE]
+    low, negated = _bounds_after(block, begin, value, view, earns)
+    low, negated = low * chances[chance], negated * chances[chance]
+    size = abs(low) + abs(negated)
+    for index in range(1, end - begin):
         few_turns()
-        first, second = _bounds_after(block, edge, value, view, earns)
-        chance = chances[nodes[node + FIRST_CHANCE] - begin + edge]
-        first, second = chance * first, chance * second
+        first, second = _bounds_after(block, begin + index, value, view, earns)
+        first, second = first * chances[chance + index], second * chances[chance + index]
         low, negated, size = low + first, negated + second, size + (abs(first) + abs(second))
-    rounding = EPSILON * (end - begin + 2) * size
+    rounding = size * (EPSILON * (end - begin + 2))
     return low - rounding, negated - rounding
 
 
 @inner
-def _backed_up(
-    block: Block, node: int, value: Floats, view: tuple[int, int, int], earns: bool
+def backed_up(
+    block: Block, node: int, value: Floats, view: tuple[int, int, int], may_earn: bool
 ) -> tuple[float, float]:
-    """A constant for `earns` keeps its test out of the loops."""
-    if unchecked(block.nodes)[node + FLAGS] & IS_CHOICE:
-        return _best(block, node, value, view, earns)
-    return _mean(block, node, value, view, earns)
+    """A node's bounds, from the `value` of each row. That may hold vectors in place of floats."""
+    flags = unchecked(block.nodes)[node + FLAGS]
+    # A constant for `earns` keeps its test out of the loops.
+    if may_earn and flags & HAS_REWARDS:
+        if flags & IS_CHOICE:
+            return _best(block, node, value, view, True)
+        return _mean(block, node, value, view, True)
+    if flags & IS_CHOICE:
+        return _best(block, node, value, view, False)
+    return _mean(block, node, value, view, False)
+
+
+@inner
+def discounted(bound: float, settings: SweepSettings) -> float:
+    """What is kept of a state's bound."""
+    if settings.discount < 1:
+        return settings.discount * (bound - 2 * EPSILON * abs(bound))
+    return bound
 
 
 @inner
@@ -93,16 +108,14 @@ def _sweep(
     spare: int,
     node: int,
 ) -> tuple[float, int]:
-    """Sweep the states in these rows, whose nodes begin at this offset. Gives the greatest change,
-    and the offset after them."""
     # The usual case is compiled apart, without its loop over the quantities.
     if values.shape[1] == 2:
-        return _pass(block, settings, unchecked(values), 2, own, end, spare, node)
-    return _pass(block, settings, unchecked(values), values.shape[1], own, end, spare, node)
+        return sweep_rows(block, settings, unchecked(values), 2, own, end, spare, node)
+    return sweep_rows(block, settings, unchecked(values), values.shape[1], own, end, spare, node)
 
 
 @inner
-def _pass(
+def sweep_rows(
     block: Block,
     settings: SweepSettings,
     value: Floats,
@@ -112,26 +125,23 @@ def _pass(
     spare: int,
     node: int,
 ) -> tuple[float, int]:
+    """Sweep the states in these rows, whose nodes begin at this offset. Gives the greatest change,
+    and the offset after them."""
     call, change = spare, 0.0
     while own < end:
-        flags = unchecked(block.nodes)[node + FLAGS]
+        is_state = unchecked(block.nodes)[node + FLAGS] & IS_STATE
         for column in range(0, columns, 2):
             view = columns, column, unchecked(settings.passed)[column]
-            earns = flags & HAS_REWARDS > 0 and (columns == 2 or column >= settings.first_earning)
-            if earns:
-                low, negated = _backed_up(block, node, value, view, True)
-            else:
-                low, negated = _backed_up(block, node, value, view, False)
+            may_earn = columns == 2 or column >= settings.first_earning
+            low, negated = backed_up(block, node, value, view, may_earn)
             at = call * columns + column
-            if flags & IS_STATE:
-                if settings.discount < 1:
-                    low = settings.discount * (low - 2 * EPSILON * abs(low))
-                    negated = settings.discount * (negated - 2 * EPSILON * abs(negated))
+            if is_state:
+                low, negated = discounted(low, settings), discounted(negated, settings)
                 at = own * columns + column
                 change = max(change, abs(low - value[at]), abs(negated - value[at + 1]))
             value[at], value[at + 1] = low, negated
         node += NODE_SIZE
-        own, call = (own + 1, spare) if flags & IS_STATE else (own, call + 1)
+        own, call = (own + 1, spare) if is_state else (own, call + 1)
     return change, node
 
 
