@@ -238,6 +238,8 @@ class States:
     def widen(self, row: list[int]) -> None:
         """Make this state fit too, along with every one for which room was made before."""
         self._misfits.append(row)
+        # Without its slots, the table leaves room for the new keys.
+        self.table = self.table._replace(slots=np.empty(0, np.uint32))
         low, high, kind = self.extent()
         for head, *words in self._misfits:
             kind = max(kind, head >> KIND_SHIFT)
