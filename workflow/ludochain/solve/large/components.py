@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ludochain.arrays import Array, Flags, Ints
-from ludochain.compiled import hot, prefetch, unchecked
+from ludochain.compiled import hot, inner, prefetch, unchecked
 from ludochain.solve.large.successors import Successors, next_successor
 
 LARGE_COMPONENT = 100_000
@@ -13,6 +13,8 @@ LARGE_COMPONENT = 100_000
 PLACED = 2**31 - 1
 #: Until then it is less than this, as the number of nodes is.
 UNPLACED = 2**30
+#: A step of the path is loaded so many steps before the search may return to it.
+AHEAD = 3
 # A step of the search's path: its node; how many of that node's bytes have been read, and the
 # successor that they end with; how many nodes had been found with it, and how many were waiting
 # for their component before it; the least that its component's level can be; and whether it leads
@@ -123,4 +125,16 @@ def _search(graph: Successors, lows: Array, steps: Array, left: Ints, found: Com
                 before = top - STEP_SIZE + LEVEL
                 path[before] = max(path[before], path[top + LEVEL])
             top -= STEP_SIZE
+            _expect_return(graph, low, path, top)
     return count
+
+
+@inner
+def _expect_return(graph: Successors, low: Array, path: Array, top: int) -> None:
+    """Start loading the steps that come before this one. A long path has left the cache."""
+    near, far = top - AHEAD * STEP_SIZE, top - 2 * AHEAD * STEP_SIZE
+    if far >= 0:
+        starts = unchecked(graph.starts)
+        prefetch(starts, path[far + NODE])
+        prefetch(low, path[far + NODE])
+        prefetch(unchecked(graph.data), starts[path[near + NODE]] + path[near + READ])
