@@ -115,6 +115,29 @@ def best_play_in_a_model(by_intervals: bool) -> Work:
     return lambda: listed.ListedSolution(model, game.goal, game.lineup, {}).value(game.lineup)[0]
 
 
+def yahtzee_value(by_stages: bool) -> Work:
+    from ludochain import analyse
+    from ludochain.solve.large import values
+
+    values.WIDE_MOVE = values.WIDE_MOVE if by_stages else 10**9
+    analyse("yahtzee", boxes=9)["value"]
+    return lambda: analyse("yahtzee", boxes=11)["value"]
+
+
+def pig_lengths(by_whole_turns: bool) -> Work:
+    from ludochain.solve.turns import Turns
+    from ludochain.solve.whole_turns import whole_turns
+
+    model: Any = computation_of(load("pig")).chain()
+
+    def mean_turns() -> float:
+        smaller: Any = whole_turns(model) if by_whole_turns else None
+        chances = Turns(smaller.model if smaller else model).lengths().pmf
+        return float(chances @ range(len(chances)))
+
+    return mean_turns
+
+
 def twins() -> Iterator[Row]:
     ours, general = timed(compiled_play, 10**6, repeats=3), timed(direct_play, 100_000, repeats=3)
     require_close(ours.answer[0], general.answer[0], 5 * general.answer[1])
@@ -137,3 +160,13 @@ def twins() -> Iterator[Row]:
     ours, general = (timed(best_play_in_a_model, each, repeats=2) for each in (True, False))
     require_close(ours.answer, general.answer, 1e-9)
     yield faster("Best play in Pig's model, by intervals", "policy iteration", 2, ours, general)
+    ours, general = (timed(yahtzee_value, each, repeats=1) for each in (True, False))
+    require_close(ours.answer, general.answer, 0)
+    yield faster(
+        "Yahtzee with 11 boxes, by stages", "listing and ordering first", 1.3, ours, general
+    )
+    ours, general = (timed(pig_lengths, each, repeats=2) for each in (True, False))
+    require_close(ours.answer, general.answer, 1e-9)
+    yield faster(
+        "Pig's distribution of length, by whole turns", "the whole chain", 2, ours, general
+    )
