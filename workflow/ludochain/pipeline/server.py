@@ -41,7 +41,7 @@ DRAW = "draw_figure"
 SUMMARIES = {"merge_tables", "check_claims", "write_macros", "write_report"}
 STDIN = STREAMS[0]
 #: A worker that has needed more memory than this ends after its job, to give that memory back.
-MOST_KEPT_MB = 400
+MOST_KEPT_MB = 600
 
 #: The libraries read these as they are imported.
 LIBRARY_SETTINGS = {

@@ -24,7 +24,7 @@ from ludochain.pipeline.model_arrays import as_arrays, from_arrays, is_of_choice
 
 Arrays = dict[str, Array]
 ALIGNMENT = 16
-COMPRESSED_BYTES, CODEC = 2**18, "zstd"
+COMPRESSED_BYTES, CODEC = 2**18, "lz4"
 #: pyarrow's own pool would keep the memory of arrays that have been freed.
 _MEMORY = pa.system_memory_pool()
 
