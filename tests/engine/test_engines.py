@@ -67,9 +67,9 @@ GAMES = {
 
 def arrays(game, engine):
     found = as_arrays(computation_of(load(game, {"engine": engine})).build())
-    texts, note = found.pop("offers/texts"), found.pop("engine")
+    note = found.pop("engine")
     assert ("compiled," in str(note)) == (engine == "compiled")
-    return found | {key: texts[found[key]] for key in ("offers/label", "offers/call")}
+    return found
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -77,8 +77,7 @@ def assert_the_same_model(game):
     def arrays(engine):
         found = as_arrays(computation_of(load(game, {"engine": engine})).build())
         del found["engine"]
-        texts = found.pop("offers/texts", None)
-        return found | {k: texts[found[k]] for k in ("offers/label", "offers/call") if k in found}
+        return found
 
     expected = arrays("python")
     np.testing.assert_equal(arrays("compiled"), expected)

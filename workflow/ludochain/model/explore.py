@@ -201,6 +201,8 @@ def completed(model: Model, rules: Rules[Any], states: Callable[[], Sequence[Any
     labels = {name: events.pop(name, none) for name in rules.labels}
     model = replace(
         model,
+        # The engines number the texts in their own ways, and tables follow that order.
+        offers=model.offers and model.offers.renumbered(),
         rounded=model.rounded or rules.rounded,
         players=rules.players,
         team_of_seat=rules.team_of_seat,

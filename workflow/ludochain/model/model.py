@@ -68,6 +68,17 @@ class Offers(NamedTuple):
         label, call, weights = self.label[choices], self.call[choices], self.weights[:, choices]
         return self._replace(label=label, call=call, weights=weights)
 
+    def renumbered(self) -> "Offers":
+        """With the texts in the order in which the choices first use them, the labels' first."""
+        uses = np.concatenate([self.label, self.call])
+        first = np.full(len(self.texts), len(uses))
+        np.minimum.at(first, uses, np.arange(len(uses)))
+        order = np.argsort(first)[: np.count_nonzero(first < len(uses))]
+        number = np.empty(len(self.texts), np.int32)
+        number[order] = np.arange(len(order))
+        texts = np.array(self.texts[order].tolist())
+        return self._replace(label=number[self.label], call=number[self.call], texts=texts)
+
 
 class Initial(NamedTuple):
     """The states in which a game may begin, with their chances, and whole weights in proportion."""
