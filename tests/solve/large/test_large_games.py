@@ -10,6 +10,7 @@ import ludochain
 from choosing import GAMBLER, PIG, written
 from ludochain import LudochainError
 from ludochain.engine import choice
+from ludochain.engine.threads import Threads
 from ludochain.games.python import computation, spec
 from ludochain.model import capacity, explore
 from ludochain.solve.large import bounds, reached, values
@@ -49,6 +50,31 @@ def test_the_digits_depend_on_neither_threads_nor_memory(monkeypatch):
         found.append(ludochain.analyse("ur", value_only=True)["value"])
     assert found == [found[0]] * 3
     assert found[0] == pytest.approx(0.5185729075, abs=1e-10)
+
+
+def test_a_move_that_needs_more_room_is_not_taken_for_the_one_before(monkeypatch):
+    source = """
+def start():
+    return 0
+def step(state):
+    if state < 3:
+        for face in range(4 ** (4 - state)):
+            yield 1, scored(state, face)
+def scored(state, face):
+    yield 1, onward(state), {"points": face}
+def onward(state):
+    yield Choice("plain"), state + 1
+    yield Choice("bonus"), state + 1, {"points": 1}
+"""
+
+    def on_a_new_thread(threads, *rest):
+        """One that took no part in the listing has yet to make room for the wider moves."""
+        return bounds.bounds(Threads(threads.program, 1), *rest)
+
+    monkeypatch.setattr(values, "bounds", on_a_new_thread)
+    found = ludochain.analyse(written(source, objective="maximise points", value_only=True))
+    assert "Best play is solved" in " ".join(found.notes.note)
+    assert found["value"] == pytest.approx((255 + 63 + 15) / 2 + 3)
 
 
 def test_calls_that_are_kept_from_move_to_move_change_no_digit(monkeypatch):

@@ -6,6 +6,7 @@ A move of Yahtzee has billions of ways through it, but only about 1,800 differen
 those only pass the state on, and so are the same in every move. They are kept from one to the next.
 """
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,10 @@ OPEN = -(2**62)
 # In place of an event's number: the turns taken, and nothing.
 TURNS, NO_EVENT = -1, -2
 
+#: Each `Move` numbers its moves from the next of these. A workspace or a block knows the move that
+#: it holds by its number, and may go on to be used with another `Move`.
+_first_numbers = itertools.count(0, 2**36)
+
 
 class Move(NamedTuple):
     """Once it is open, an outcome's `TARGET` is an index among the `states`, or -1 less one among
@@ -67,7 +72,9 @@ class Move(NamedTuple):
             size * len(program.start),
             size + 1,
         )
-        return cls._make([*(np.zeros(each, np.int64) for each in sizes), program.reads_state])
+        move = cls._make([*(np.zeros(each, np.int64) for each in sizes), program.reads_state])
+        move.counts[MOVES] = next(_first_numbers)
+        return move
 
     def after(self, status: int, program: Program) -> "Move":
         """The one with which to try again. Raises the error for any other failure."""
