@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 
 # The sampler multiplies a state's total weight by up to twice its transitions, in 63 bits.
 WEIGHT_BITS = 61
+#: A model's rows count as long if they have more transitions than this on average.
 LONG_ROW = 32
 
 

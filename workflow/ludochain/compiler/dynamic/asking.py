@@ -61,10 +61,10 @@ class Asking(Scope):
         return code.load(result)
 
     def _without_asking(self, callee: Any, question: ast.expr) -> Word:
-        """The runtime's own answer, or UNSET.
+        """The runtime's own answer to a small call of `combinations`, or else UNSET.
 
-        `combinations` is not in `built_in.py`, so that Python still takes the whole of an
-        expression that goes through very many.
+        If `built_in.py` had it, the expression around the call would be compiled too. That may go
+        through very many combinations, and is then better left to Python as a whole.
         """
         match question:
             case ast.Call(_, [ast.Name(), ast.Name() | ast.Constant()] as given, []):

@@ -178,6 +178,7 @@ class Expressions(Calls):
 
     def _dict(self, keys: list[ast.expr | None], values: list[ast.expr]) -> Word:
         code = self.code
+        # Literal keys that all differ need no looking up. The set takes 1, 1.0 and True for one.
         literals = {key.value for key in keys if isinstance(key, ast.Constant)}
         if keys and len(literals) == len(keys):
             pairs = zip(keys, values, strict=True)

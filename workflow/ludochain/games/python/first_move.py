@@ -21,18 +21,21 @@ MOST_KEPT = 20_000
 
 
 class FirstMoveKept(KeyedRulebook):
-    """It is not to be used after a fault, since the call that met it cannot be run again."""
+    """These rules keep the outcomes of the move from the start, and of the calls within it.
+
+    They are not to be used after a fault, since the call that met it cannot be run again.
+    """
 
     def __init__(self, game: PythonGame) -> None:
         super().__init__(game)
         self._start: Any = object()
         self._move: Iterable[Outcome[Hashable]] | None = None
         self._kept = 0
-        #: The checks have compiled code say which calls are equal.
+        #: Only the estimate needs keys. In the checks, compiled code says which calls are equal.
         self._needs_keys = True
 
     def seems_larger(self, transitions: int) -> bool:
-        """If it is not, the estimate may have met a fault."""
+        """Whether the game seems to have more. If not, the estimate may have met a fault."""
         found = seems_larger(self, transitions)
         self._needs_keys = False
         return found

@@ -26,6 +26,7 @@ from ludochain.compiler.dynamic.runtime.heap import (
 from ludochain.compiler.dynamic.runtime.machine import check_depth, float_is_less, require, stop
 from ludochain.compiler.dynamic.runtime.spelling import finished, hash_of
 
+#: In place of an order, when `plain_order` cannot tell it.
 UNDECIDED = 2
 
 
