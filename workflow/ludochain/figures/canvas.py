@@ -26,11 +26,11 @@ from matplotlib.gridspec import GridSpec, SubplotSpec
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from PIL.Image import Image, frombuffer
+from PIL.PngImagePlugin import PngInfo
 
 from ludochain.config.study_keys import Style
 from ludochain.figures.figure import Figure, NothingToDraw
 from ludochain.figures.fonts import add_fallbacks, embedding_only_glyphs, require_font
-from ludochain.figures.png import write_png
 from ludochain.figures.spreadsheet import write_csv
 from ludochain.tables.views import Experiment
 
@@ -310,10 +310,18 @@ def _render(drawing: Drawing, path: Path) -> None:
             engine.execute(figure)
             figure.set_layout_engine(None)
         if path.suffix == ".png":
-            pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
-            write_png(frombuffer("RGBA", size, pixels), figure.dpi, path)
+            _save_png(canvas, path)
         else:
             figure.savefig(path, metadata=METADATA.get(path.suffix))
+
+
+def _save_png(canvas: FigureCanvasAgg, path: Path) -> None:
+    """Without alpha and with light compression, it takes half of `savefig`'s time."""
+    pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
+    made_by = PngInfo()
+    made_by.add_text("Software", "Matplotlib")  # `pipeline/ownership.py` looks for this.
+    image = frombuffer("RGBA", size, pixels).convert("RGB")
+    image.save(path, compress_level=3, dpi=(DPI, DPI), pnginfo=made_by)
 
 
 def _pin_missing_labels(figure: matplotlib.figure.Figure) -> None:

@@ -2,36 +2,30 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 #: A spreadsheet may skip spaces before it looks for the sign of a formula.
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 #: Such as a state named `-3`, or an exact value written as `-1/3`.
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-\d+/\d+", re.ASCII)
-NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 
 def write_csv(data: pd.DataFrame, path: Path) -> None:
-    # `to_csv` would take twice as long, and leave a lone carriage return unquoted.
-    columns = [[_cell(head), *_cells(column)] for head, column in data.items()]
-    lines = (",".join(row) or '""' for row in zip(*columns, strict=True))
-    path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="")
+    safe = data.rename(columns=_as_text)
+    for place, dtype in enumerate(data.dtypes):
+        if not pd.api.types.is_numeric_dtype(dtype):
+            safe.isetitem(place, data.iloc[:, place].map(_as_text).array)
+    # Python quotes a cell with a carriage return, which would start a row, only if rows end in one.
+    text = safe.to_csv(index=False, lineterminator="\r\n")
+    # Every other piece between quotation marks is outside the quoted cells.
+    pieces = text.split('"')
+    pieces[::2] = [piece.replace("\r", "") for piece in pieces[::2]]
+    path.write_text('"'.join(pieces), encoding="utf-8", newline="")
 
 
-def _cells(column: "pd.Series[Any]") -> list[str]:
-    """Each different value is written only once."""
-    codes, values = pd.factorize(column)
-    write = str if pd.api.types.is_numeric_dtype(column) else _cell
-    texts = np.array([*map(write, values.tolist()), ""], object)  # A missing value's code is -1.
-    return texts[codes].tolist()  # type: ignore[no-any-return]
-
-
-def _cell(value: object) -> str:
-    text = str(value)
-    # A leading apostrophe is what tells a spreadsheet that a cell is text.
-    if isinstance(value, str) and FORMULA.match(text) and not NUMBER.fullmatch(text):
-        text = f"'{text}"
-    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
+def _as_text(cell: object) -> object:
+    """A leading apostrophe is what tells a spreadsheet that a cell is text."""
+    if isinstance(cell, str) and FORMULA.match(cell) and not NUMBER.fullmatch(cell):
+        return f"'{cell}"
+    return cell
