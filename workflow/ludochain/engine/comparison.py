@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import inf, isclose
 from random import Random
 from typing import Any
@@ -169,12 +170,13 @@ class _Move:
         if len(expected) > WIDE:
             self.wide_outcomes += len(expected)
         self._require_in_proportion([weight for weight, *_ in expected], found)
+        state_in = cache(program.state)  # A wide node leads to the same states many times.
         for (_, after, marks, ends_turn), outcome in zip(expected, found.tolist(), strict=True):
-            target = program.row(outcome[w.AFTER])
+            target = tuple(program.row(outcome[w.AFTER]))
             if target[0] >> w.KIND_SHIFT >= w.FIRST_CALL:
                 self._require(type(after) is Call)
             else:
-                self._require(program.source.bare(after) == program.state(target))
+                self._require(program.source.bare(after) == state_in(target))
             own_marks = [
                 (program.codec.text(self.work.item(at + w.NAME)), reals.item(at + w.AMOUNT))
                 for at in range(outcome[w.FIRST_MARK], outcome[w.LAST_MARK], w.MARK_SIZE)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable
 from contextlib import suppress
+from math import inf
 from random import Random
 from typing import Any
 
@@ -19,15 +20,15 @@ MOST_OUTCOMES = 20_000
 def seems_larger(rules: Rules[Any], transitions: int) -> bool:
     """Whether the game seems to have more. Any fault is left for a listing to meet in its order."""
     with suppress(InputError, TooLarge):
-        return estimated_transitions(rules) > transitions
+        return estimated_transitions(rules, enough=transitions) > transitions
     return False
 
 
-def estimated_transitions(rules: Rules[Any]) -> float:
+def estimated_transitions(rules: Rules[Any], enough: float = inf) -> float:
     """The estimate is always the same for the same rules, and is usually too low.
 
     States that one walk alone has seen suggest others that none has, as in Chao's (1987) estimate
-    of a number of species.
+    of a number of species. The walks stop early if the states that they have seen are `enough`.
     """
     random, seen_by = Random(0), Counter[Hashable]()
     moves: dict[Hashable, tuple[list[Hashable], int]] = {}
@@ -41,9 +42,12 @@ def estimated_transitions(rules: Rules[Any]) -> float:
             outcomes += 1 + count
             state = random.choice(onward) if onward else rules.start()
         seen_by.update(seen)
+        a_move = sum(count for _, count in moves.values()) / len(moves)
+        if len(seen_by) * a_move > enough:
+            break
     times = Counter(seen_by.values())
     states = 1 + len(seen_by) + times[1] * (times[1] - 1) / (2 * (times[2] + 1))
-    return states * sum(count for _, count in moves.values()) / len(moves)
+    return states * a_move
 
 
 def _opened(rules: Rules[Any], state: Hashable) -> tuple[list[Hashable], int]:
