@@ -63,9 +63,9 @@ def drafts() -> Iterator[Row]:
     for draft in DRAFTS:
         game, helped = _file(draft.name), draft.bundled or _file(f"{draft.name}_with_helpers")
         scale = 1 if draft.quantity else 20
-        ours = timed(answered, game, draft, "auto", scale * LUDO_GAMES, repeats=2)
+        ours = timed(answered, game, draft, "auto", scale * LUDO_GAMES, repeats=5)
         pythons = timed(answered, game, draft, "python", LUDO_GAMES, repeats=1)
-        theirs = timed(answered, helped, draft, "auto", scale * LUDO_GAMES, repeats=2)
+        theirs = timed(answered, helped, draft, "auto", scale * LUDO_GAMES, repeats=5)
         if draft.quantity:
             require_close(ours.answer, pythons.answer, 1e-8 * abs(ours.answer))
             require_close(ours.answer, theirs.answer, 1e-8 * abs(ours.answer))
