@@ -121,7 +121,7 @@ def yahtzee_value(by_stages: bool) -> Work:
 
     values.WIDE_MOVE = values.WIDE_MOVE if by_stages else 10**9
     analyse("yahtzee", boxes=9)["value"]
-    return lambda: analyse("yahtzee", boxes=11)["value"]
+    return lambda: analyse("yahtzee")["value"]
 
 
 def pig_lengths(by_whole_turns: bool) -> Work:
@@ -163,7 +163,7 @@ def twins() -> Iterator[Row]:
     ours, general = (timed(yahtzee_value, each, repeats=1) for each in (True, False))
     require_close(ours.answer, general.answer, 0)
     yield faster(
-        "Yahtzee with 11 boxes, by stages", "listing and ordering first", 1.3, ours, general
+        "Yahtzee, by stages", "listing and ordering first", 1.3, ours, general
     )
     ours, general = (timed(pig_lengths, each, repeats=2) for each in (True, False))
     require_close(ours.answer, general.answer, 1e-9)

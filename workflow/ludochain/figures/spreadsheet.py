@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 #: A spreadsheet may skip spaces before it looks for the sign of a formula.
@@ -15,7 +16,8 @@ def write_csv(data: pd.DataFrame, path: Path) -> None:
     safe = data.rename(columns=_as_text)
     for place, dtype in enumerate(data.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
-            safe.isetitem(place, data.iloc[:, place].map(_as_text).array)
+            cells = data.iloc[:, place].tolist()  # A column of text iterates slowly.
+            safe.isetitem(place, np.array([*map(_as_text, cells)], object))
     # Python quotes a cell with a carriage return, which would start a row, only if rows end in one.
     text = safe.to_csv(index=False, lineterminator="\r\n")
     # Every other piece between quotation marks is outside the quoted cells.

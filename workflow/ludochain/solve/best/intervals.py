@@ -68,7 +68,9 @@ class _Order(NamedTuple):
     """Of the copies, which are numbered by node and within that by seat."""
 
     components: Components
-    #: Each copy's place in their order.
+    #: The node and the seat of each copy in their order, and each copy's place in it.
+    nodes: Ints
+    seats: Ints
     place: Ints
     #: How many transitions come before each component, and then how many there are.
     edges: Ints
@@ -102,8 +104,9 @@ class Intervals:
             found = components_of(graph).by_level()
             place = np.empty_like(found.order)
             place[found.order] = np.arange(len(place))
-            edges = np.append(0, np.cumsum(np.diff(model.indptr)[found.order // count]))
-            self._orders[count] = _Order(found, place, edges[found.firsts])
+            nodes, seats = np.divmod(found.order, count)
+            edges = np.append(0, np.cumsum(np.diff(model.indptr)[nodes]))
+            self._orders[count] = _Order(found, nodes, seats, place, edges[found.firsts])
         return self._orders[count]
 
     def optimal(self) -> Totals | None:
@@ -155,8 +158,8 @@ class Intervals:
 
     def _solved(self, copies: _Copies) -> Totals | None:
         count = len(copies.free)
-        (order, firsts, cyclic, level), place, edges = self._order(count)
-        bounds = np.zeros((len(order), 2))
+        (_, firsts, cyclic, level), nodes, seats, place, edges = self._order(count)
+        bounds = np.zeros((len(nodes), 2))
         # Payoffs and amounts are all on the transitions, so a terminal node's total is 0.
         settings = SweepSettings(np.array([1, 1]), 0, TURNS, 1.0, int(firsts[0]), 1.0)
         margin = max(LEAST_MARGIN, ERROR / max(1, len(np.unique(level[cyclic]))))
@@ -164,23 +167,36 @@ class Intervals:
         while first < len(cyclic):
             end = max(first + 1, int(edges.searchsorted(edges[first] + BLOCK, "right")) - 1)
             block = block.with_room(int(edges[end] - edges[first]), settings)
-            _fill(self._graph, copies, place, order[firsts[first] : firsts[end]], block)
-            rows = firsts[first : end + 1]
+            rows, own = firsts[first : end + 1], slice(firsts[first], firsts[end])
+            _fill(self._graph, copies, place, nodes[own], seats[own], block)
             if settled(block, settings, bounds, rows, cyclic[first:end], 0, margin) >= 0:
                 return None
             first = end
-        low, negated_high = bounds.T
-        middle, error = (low - negated_high) / 2, -(low + negated_high) / 2
-        bound = float((error / np.abs(middle).clip(1)).max()) + EPSILON
-        return Totals(middle[place].reshape(-1, count), bound) if bound <= MOST_ERROR else None
+        middle = np.empty((len(nodes) // count, count))
+        bound = _take_middles(bounds, place, middle.ravel()) + EPSILON
+        return Totals(middle, bound) if bound <= MOST_ERROR else None
+
+
+@hot
+def _take_middles(bounds: Floats, place: Ints, middle: Floats) -> float:
+    """Gives the greatest relative error."""
+    greatest = 0.0
+    for copy in range(len(middle)):
+        low, negated_high = bounds[place[copy], 0], bounds[place[copy], 1]
+        middle[copy] = (low - negated_high) / 2
+        error = -(low + negated_high) / 2 / max(1.0, abs(middle[copy]))
+        greatest = np.inf if np.isnan(error) else max(greatest, error)
+    return greatest
 
 
 @inner
-def _expect(graph: _Graph, copies: _Copies, place: Ints, order: Ints, index: int) -> None:
+def _expect(
+    graph: _Graph, copies: _Copies, place: Ints, nodes: Ints, seats: Ints, index: int
+) -> None:
     """Start loading what later nodes will read, since a component's lie all over the model."""
     count, weights = len(copies.free), copies.weights
-    far, next_up = order[index + 3 * AHEAD] // count, order[index + AHEAD] // count
-    near, seat = divmod(order[index + 2 * AHEAD], count)
+    far, near, next_up = nodes[index + 3 * AHEAD], nodes[index + 2 * AHEAD], nodes[index + AHEAD]
+    seat = seats[index + 2 * AHEAD]
     prefetch(unchecked(graph.indptr), far)
     prefetch(unchecked(graph.first_choice), far)
     first = graph.indptr[near]
@@ -196,13 +212,15 @@ def _expect(graph: _Graph, copies: _Copies, place: Ints, order: Ints, index: int
 
 
 @hot
-def _fill(graph: _Graph, copies: _Copies, place: Ints, order: Ints, block: Block) -> None:
+def _fill(
+    graph: _Graph, copies: _Copies, place: Ints, nodes: Ints, seats: Ints, block: Block
+) -> None:
     """Put these copies in the block, each as if it were a state."""
     count, edge = len(copies.free), 0
-    for index in range(len(order)):
-        if index + 3 * AHEAD < len(order):
-            _expect(graph, copies, place, order, index)
-        node, seat = divmod(order[index], count)
+    for index in range(len(nodes)):
+        if index + 3 * AHEAD < len(nodes):
+            _expect(graph, copies, place, nodes, seats, index)
+        node, seat = nodes[index], seats[index]
         first, end = graph.indptr[node], graph.indptr[node + 1]
         choice = graph.first_choice[node] - first
         chooses = graph.first_choice[node] >= 0 and copies.free[seat]

@@ -50,13 +50,13 @@ def check_answer(program: Program, listed: Listed, settings: SweepSettings, boun
     budget = np.clip(SHARE * listed.transitions, LEAST_WORK, MOST_WORK)
     [start] = referee.numbers([program.source.start])
     games = 0
-    while referee.work < budget:
+    while referee.has_time(budget):
         # Every other game begins elsewhere, for the states that are rare or come late.
         place = (games + 1) // 2 * GOLDEN_RATIO % 1
         number = int(place * len(listed.states)) if games % 2 else start
-        limit = min(budget, referee.work + MOST_SHARE * budget)
+        limit = referee.work + MOST_SHARE * budget
         for _ in range(MOST_MOVES):
-            if number < listed.terminals or referee.work >= limit:
+            if number < listed.terminals or referee.work >= limit or not referee.has_time(budget):
                 break
             number = referee.next_state(number)
         games, referee.work = games + 1, referee.work + WORK_A_MOVE
@@ -100,6 +100,10 @@ class _Referee:
         #: For each state whose value has been checked.
         self.onward: dict[int, _Onward] = {}
         self.event = program.codec.text(settings.event) if settings.event >= 0 else None
+
+    def has_time(self, budget: float) -> bool:
+        """Whether another move would fit, if it were like those so far. The first always does."""
+        return self.work + self.work / max(1, len(self.onward)) <= budget
 
     def numbers(self, states: Iterable[Hashable]) -> list[int]:
         bare = [*map(self.program.source.bare, states)]
