@@ -162,9 +162,7 @@ def twins() -> Iterator[Row]:
     yield faster("Best play in Pig's model, by intervals", "policy iteration", 2, ours, general)
     ours, general = (timed(yahtzee_value, each, repeats=1) for each in (True, False))
     require_close(ours.answer, general.answer, 0)
-    yield faster(
-        "Yahtzee, by stages", "listing and ordering first", 1.3, ours, general
-    )
+    yield faster("Yahtzee, by stages", "listing and ordering first", 1.3, ours, general)
     ours, general = (timed(pig_lengths, each, repeats=2) for each in (True, False))
     require_close(ours.answer, general.answer, 1e-9)
     yield faster(

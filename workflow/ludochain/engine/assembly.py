@@ -1,6 +1,7 @@
 """The `Model` of compiled rules. It is the one that `model/explore.py` makes of them in Python."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
@@ -14,6 +15,7 @@ from ludochain.config.values import numerators
 from ludochain.engine import comparison, texts
 from ludochain.engine.listing import Listing, Part
 from ludochain.engine.program import Program
+from ludochain.model.capacity import cores
 from ludochain.model.explore import completed, shrunk
 from ludochain.model.model import WEIGHT_BITS, Marks, Model, Offers
 from ludochain.model.moves import within_moves
@@ -36,7 +38,7 @@ class _Columns(NamedTuple):
 
 
 class _Piece:
-    """A part is converted as soon as it is listed, while it is still in the processor's cache."""
+    """A part is converted as soon as it is listed, so that its room can be used again."""
 
     def __init__(self, program: Program, part: Part) -> None:
         probability, weight, self.rounded = _weights(part.weight, part.width)
@@ -62,14 +64,27 @@ def _by_name(part: Part) -> Iterator[tuple[int, Ints, Floats]]:
         yield name, part.marked[own], part.amount[own]
 
 
+def _pieces(listing: Listing) -> list[_Piece]:
+    """The states' and then the calls'. A second core converts a batch while the next is listed."""
+
+    def converted(parts: Sequence[Part]) -> list[_Piece]:
+        return [_Piece(listing.program, part) for part in parts]
+
+    batches: list[Future[list[_Piece]]] = []
+    unfinished = 1 if cores() > 1 else 0
+    with ThreadPoolExecutor(1) as aside:
+        for parts in listing.batches():
+            batches.append(aside.submit(converted, parts))
+            if len(batches) > unfinished:
+                batches[-1 - unfinished].result()
+    return [batch.result()[side] for side in range(2) for batch in batches]
+
+
 def model_of(program: Program) -> Model:
     """Raises `TooLarge`, `Obstacle`, or the error that Python meets."""
     listing, rules, source = Listing(program), program.rules, program.source
-    by_side: tuple[list[_Piece], list[_Piece]] = [], []
-    for side, listed in listing.parts():
-        by_side[side].append(_Piece(program, listed))
-    program.check_distinct(listing.states)
-    states, pieces = listing.states, [*by_side[0], *by_side[1]]
+    pieces, states = _pieces(listing), listing.states
+    program.check_distinct(states)
     firsts = np.cumsum([0, *(piece.size for piece in pieces)])
     # Each column is taken from the pieces as it is joined, to hold little more than one copy.
     part = _Columns._make(

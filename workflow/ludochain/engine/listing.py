@@ -57,6 +57,17 @@ class Part(NamedTuple):
     call: Array
     answers: Array
 
+    @classmethod
+    def empty(cls, policies: int) -> "Part":
+        kinds = "i4", "?", "i4", "f8", "?", "i4", "i4", "f8", "i4", "i4"
+        columns = [np.empty(2 * ROOM, kind) for kind in kinds]
+        return cls._make([*columns, np.empty((2 * ROOM, policies))])
+
+    def filled(self, side: int, tally: Ints) -> "Part":
+        """What a kernel has written for the states, on side 0, or for the calls."""
+        sizes = zip(self, tally[side].repeat([2, 3, 3, 3]), strict=True)
+        return Part._make(column[side * ROOM :][:size] for column, size in sizes)
+
 
 class CallLayout(NamedTuple):
     """How to read each kind of call's row."""
@@ -87,15 +98,14 @@ class Listing:
         self.labels, self.calls = RowSet.empty(), RowSet.empty()
         self.move = Move.empty(program)
 
-    def parts(self) -> Iterator[tuple[int, Part]]:
-        """Some states' nodes after 0, and then their calls' after 1. The next overwrite them.
+    def batches(self) -> Iterator[tuple[Part, Part]]:
+        """Some states' nodes, and their calls'. The next batch but one overwrites them.
 
         Raises `TooLarge`, `Obstacle`, or the error that Python meets.
         """
         program, rules = self.program, self.program.rules
-        kinds = "i4", "?", "i4", "f8", "?", "i4", "i4", "f8", "i4", "i4"
-        answers, budget = np.empty((2 * ROOM, len(program.policies))), Budget(rules)
-        room = Part._make([*(np.empty(2 * ROOM, kind) for kind in kinds), answers])
+        room, other = Part.empty(len(program.policies)), Part.empty(len(program.policies))
+        budget = Budget(rules)
         lengths = MOST_CALLS + 1, MOST_CALLS + 1, ROOM, ROOM, ROOM
         queues = Queues._make(np.empty(length, np.int64) for length in lengths)
         layout = CallLayout(program.state_offsets, program.recipes)
@@ -105,9 +115,8 @@ class Listing:
             tally = np.zeros((4, 4), np.int64)
             arrays = self.move, self.states.table, self.labels, self.calls
             status = program.run(_list, *arrays, layout, queues, room, tally, done, calls, BATCH)
-            for side in range(2):
-                sizes = zip(room, tally[side].repeat([2, 3, 3, 3]), strict=True)
-                yield side, Part._make(column[side * ROOM :][:size] for column, size in sizes)
+            yield room.filled(0, tally), room.filled(1, tally)
+            room, other = other, room
             done, calls = done + tally[0, NODES], calls + tally[1, NODES]
             transitions += tally[:2, TRANSITIONS].sum()
             budget.check(len(self.states), transitions)
