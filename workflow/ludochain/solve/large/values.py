@@ -72,11 +72,11 @@ def best_values(
         return resolve_objective(events, has_winner)
 
     with Threads(program, cores()) as threads:
-        search, solved = Search(threads, most_states), None
+        search, objective, solved = Search(threads, most_states), goal.among(()), None
         if search.grows_long():
             if when_large:
                 when_large(program)
-            solved = _by_stages(search, objective := goal.among(()))
+            solved = _by_stages(search, objective)
         # The goal turns out to mean something else if an event is named "win".
         if solved and objective_of(solved[0]) == objective:
             listed, found = solved
