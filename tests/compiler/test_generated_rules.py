@@ -45,6 +45,7 @@ GRAMMAR = {
         *(
             "SPARSE[N]",
             "max(S[N:], default=N)",
+            "min(S, default=SPARSE[a])",
             "comb(N % 9 - 1, N % 9)",
             "EVEN[N]",
             "SPARSE.get(N, N)",

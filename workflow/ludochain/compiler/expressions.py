@@ -272,7 +272,12 @@ class Expressions(Scope):
                 keys = self._keys(key, listed) if key else items
         if callee is not sorted:
             found = self._prelude(prelude.extreme, items, keys, self.unit.constant(callee is max))
-            return f"({found} if truth({items}) else {self.value(default)})" if default else found
+            if not default:
+                return found
+            otherwise = self.value(default)
+            found = f"({found} if truth({items}) else {otherwise})"
+            # Python evaluates a default even if it is not needed, and that may raise an error.
+            return f"({otherwise}, {found})[1]" if self.known(default) is LOCAL else found
         option = self.test(reverse) if reverse else self.unit.constant(False)
         if key:
             return self._prelude(prelude.in_order, items, keys, option)
