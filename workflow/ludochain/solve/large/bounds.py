@@ -172,10 +172,8 @@ class _Solver:
             raise self._unproven(first)
 
     def _unproven(self, state: int) -> PrecisionError:
-        program, [row] = (
-            self.threads.program,
-            self.order.listed.states.rows(np.array([state])).tolist(),
-        )
+        program = self.threads.program
+        [row] = self.order.listed.states.rows(np.array([state])).tolist()
         return PrecisionError(
             f"the values of these {self.size:,} states could not be bounded: from "
             f"{program.rules.name(program.state(row))}, the game can go on for ever, or very long."

@@ -16,8 +16,6 @@ from ludochain.engine import comparison
 from ludochain.engine.moves import Move
 from ludochain.engine.states import States, StateTable
 from ludochain.engine.threads import Threads
-from ludochain.model.capacity import Memory, Progress
-from ludochain.model.unlisted import TooLarge
 from ludochain.solve.large.components import components_of
 from ludochain.solve.large.reached import DONE, Census, Reached, has_room, reach
 from ludochain.solve.large.successors import Successors
@@ -27,8 +25,6 @@ TASKS_A_THREAD, SMALLEST_SHARE = 4, 16
 #: So many numbers are moved at once.
 PIECE = 2**21
 MANY_STATES, MANY_TRANSITIONS = 1_000_000, 10_000_000
-#: While the order is found, which is when most is held.
-BYTES_A_STATE = 28
 
 
 class Listed(NamedTuple):
@@ -54,23 +50,12 @@ class Order(NamedTuple):
     most_nodes: int
 
 
-def require_room(states: States, most_states: int, memory: Memory, held: int) -> None:
-    """For a search that holds so many bytes besides its states. Raises `TooLarge`."""
-    if len(states) > most_states:
-        raise TooLarge(
-            f"the game has more than {most_states:,} states. Allow more with the key max_states."
-        )
-    needed = (BYTES_A_STATE + 8 * states.table.width) * len(states)
-    memory.require(needed + held, f"{len(states):,} states")
-
-
 class Search:
     """Breadth first. Its methods raise `TooLarge`, `Obstacle`, or the error that Python meets."""
 
     def __init__(self, threads: Threads, most_states: int) -> None:
-        self.threads, self.most_states, self.census = threads, most_states, Census(threads)
+        self.threads, self.census = threads, Census(threads, most_states)
         self.starts, self.successors = array("q", [0]), array("B")
-        self.memory, self.progress = Memory(), Progress()
 
     def grows_long(self) -> bool:
         """Search until it is clear whether the game has many states or transitions."""
@@ -87,7 +72,7 @@ class Search:
         while census.done < len(states):
             self._advance()
         comparison.compare_narrow_nodes(self.threads.program, states)
-        self.progress(
+        census.progress(
             f"All {len(states):,} states are found. They are now put in order.", last=True
         )
         fields, keys = states.table.fields, states.keys
@@ -112,9 +97,7 @@ class Search:
         for part in self.threads.map(_as_graph, kept):
             self.starts.frombytes((part.starts[1:] + len(self.successors)).tobytes())
             self.successors.frombytes(part.data.data)
-        require_room(census.states, self.most_states, self.memory, len(self.successors))
-        found = f"{len(census.states):,} states are found"
-        self.progress(f"{found}, and the moves from {census.done:,} are known.")
+        census.check_limits(held=len(self.successors))
 
     def _spans(self) -> list[tuple[int, int]]:
         """The states of each task.

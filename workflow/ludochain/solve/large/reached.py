@@ -16,11 +16,15 @@ from ludochain.engine.moves import EDGES, NODES, STATES, Move, look_up, open_mov
 from ludochain.engine.nodes import DROPPED, MORE_STATES, WIDER_STATES
 from ludochain.engine.states import States, StateTable, add_key, expect, unpack
 from ludochain.engine.threads import Threads
+from ludochain.model.capacity import Memory, Progress
+from ludochain.model.unlisted import TooLarge
 
 #: The transitions that a thread is given at once, roughly.
 TASK = 2**19
 #: So many keys are looked up together.
 BATCH = 32
+#: While the order is found, which is when most is held.
+BYTES_A_STATE = 28
 
 # What a task has done: its states, their successors, those that were new, their transitions, and
 # the most nodes in one move.
@@ -53,8 +57,9 @@ class Reached(NamedTuple):
 class Census:
     """The states that have been reached from the start, and totals over the known moves."""
 
-    def __init__(self, threads: Threads) -> None:
+    def __init__(self, threads: Threads, most_states: int) -> None:
         self.threads, self.states = threads, States.of(threads.program.start[None])
+        self.most_states, self.memory, self.progress = most_states, Memory(), Progress()
         self.done = self.transitions = self.most_nodes = 0
         #: Whether each name in the program's codec is that of an event which happens.
         self.happens = np.zeros(threads.program.event_names, np.bool_)
@@ -91,6 +96,18 @@ class Census:
         self.done += len(reached.counts)
         self.transitions += int(reached.tally[TRANSITIONS])
         self.most_nodes = max(self.most_nodes, int(reached.tally[MOST_NODES]))
+
+    def check_limits(self, held: int) -> None:
+        """Raise `TooLarge`, or tell of the progress. The search holds so many bytes of its own."""
+        size = len(self.states)
+        if size > self.most_states:
+            raise TooLarge(
+                f"the game has more than {self.most_states:,} states. Allow more with the key "
+                "max_states."
+            )
+        needed = (BYTES_A_STATE + 8 * self.states.table.width) * size
+        self.memory.require(needed + held, f"{size:,} states")
+        self.progress(f"{size:,} states are found, and the moves from {self.done:,} are known.")
 
 
 @inner

@@ -19,11 +19,10 @@ from ludochain.engine.moves import Move
 from ludochain.engine.nodes import WRONG_SUM
 from ludochain.engine.states import States, StateTable
 from ludochain.engine.threads import Threads
-from ludochain.model.capacity import Memory, Progress
 from ludochain.solve.large import blocks
 from ludochain.solve.large.blocks import Block, SweepSettings
 from ludochain.solve.large.filling import add_move
-from ludochain.solve.large.graph import Listed, require_room
+from ludochain.solve.large.graph import Listed
 from ludochain.solve.large.reached import DONE, FOUND, Census, Reached, has_room, reach, task_room
 from ludochain.solve.large.side_by_side import sweep_side_by_side
 
@@ -77,18 +76,18 @@ class _Induction:
         settings: SweepSettings,
         endings: Callable[[Ints], Floats],
     ) -> None:
-        self.threads, self.most_states, self.census = threads, most_states, Census(threads)
+        self.threads, self.census = threads, Census(threads, most_states)
         self.settings, self.endings = settings, endings
         self.status, self.values = np.zeros(1, np.int8), np.zeros((1, len(settings.passed)))
         self.terminals: list[Ints] = []
-        self.memory, self.progress, self._own = Memory(), Progress(), threading.local()
+        self._own = threading.local()
 
     def solves(self, numbers: Ints, stage: int, held: int) -> bool:
         """Whether these states can be solved. The earlier stages hold so many bytes."""
         while len(numbers := numbers[self.status[numbers] != SOLVED]):
             parts = self._opened(numbers[: TASKS * self.census.share])
             total = held + sum(array.nbytes for part in parts for array in part.block)
-            self._report(total)
+            self.census.check_limits(total + self.values.nbytes)
             onward = np.concatenate([part.reached.successors for part in parts])
             onward = np.unique(onward[self.status[onward] != SOLVED])
             if (self.status[onward] == WAITING).any() or stage > MOST_STAGES or total > MOST_BYTES:
@@ -97,12 +96,6 @@ class _Induction:
                 return False
             list(self.threads.map(self._solve, parts))
         return True
-
-    def _report(self, held: int) -> None:
-        """Raises `TooLarge`."""
-        states, done = self.census.states, self.census.done
-        require_room(states, self.most_states, self.memory, held + self.values.nbytes)
-        self.progress(f"{len(states):,} states are found, and the moves from {done:,} are known.")
 
     def _opened(self, numbers: Ints) -> list[_Part]:
         """Open the moves from the first of these states, and usually from all."""

@@ -116,7 +116,7 @@ def _by_stages(search: Search, objective: Objective) -> tuple[Listed, Floats] | 
     if program.rules.teams.views > 1:
         return None
     endings = partial(_ending_bounds, program.rules.teams, objective)
-    return by_stages(search.threads, search.most_states, _settings(program, objective), endings)
+    return by_stages(search.threads, census.most_states, _settings(program, objective), endings)
 
 
 def _events(program: Program, listed: Listed) -> list[str]:
