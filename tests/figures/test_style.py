@@ -120,13 +120,13 @@ def test_a_png_has_the_pixels_that_matplotlib_would_save(tmp_path):
 
 
 def embedded_glyphs(pdf):
-    """The outline and the spacing of every glyph, in each of a PDF's fonts."""
+    """The outline and the spacing of every glyph but the placeholder, in each of a PDF's fonts."""
     streams = re.findall(rb"/Length1.*?stream\n(.*?)\nendstream", pdf.read_bytes(), re.DOTALL)
     fonts = [TTFont(io.BytesIO(zlib.decompress(stream))) for stream in streams]
     return [
         [
             (list(font["glyf"][name].getCoordinates(font["glyf"])[0]), font["hmtx"][name])
-            for name in font.getGlyphOrder()
+            for name in font.getGlyphOrder()[1:]
         ]
         for font in fonts
     ]
@@ -145,3 +145,10 @@ def test_a_pdf_has_the_glyphs_that_matplotlib_would_embed_whatever_was_drawn_bef
         assert len(own) > 10
         # Its tables for ligatures and the like make matplotlib keep some glyphs that are not used.
         assert all(glyph in other for glyph in own)
+    # Each character's width is looked up by its glyph's new number.
+    widths = [
+        re.findall(rb"obj\n(\[ \d+ \[.*?)endobj", (tmp_path / name).read_bytes(), re.DOTALL)
+        for name in ("ours.pdf", "theirs.pdf")
+    ]
+    assert len(widths[0]) == 2
+    assert widths[0] == widths[1]

@@ -30,7 +30,8 @@ from PIL.PngImagePlugin import PngInfo
 
 from ludochain.config.study_keys import Style
 from ludochain.figures.figure import Figure, NothingToDraw
-from ludochain.figures.fonts import add_fallbacks, embedding_only_glyphs, require_font
+from ludochain.figures.font_files import embedding_only_glyphs, open_buffered
+from ludochain.figures.fonts import add_fallbacks, require_font
 from ludochain.figures.spreadsheet import write_csv
 from ludochain.tables.views import Experiment
 
@@ -105,6 +106,7 @@ def _styled(style: Style) -> Iterator[None]:
     with matplotlib.style.context(["default", SETTINGS, own]), warnings.catch_warnings():
         # `Drawing.warning` says this once, where matplotlib would for every character.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        open_buffered(own["font.family"])
         yield
 
 

@@ -1,14 +1,9 @@
-"""The fonts of a figure: its own, others for the characters that it lacks, and their embedding."""
+"""The fonts of a figure: its own, and others for the characters that it lacks."""
 
-import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache
-from itertools import pairwise
-from typing import Any
 
-from fontTools import subset
-from fontTools.ttLib import TTFont, getTableModule, newTable
 from matplotlib import font_manager
 from matplotlib.font_manager import FontEntry, fontManager
 from matplotlib.text import Text
@@ -19,8 +14,6 @@ from ludochain.errors import InputError
 #: This font has a box for every character.
 PLACEHOLDERS = "Last Resort"
 MOST_QUOTED = 8
-#: A font's tables for choosing and placing glyphs. A PDF has already done both.
-LAYOUT_TABLES = ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
 
 
 @cache
@@ -75,55 +68,6 @@ def add_fallbacks(texts: Sequence[Text]) -> str:
     for text in needy:
         text.set_fontfamily([*text.get_fontfamily(), *families])
     return _warning(lacking) if lacking else ""
-
-
-@contextmanager
-def embedding_only_glyphs() -> Iterator[None]:
-    """Leave out of a PDF's fonts what it has no use for, since reading that is slow.
-
-    matplotlib has no setting for this, so the function with which it opens a font is replaced.
-    """
-    load_font = subset.load_font
-
-    def load_stripped(path: Any, options: subset.Options) -> TTFont:
-        return _stripped(load_font(path, options), os.fspath(path), options.font_number)
-
-    subset.load_font = load_stripped
-    try:
-        yield
-    finally:
-        subset.load_font = load_font
-
-
-def _stripped(font: TTFont, path: str, face: int) -> TTFont:
-    """The font without its `LAYOUT_TABLES`. Of a TrueType font, a PDF needs only the glyphs."""
-    for table in LAYOUT_TABLES:
-        if table in font:
-            del font[table]
-    if "glyf" not in font:
-        return font
-    names, outlines, metrics = _glyphs_of(path, face)
-    font.setGlyphOrder(names)
-    glyf, hmtx, cmap = (newTable(table) for table in ("glyf", "hmtx", "cmap"))
-    # Subsetting changes the glyphs that it keeps, so each PDF gets its own.
-    glyphs = map(getTableModule("glyf").Glyph, outlines)
-    glyf.glyphOrder, glyf.glyphs = names, dict(zip(names, glyphs, strict=True))
-    hmtx.metrics = metrics.copy()
-    cmap.tableVersion, cmap.tables = 0, []
-    font["glyf"], font["hmtx"], font["cmap"] = glyf, hmtx, cmap
-    if "post" in font:
-        del font["post"]
-    return font
-
-
-@cache
-def _glyphs_of(path: str, face: int) -> tuple[list[str], list[bytes], dict[str, tuple[int, int]]]:
-    """A name for each of a TrueType font's glyphs, its outline as stored, and its spacing."""
-    with TTFont(path, fontNumber=face) as font:
-        font.setGlyphOrder(names := [f"glyph{n}" for n in range(font["maxp"].numGlyphs)])
-        stored = font.getTableData("glyf")
-        outlines = [stored[start:end] for start, end in pairwise(font["loca"].locations)]
-        return names, outlines[: len(names)], font["hmtx"].metrics
 
 
 def _warning(characters: set[str]) -> str:
