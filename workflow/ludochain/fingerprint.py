@@ -72,17 +72,21 @@ def package_digest() -> str:
 
 def code_is_as_planned() -> bool:
     """Whether no source file has changed since the first call, in this process or its parent."""
-    now = digest([entry.stat().st_mtime_ns for entry in _find_sources().values()])
+    try:
+        # Every job asks twice, and `pathlib` would take several times as long.
+        now = digest([os.stat(path).st_mtime_ns for path in _sources().values()])  # noqa: PTH116
+    except FileNotFoundError:
+        return False
     return os.environ.setdefault("LUDOCHAIN_CODE", now) == now
 
 
-def _find_sources() -> dict[str, os.DirEntry[str]]:
-    """Our modules, templates and Snakemake rules, by names that are the same on any machine."""
+@cache
+def _sources() -> dict[str, str]:
+    """The paths of our modules, templates and rules, by names that are the same on any machine."""
     return dict(sorted([*_sources_in(RULES, "rules/"), *_sources_in(PACKAGE, "")]))
 
 
-def _sources_in(folder: os.PathLike[str], prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    # Every job looks twice, and `pathlib` would take several times as long.
+def _sources_in(folder: os.PathLike[str], prefix: str) -> Iterator[tuple[str, str]]:
     for entry in os.scandir(folder):
         # An editor's lock and swap files start with a dot.
         if entry.name.startswith(".") or entry.name in ("__pycache__", "bundled"):
@@ -90,10 +94,7 @@ def _sources_in(folder: os.PathLike[str], prefix: str) -> Iterator[tuple[str, os
         if entry.is_dir():
             yield from _sources_in(entry, f"{prefix}{entry.name}/")
         elif entry.name.endswith((".py", ".smk")) or prefix.endswith("templates/"):
-            yield prefix + entry.name, entry
-
-
-_sources = cache(_find_sources)
+            yield prefix + entry.name, entry.path
 
 
 def _digest_of(names: Iterable[str], libraries: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ there is no server, as on a cluster, it becomes a full Python that runs the job 
 
 import _socket
 import marshal
-import os
+import posix
 import sys
 
 ADDRESS = "LUDOCHAIN_SERVER"
@@ -20,7 +20,7 @@ def request(connection: _socket.socket, words: list[str]) -> int:
     streams = b"".join(number.to_bytes(4, sys.byteorder) for number in STREAMS)
     try:
         connection.sendmsg([b"-"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
-        connection.sendall(marshal.dumps((os.getcwd(), words)))  # noqa: PTH109
+        connection.sendall(marshal.dumps((posix.getcwd(), words)))
         status = connection.recv(1)
     except ConnectionError:
         status = b""
@@ -34,9 +34,10 @@ def request(connection: _socket.socket, words: list[str]) -> int:
 
 def main(words: list[str]) -> None:
     connection = _socket.socket(_socket.AF_UNIX)
-    if ADDRESS in os.environ and connection.connect_ex(os.environ[ADDRESS]) == 0:
-        os._exit(request(connection, words))
-    os.execv(sys.executable, [*PIPELINE, *words])
+    address = posix.environ.get(ADDRESS.encode())
+    if address and connection.connect_ex(address) == 0:
+        posix._exit(request(connection, words))
+    posix.execv(sys.executable, [*PIPELINE, *words])
 
 
 if __name__ == "__main__":

@@ -49,8 +49,6 @@ if TYPE_CHECKING:
 
 MOST_OUTCOMES = 1_000_000  # from one state
 MOST_EVENTS = 100  # different names
-#: The usual types of state, which need no check but that they can be hashed.
-PLAIN_STATES = frozenset({tuple, int, str})
 
 FORMS = 'Write "yield weight, state" or "yield weight, state, events".'
 YIELD_IT = 'Yield it, as in "yield 1, Win()", and then return nothing.'
@@ -88,6 +86,8 @@ class Rulebook(Rules[Hashable]):
         self.cautioned: dict[str, str] = {}
         self.winnable = False
         self.renamed: dict[Hashable, str] = {}
+        #: Types that can be states, whose values need no check but that they can be hashed.
+        self._state_types: set[type] = {tuple, int, str}
 
     def start(self) -> Hashable:
         script = self.script
@@ -210,7 +210,7 @@ class Rulebook(Rules[Hashable]):
         """The outcomes, and if they are choices, what was yielded with each label."""
         found: list[Any] = []
         choices: dict[Hashable, Any] = {}
-        whole, count = True, 0
+        whole, count, state_types = True, 0, self._state_types
         each = self._to_its_return(given) if self.unsure and type(given) is GeneratorType else given
         for count, outcome in enumerate(islice(each, MOST_OUTCOMES + 1), 1):
             if count > MOST_OUTCOMES:
@@ -225,12 +225,12 @@ class Rulebook(Rules[Hashable]):
                     choices[self._label(weight, choices, count)], weight = after, 1
                 else:
                     weight, whole = self._weight(weight, state, given), False
-            if type(after) not in PLAIN_STATES:
+            if type(after) not in state_types:
                 if type(after) is GeneratorType:
                     if not weight:
                         continue
                     after, ends_turn = self._call(state, (*path, count - 1), after), False
-                elif type(after) is Again and type(after.state) in PLAIN_STATES:
+                elif type(after) is Again and type(after.state) in state_types:
                     after, ends_turn = after.state, False
                 else:
                     after, ends_turn = self._unwrapped(after)
@@ -298,6 +298,8 @@ class Rulebook(Rules[Hashable]):
 
     def _unwrapped(self, after: Any) -> tuple[Hashable, bool]:
         """The next state, and whether the turn ends."""
+        if isinstance(after, Ending):
+            return self._ending(after), True
         ends_turn = not isinstance(after, Again)
         if not ends_turn:
             after = after.state
@@ -309,15 +311,22 @@ class Rulebook(Rules[Hashable]):
             raise Mistake('a Choice goes in place of the weight: "yield Choice(label), state".')
         if _is_class_of_outcome(after):
             raise Mistake(f"write {after.__name__}(), with the brackets.")
-        if isinstance(after, Ending):
-            after = self._win(after.after) if isinstance(after, Win) else after
-            if not self.winnable:
-                self.winnable = after.decides
-            return after, True
         check_state(after)
+        if not isinstance(after, type):  # The next class might be an ending without its brackets.
+            self._state_types.add(type(after))
         return after, ends_turn
 
-    def _win(self, after: Any) -> Win:
+    def _ending(self, ending: Ending) -> Ending:
+        if isinstance(ending, Win):
+            ending = self._win(ending)
+        if not self.winnable:
+            self.winnable = ending.decides
+        return ending
+
+    def _win(self, win: Win) -> Win:
+        after: Any = win.after
+        if type(win) is Win and type(after) is int and 0 <= after < self.players:
+            return win
         is_several = isinstance(after, Iterable) and not isinstance(after, str | dict)
         seats = list(islice(after, MOST_OUTCOMES)) if is_several else [after]
         if not all(isinstance(seat, Integral) for seat in seats):

@@ -29,7 +29,7 @@ class StateTexts:
         self.game, self.script, self._find_start = game, script, start
         #: The first thing that went wrong with `show`.
         self.note = ""
-        self._own_reprs: dict[type, bool] = {}
+        self._fields: dict[type, Sequence[str] | None] = {}
 
     @cached_property
     def _start(self) -> Hashable:
@@ -105,17 +105,17 @@ class StateTexts:
             return name_of(state)
         if isinstance(state, tuple) and kind is tuple and len(state) == len(self._names) > 0:
             return _listed(zip(self._names, state, strict=True))
-        if not (fields := fields_of(kind)) or self._has_own_repr(state):
+        if not (fields := self._fields_shown(state)):
             return _printable(written(state))
-        told = _listed((name, getattr(state, name)) for name in fields)
+        told = _listed([(name, getattr(state, name)) for name in fields])
         return told if kind is type(self._start) else f"{kind.__name__} ({told})"
 
-    def _has_own_repr(self, state: Hashable) -> bool:
-        """Whether the author has said how this class is written, and so how it is to be shown."""
-        if (kind := type(state)) not in self._own_reprs:
+    def _fields_shown(self, state: Hashable) -> Sequence[str] | None:
+        """None if the author has said how this class is written, and so how it is to be shown."""
+        if (kind := type(state)) not in self._fields:
             usual = f"{kind.__name__}(", f"{kind.__qualname__}(", "<"
-            self._own_reprs[kind] = not written(state).startswith(usual)
-        return self._own_reprs[kind]
+            self._fields[kind] = fields_of(kind) if written(state).startswith(usual) else None
+        return self._fields[kind]
 
     @cached_property
     def _names(self) -> list[str]:
@@ -149,7 +149,7 @@ def _pattern(target: ast.expr) -> Pattern:
 
 
 def _listed(fields: Iterable[tuple[str, Any]]) -> str:
-    return _printable(", ".join(f"{spaced(name)}: {in_words(value)}" for name, value in fields))
+    return _printable(", ".join([f"{spaced(name)}: {in_words(value)}" for name, value in fields]))
 
 
 def _described(value: Any) -> str:
