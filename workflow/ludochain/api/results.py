@@ -57,6 +57,8 @@ class Results:
         Of the tables that have it, the one with the fewest keys, unless another is named first:
         `results["by_players", "mean_length"]`.
         """
+        if isinstance(name, str) and (number := self._tables.number(name)) is not None:
+            return number
         table, rows = self._find(name)
         keys = [*self._labels, *TABLES[table].keys]
         if "state" in keys:

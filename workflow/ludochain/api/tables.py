@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ludochain.api.advice import best_first, choices_at
@@ -18,7 +19,7 @@ from ludochain.tables.findings import Findings
 from ludochain.tables.frames import Frames, conformed, frame_of
 from ludochain.tables.schema import COLUMNS
 from ludochain.tables.swept import with_swept_columns
-from ludochain.tables.views import Experiment
+from ludochain.tables.views import Experiment, Value
 
 
 class Tables(ABC):
@@ -35,6 +36,13 @@ class Tables(ABC):
         if table not in self._whole:
             self._whole[table] = self._read(table, None)
         return self._whole[table]
+
+    def number(self, quantity: str) -> float | None:
+        """A quantity of one game's summary, if it is at hand without making a data frame.
+
+        That would take longer than solving a small game does.
+        """
+        return None
 
     @property
     def experiments(self) -> list[str]:
@@ -99,6 +107,16 @@ class Found(Tables):
         with explaining_memory_errors():
             return self._frame(table, self.findings.blocks(table, quantity))
 
+    def number(self, quantity: str) -> float | None:
+        with explaining_memory_errors():
+            blocks = self.findings.blocks("summary", quantity)
+        if len(blocks) != 1:
+            return None
+        exact, estimate = (
+            np.asarray(blocks[0].get(part), float).item() for part in ("exact", "estimate")
+        )
+        return Value(exact, estimate).best
+
     def held_solution(self) -> Solution | None:
         return self.solution
 
@@ -128,9 +146,14 @@ class ValueFirst(Tables):
     def _rest(self) -> Found:
         return self._find_rest()
 
+    def _is_early(self, quantity: str | None) -> bool:
+        return quantity in self.EARLY and "_rest" not in vars(self)
+
+    def number(self, quantity: str) -> float | None:
+        return self._early.number(quantity) if self._is_early(quantity) else None
+
     def _read(self, table: str, quantity: str | None) -> pd.DataFrame:
-        is_early = table == "summary" and quantity in self.EARLY and "_rest" not in vars(self)
-        if is_early or table == "variants":
+        if table == "variants" or (table == "summary" and self._is_early(quantity)):
             return self._early.rows(table, quantity)
         rows = self._rest.rows(table, quantity)
         if table != "summary":

@@ -160,18 +160,24 @@ class Codec:
 
     def encoded(self, shape: "Shape | None", values: Sequence[Any]) -> Ints:
         """A row of words for each value."""
-        if not values or not width(shape):
+        if not values or not (columns := self._columns(shape, values)):
             return np.empty((len(values), width(shape)), np.int64)
+        return np.array(columns, np.int64).T.copy()
+
+    def _columns(self, shape: "Shape | None", values: Sequence[Any]) -> list[Any]:
+        """For each word of the shape, that word of every value."""
         if isinstance(shape, Fixed):
-            columns = ([value[index] for value in values] for index in range(len(shape.parts)))
-            return np.hstack([*map(self.encoded, shape.parts, columns)])
+            columns = []
+            for index, part in enumerate(shape.parts):
+                columns += self._columns(part, [value[index] for value in values])
+            return columns
         if isinstance(shape, Items):
-            return self._addresses(shape, values)
+            return list(self._addresses(shape, values).T)
         if shape == "float":  # Adding zero makes one word of 0.0 and -0.0.
-            return (np.array(values, np.float64) + 0.0).view(np.int64)[:, None]
-        return np.array([*map(self.number, values)] if shape == "str" else values, np.int64)[
-            :, None
-        ]
+            return [(np.array(values, np.float64) + 0.0).view(np.int64)]
+        if shape == "str":
+            return [[*map(self.number, values)]]
+        return [values] if width(shape) else []
 
     def _addresses(self, shape: Items, values: Sequence[Any]) -> Ints:
         table = self.encoded(shape.item, [item for each in values for item in in_fixed_order(each)])
@@ -187,6 +193,8 @@ class Codec:
 
     def decoded(self, shape: "Shape | None", words: Iterator[int]) -> Any:
         """The next value of a row."""
+        if shape == "int":
+            return next(words)
         if isinstance(shape, Fixed):
             parts = [self.decoded(part, words) for part in shape.parts]
             return self.classes[shape.name]._make(parts) if shape.name else tuple(parts)
@@ -197,7 +205,7 @@ class Codec:
         word = next(words)
         if shape == "float":
             return unpack("d", pack("q", word))[0]
-        return word if shape == "int" else bool(word) if shape == "bool" else self.text(word)
+        return bool(word) if shape == "bool" else self.text(word)
 
     def _decoded_items(self, shape: Items, words: Iterator[int]) -> Any:
         if not shape.constant:

@@ -67,7 +67,9 @@ class _Solver:
         self.size = size = len(order.listed.states)
         #: The states in a block. Each thread has spare rows for as many, and for a move's calls.
         self.block_states = max(1, TASK * size // (order.listed.transitions + size))
-        self.lane, lanes = self.block_states + order.most_nodes, max(WAVE, threads.number)
+        self.lane, lanes = self.block_states + order.most_nodes, threads.number
+        if np.diff(order.firsts).max(initial=0) > FEW_BLOCKS * self.block_states:
+            lanes = max(WAVE, lanes)
         rows = size + lanes * self.lane
         Memory().require(8 * rows * endings.shape[1], f"the values of {size:,} states")
         self.values = np.zeros((rows, endings.shape[1]))
