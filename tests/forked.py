@@ -48,9 +48,9 @@ def _in_the_fork(folder, main, words, path, output, address):
         for name in [name for name in sys.modules if name.partition(".")[0] == "ludochain"]:
             del sys.modules[name]
     else:
-        from ludochain.pipeline import client, server
+        from ludochain.pipeline import client, server_start
 
-        server.offer = lambda: os.environ.update({client.ADDRESS: address})
+        server_start.offer = lambda: os.environ.update({client.ADDRESS: address})
     try:
         resolve_name(main)(words)
     finally:

@@ -7,6 +7,8 @@ rule solve_exactly:
         exact=directory("results/variants/{experiment}/{batch}/exact-{rules}-{code}"),
     log:
         "results/logs/{experiment}/{batch}/exact-{rules}-{code}.log",
+    # It usually takes longer than a seed does, so it starts first and the seeds run beside it.
+    priority: 1
     threads: needs.threads_to_solve
     resources:
         mem_mb=needs.memory,

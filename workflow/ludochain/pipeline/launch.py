@@ -18,7 +18,7 @@ from ludochain.fingerprint import code_is_as_planned
 from ludochain.games.kinds import KINDS
 from ludochain.home import DEFAULT_STUDY
 from ludochain.model.allowance import pass_on_slurm_limit
-from ludochain.pipeline import client, server
+from ludochain.pipeline import client, server_start
 from ludochain.pipeline.ownership import added_to, foreign, refuse_to_lose
 from ludochain.pipeline.plan import HEADLINES, REPORT, Plan, Wildcards
 from ludochain.pipeline.recovery import claim_folder, remove_damaged, restore_receipts
@@ -136,7 +136,7 @@ def _prepare(name: str, settings: Settings, dry_run: bool) -> None:
         return
     claim_folder()
     LAST_RUN.write_text(json.dumps({"study": name, "settings": dict(settings)}))
-    server.offer()
+    server_start.offer()
 
 
 def in_one_job(workflow: Any, plan: Plan, wildcards: Wildcards) -> bool:

@@ -13,26 +13,20 @@ computing of another game. A job that sums up the study takes any worker.
 it, and a rule's shell command could not.
 """
 
-import atexit
 import ctypes
-import gc
 import marshal
 import os
 import select
-import shutil
 import signal
 import socket
-import subprocess
 import sys
-import tempfile
-import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, NoReturn, Self
 
 from ludochain.pipeline import client
-from ludochain.pipeline.client import ADDRESS, PIPELINE, STREAMS
+from ludochain.pipeline.client import STREAMS
 
 #: The command that runs a function of `jobs`.
 JOB = [sys.executable, "-P", "-S", client.__file__]
@@ -56,66 +50,6 @@ LIBRARY_SETTINGS = {
 #: and how much free memory is kept. By default glibc gives freed memory back at once, and takes a
 #: page fault to have it again. For NumPy's temporary arrays that is a tenth of a job's time.
 KEEP_MEMORY = {-3: 2**25, -1: 2**27}
-
-_is_offered = False
-
-
-def offer() -> None:
-    """Listen for jobs in Snakemake's process, and start the server when the first one comes."""
-
-    def start(listener: socket.socket) -> None:
-        with listener:
-            select.select([listener], [], [])
-            command = [*PIPELINE, SERVE, str(listener.fileno())]
-            server = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()])
-        atexit.register(server.communicate)
-
-    if listener := _listener():
-        threading.Thread(target=start, args=[listener], daemon=True).start()
-
-
-def offer_by_forking() -> None:
-    """The same before Snakemake or any rules are loaded, when the server can be a fork.
-
-    It then shares the import of pandas, which Snakemake's plugin for Slurm is about to ask for.
-    """
-    if "numpy" in sys.modules or not (listener := _listener()):
-        return
-    os.environ.update(LIBRARY_SETTINGS)
-    import pandas  # noqa: F401
-
-    gc.freeze()
-    waiting, lifeline = os.pipe()
-    if (server := os.fork()) == 0:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        os.close(lifeline)
-        os.dup2(waiting, STDIN)
-        if STDIN in select.select([STDIN, listener.fileno()], [], [])[0]:
-            os._exit(0)  # No job came.
-        serve(listener.detach())
-    listener.close()
-    os.close(waiting)
-    atexit.register(os.waitpid, server, 0)
-    atexit.register(os.close, lifeline)
-
-
-def _listener() -> socket.socket | None:
-    """A socket that jobs know of. None if there already is one, or if there can be no server."""
-    global _is_offered
-    # Forking after the libraries are loaded is known to be safe only on Linux.
-    if _is_offered or sys.platform != "linux":
-        return None
-    _is_offered = True
-    folder, listener = tempfile.mkdtemp(prefix="ludochain-"), socket.socket(socket.AF_UNIX)
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    try:
-        listener.bind(address := f"{folder}/jobs")
-    except OSError:  # A socket's path may have only about 100 characters.
-        listener.close()
-        return None
-    listener.listen()
-    os.environ[ADDRESS] = address
-    return listener
 
 
 class Request(NamedTuple):
@@ -233,14 +167,16 @@ class Server:
         return worker
 
 
-def serve(descriptor: int) -> NoReturn:
-    from ludochain.pipeline.worker import preload
+def serve(descriptor: int, will_draw: bool = False) -> NoReturn:
+    from ludochain.pipeline.worker import preload, preload_drawing
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with suppress(AttributeError):  # Only glibc has it.
         for setting, size in KEEP_MEMORY.items():
             ctypes.CDLL(None).mallopt(setting, size)
     preload()
+    if will_draw:
+        preload_drawing()
     with socket.socket(fileno=descriptor) as listener:
         Server(listener).serve()
     os._exit(0)

@@ -65,11 +65,11 @@ def preload() -> None:
 
 @cache
 def preload_drawing() -> None:
-    """Import what figures need, which a run to `tables` does without."""
+    """Import what figures and the report need, which a run to `tables` does without."""
     import matplotlib.backends.backend_agg
     import matplotlib.backends.backend_pdf  # noqa: F401
 
-    from ludochain.figures import canvas  # noqa: F401
+    from ludochain.pipeline.jobs import figures, report  # noqa: F401
 
     gc.freeze()
 
