@@ -8,7 +8,8 @@ from ludochain.engine.choice import Engine
 from ludochain.games.kinds import computation_of
 from ludochain.games.loading import load
 from ludochain.learning import reach
-from ludochain.solve.large import graph
+from ludochain.model.unlisted import TooLarge
+from ludochain.solve.large import reached
 
 pytestmark = pytest.mark.xdist_group("learning")
 
@@ -26,11 +27,14 @@ def turn(state):
 """
 
 
-def least_states(game, **keys):
+def with_program(use, game, **keys):
     computation = computation_of(load(game, keys))
     with computation.running():
-        engine = Engine(computation.as_rules(), "estimated")
-        return engine.insist(lambda rules: reach.least_states(rules, reach.WITHIN_REACH), True)
+        return Engine(computation.as_rules(), "estimated").insist(use, True)
+
+
+def least_states(game, **keys):
+    return with_program(lambda rules: reach.least_states(rules, reach.WITHIN_REACH), game, **keys)
 
 
 @pytest.mark.parametrize("dials", [3, 6])
@@ -39,12 +43,53 @@ def test_the_estimate_is_near_a_number_of_equally_likely_states(dials):
 
 
 def test_a_game_that_is_out_of_reach_is_learned_unless_optimal_is_asked_for(monkeypatch):
-    monkeypatch.setattr(graph, "MANY_STATES", 100)
+    monkeypatch.setattr(reached, "MANY_STATES", 100)
+    monkeypatch.setattr(reached, "FEW_STATES", 100)
     monkeypatch.setattr(reach, "WITHIN_REACH", 2_000)
     game = written(DIALS, dials=4, value_only=True, learning={"moves": 1})
     assert "over 2,000 states, by an estimate" in " ".join(ludochain.analyse(game).notes["note"])
     assert ludochain.analyse(game, policy="optimal")["value"] == pytest.approx(1)
     assert ludochain.analyse(game, dials=3)["value"] == pytest.approx(1)
+
+
+def forbid_the_estimate(monkeypatch):
+    monkeypatch.setattr(reach, "least_states", lambda *_: pytest.fail("it was estimated"))
+
+
+def test_many_transitions_among_few_states_call_for_no_estimate(monkeypatch):
+    monkeypatch.setattr(reached, "MANY_TRANSITIONS", 0)
+    forbid_the_estimate(monkeypatch)
+    assert ludochain.analyse(written(DIALS, dials=4, value_only=True))["states"] == 10**4 + 1
+
+
+def test_no_estimate_is_made_if_too_few_moves_can_be_afforded_for_it_to_tell(monkeypatch):
+    monkeypatch.setattr(reached, "MANY_TRANSITIONS", 0)
+    monkeypatch.setattr(reached, "FEW_STATES", 0)
+    monkeypatch.setattr(reach, "MOST_SECONDS", 0.001)
+    forbid_the_estimate(monkeypatch)
+    assert ludochain.analyse(written(DIALS, dials=4, value_only=True))["states"] == 10**4 + 1
+
+
+# Each move adds a digit, so the game is in stages. The rolls make its moves wide.
+DIGITS = """
+def start():
+    return 1
+def step(number):
+    if number < 10**9:
+        yield Choice("go on"), roll(number)
+        yield Choice("go on too"), roll(number)
+def roll(number):
+    for roll in range(100):
+        yield 1, 10 * number + roll % 10, "rolls"
+"""
+
+
+def test_a_game_in_stages_is_found_to_be_out_of_reach_during_backward_induction(monkeypatch):
+    monkeypatch.setattr(reached, "MANY_TRANSITIONS", 0)
+    monkeypatch.setattr(reach, "WITHIN_REACH", 100_000)
+    keys = {"objective": "maximise rolls", "learning": {"moves": 1}}
+    notes = ludochain.analyse(written(DIGITS, value_only=True, **keys)).notes["note"]
+    assert "over 100,000 states, by an estimate" in " ".join(notes)
 
 
 @pytest.mark.slow
@@ -59,5 +104,8 @@ def test_a_game_that_is_out_of_reach_is_learned_unless_optimal_is_asked_for(monk
     ],
 )
 def test_real_games_fall_on_the_right_side(game, keys, states):
-    found = least_states(game, **keys)
-    assert found < states if states else found > reach.WITHIN_REACH
+    if states:
+        assert least_states(game, **keys) < states
+    else:
+        with pytest.raises(TooLarge, match="by an estimate"):
+            with_program(reach.refuse_if_out_of_reach, game, **keys)

@@ -9,7 +9,7 @@ import ludochain
 from choosing import written
 from ludochain import LudochainError
 from ludochain.engine import states as packing
-from ludochain.solve.large import graph, reached, stages, values
+from ludochain.solve.large import reached, stages, values
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*the game ends here with no winner")
 
@@ -72,7 +72,7 @@ def solved(game, random, wide_move):
         patch.setattr(values, "by_stages", lambda *a: outcomes.append(real(*a)) or outcomes[-1])
         patch.setattr(values, "WIDE_MOVE", wide_move)
         patch.setattr(values, "cores", lambda: threads)
-        patch.setattr(graph, "MANY_TRANSITIONS", 0)
+        patch.setattr(reached, "MANY_TRANSITIONS", 0)
         patch.setattr(reached, "TASK", random.choice([16, 500, 2**19]))
         patch.setattr(packing, "MOST_SPARE_BITS", random.choice([0, 64]))
         found = ludochain.analyse(game, value_only=True, policy="optimal")

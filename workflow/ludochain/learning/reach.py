@@ -27,14 +27,28 @@ CAP = 1_000
 SHARES = 1, 7 / 8, 3 / 4, 1 / 2, 1 / 4, 1 / 8, 1 / 32
 #: With so many equal pairs, more games would hardly change a bound.
 SETTLED = 50
+#: What a move costs is judged from runs of so many, for up to this share of the most work.
+PILOT_RUN, PILOT_SHARE = 128, 1 / 8
 
 
 def refuse_if_out_of_reach(program: Program) -> None:
     """Raises `TooLarge`."""
-    if least_states(program, WITHIN_REACH) > WITHIN_REACH:
+    if _can_afford(program, WITHIN_REACH) and least_states(program, WITHIN_REACH) > WITHIN_REACH:
         raise TooLarge(
             f"the game has over {WITHIN_REACH:,} states, by an estimate from random games."
         )
+
+
+def _can_afford(program: Program, pairs: float) -> bool:
+    """Whether there is time for so many pairs of states. No estimate is more than its pairs."""
+    play = RandomPlay(program, CAP)
+    # The first moves may be slow only because the rules' caches are empty.
+    while play.seconds < PILOT_SHARE * MOST_SECONDS:
+        play.more(PILOT_RUN)
+        moves = MOST_SECONDS * play.moves / play.seconds
+        if moves * (moves - 1) / 2 > pairs:
+            return True
+    return False
 
 
 def least_states(program: Program, enough: float) -> float:

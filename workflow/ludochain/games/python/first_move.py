@@ -5,7 +5,6 @@ dice game it is often the widest, and can take Python longer than the whole game
 """
 
 from collections.abc import Hashable, Iterable
-from functools import cache
 from typing import Any
 
 from ludochain.games.python.holders import Snapshot
@@ -64,13 +63,25 @@ class FirstMoveKept(KeyedRulebook):
         once = super()._call(state, path, call)
         if state is not self._start:
             return once
+        return Call(_KeptCall(self, once), once.key)
 
-        @cache
-        def outcomes() -> Iterable[Outcome[Hashable]]:
-            found = once.outcomes()
-            self._kept += len(list(found))
-            if self._kept > MOST_KEPT:
-                self._move = ()
-            return found
+    def count_kept(self, outcomes: Iterable[Outcome[Hashable]]) -> None:
+        self._kept += len(list(outcomes))
+        if self._kept > MOST_KEPT:
+            self._move = ()
 
-        return Call(outcomes, once.key)
+
+class _KeptCall:
+    """It runs a call once. A wide move has so many that `functools.cache` would double its time."""
+
+    __slots__ = "call", "found", "rules"
+
+    def __init__(self, rules: FirstMoveKept, call: Call) -> None:
+        self.rules, self.call = rules, call
+        self.found: Iterable[Outcome[Hashable]] | None = None
+
+    def __call__(self) -> Iterable[Outcome[Hashable]]:
+        if self.found is None:
+            self.found = self.call.outcomes()
+            self.rules.count_kept(self.found)
+        return self.found

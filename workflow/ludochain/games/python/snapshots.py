@@ -43,7 +43,7 @@ class Snapshots:
         """The snapshot of a generator that has just been yielded. It is usually empty."""
         snapshot: Snapshot = []
         for value in _parts_of(call):
-            if value is state or type(value) in _FIXED:
+            if value is state or type(value) in _FIXED or _is_short_and_flat(value):
                 continue
             if id(value) not in self._immutable:
                 snapshot += self._of_value(value)
@@ -117,6 +117,11 @@ def restored(snapshot: Snapshot, undo_the_call: bool = False) -> Iterator[None]:
     finally:
         for holder, contents in reversed(later):
             put(holder, contents)
+
+
+def _is_short_and_flat(value: Any) -> bool:
+    """Whether it is a tuple that plainly holds nothing mutable, such as a throw of dice."""
+    return type(value) is tuple and len(value) <= LARGE and ATOMS.issuperset(map(type, value))
 
 
 def _parts_of(value: Any) -> Any:

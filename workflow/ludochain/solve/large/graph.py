@@ -15,7 +15,6 @@ from ludochain.compiled import hot, unchecked
 from ludochain.engine import comparison
 from ludochain.engine.moves import Move
 from ludochain.engine.states import States, StateTable
-from ludochain.engine.threads import Threads
 from ludochain.solve.large.components import components_of
 from ludochain.solve.large.reached import DONE, Census, Reached, has_room, reach
 from ludochain.solve.large.successors import Successors
@@ -24,7 +23,6 @@ from ludochain.solve.large.successors import Successors
 TASKS_A_THREAD, SMALLEST_SHARE = 4, 16
 #: So many numbers are moved at once.
 PIECE = 2**21
-MANY_STATES, MANY_TRANSITIONS = 1_000_000, 10_000_000
 
 
 class Listed(NamedTuple):
@@ -53,8 +51,8 @@ class Order(NamedTuple):
 class Search:
     """Breadth first. Its methods raise `TooLarge`, `Obstacle`, or the error that Python meets."""
 
-    def __init__(self, threads: Threads, most_states: int) -> None:
-        self.threads, self.census = threads, Census(threads, most_states)
+    def __init__(self, census: Census) -> None:
+        self.threads, self.census = census.threads, census
         self.starts, self.successors = array("q", [0]), array("B")
 
     def grows_long(self) -> bool:
@@ -62,7 +60,7 @@ class Search:
         census = self.census
         while census.done < len(census.states):
             self._advance()
-            if len(census.states) > MANY_STATES or census.transitions > MANY_TRANSITIONS:
+            if census.is_long:
                 return True
         return False
 

@@ -25,6 +25,10 @@ TASK = 2**19
 BATCH = 32
 #: While the order is found, which is when most is held.
 BYTES_A_STATE = 28
+#: A search is *long* once it has found more than either of these.
+MANY_STATES, MANY_TRANSITIONS = 1_000_000, 10_000_000
+#: To run the moves of so many states takes about as long as to ask whether a game is out of reach.
+FEW_STATES = 2**14
 
 # What a task has done: its states, their successors, those that were new, their transitions, and
 # the most nodes in one move.
@@ -57,8 +61,12 @@ class Reached(NamedTuple):
 class Census:
     """The states that have been reached from the start, and totals over the known moves."""
 
-    def __init__(self, threads: Threads, most_states: int) -> None:
+    def __init__(
+        self, threads: Threads, most_states: int, when_large: Callable[[], None] | None = None
+    ) -> None:
+        """`when_large` is called for as long as the game may be far larger than is yet known."""
         self.threads, self.states = threads, States.of(threads.program.start[None])
+        self.when_large = when_large
         self.most_states, self.memory, self.progress = most_states, Memory(), Progress()
         self.done = self.transitions = self.most_nodes = 0
         #: Whether each name in the program's codec is that of an event which happens.
@@ -69,6 +77,10 @@ class Census:
     def share(self) -> int:
         """How many states make a task, if the moves so far are typical."""
         return max(1, TASK * self.done // (self.transitions + self.done)) if self.done else 1
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.states) > MANY_STATES or self.transitions > MANY_TRANSITIONS
 
     def run(self, kernel: Callable[..., int], *arguments: Any) -> tuple[Reached, list[int] | None]:
         """Run a task on any thread. Its kernel calls `reach`, and may stop before its last state.
@@ -107,6 +119,8 @@ class Census:
             )
         needed = (BYTES_A_STATE + 8 * self.states.table.width) * size
         self.memory.require(needed + held, f"{size:,} states")
+        if self.when_large and self.is_long and size > max(FEW_STATES, self.done):
+            self.when_large()
         self.progress(f"{size:,} states are found, and the moves from {self.done:,} are known.")
 
 

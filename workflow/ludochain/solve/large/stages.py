@@ -18,7 +18,6 @@ from ludochain.engine import comparison, moves
 from ludochain.engine.moves import Move
 from ludochain.engine.nodes import WRONG_SUM
 from ludochain.engine.states import States, StateTable
-from ludochain.engine.threads import Threads
 from ludochain.solve.large import blocks
 from ludochain.solve.large.blocks import Block, SweepSettings
 from ludochain.solve.large.filling import add_move
@@ -48,18 +47,19 @@ class _Part(NamedTuple):
 
 
 def by_stages(
-    threads: Threads, most_states: int, settings: SweepSettings, endings: Callable[[Ints], Floats]
+    census: Census, settings: SweepSettings, endings: Callable[[Ints], Floats]
 ) -> tuple[Listed, Floats] | None:
     """The states and their bounds, or None as soon as the game turns out not to be in stages.
 
-    `endings` gives the bounds of terminal states, from their kinds of row. A turn must not count as
-    an event, since whether a state ends the game is not yet known on the way to it.
+    The `census` must be new. `endings` gives the bounds of terminal states, from their kinds of
+    row. A turn must not count as an event, since whether a state ends the game is not yet known on
+    the way to it.
     """
-    induction = _Induction(threads, most_states, settings, endings)
+    induction = _Induction(census, settings, endings)
     if not induction.solves(np.zeros(1, np.int32), stage=0, held=0):
         return None
-    census, size = induction.census, len(induction.census.states)
-    comparison.compare_narrow_nodes(threads.program, census.states)
+    size = len(census.states)
+    comparison.compare_narrow_nodes(census.threads.program, census.states)
     terminal = np.zeros(size, np.bool_)
     terminal[np.concatenate(induction.terminals)] = True
     order = np.argsort(~terminal, kind="stable")
@@ -70,13 +70,9 @@ def by_stages(
 
 class _Induction:
     def __init__(
-        self,
-        threads: Threads,
-        most_states: int,
-        settings: SweepSettings,
-        endings: Callable[[Ints], Floats],
+        self, census: Census, settings: SweepSettings, endings: Callable[[Ints], Floats]
     ) -> None:
-        self.threads, self.census = threads, Census(threads, most_states)
+        self.threads, self.census = census.threads, census
         self.settings, self.endings = settings, endings
         self.status, self.values = np.zeros(1, np.int8), np.zeros((1, len(settings.passed)))
         self.terminals: list[Ints] = []

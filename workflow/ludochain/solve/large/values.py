@@ -1,7 +1,7 @@
 """What is found of a game that has no model: the value of best play, or its length and winners."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from ludochain.solve.large.blocks import SweepSettings
 from ludochain.solve.large.bounds import bounds
 from ludochain.solve.large.checks import check_answer, check_finishes
 from ludochain.solve.large.graph import Listed, Search
+from ludochain.solve.large.reached import Census
 from ludochain.solve.large.stages import by_stages
 from ludochain.solve.linear import TOLERANCE
 
@@ -60,7 +61,7 @@ def best_values(
     """Best play for one team, or for two.
 
     `resolve_objective` says what the `goal` means, given the events that happen and whether the
-    game can be won. `when_large` is called if the search grows long, and may raise `TooLarge`.
+    game can be won. `when_large` is called once if the search grows long, and may raise `TooLarge`.
     """
     teams = program.rules.teams
 
@@ -72,10 +73,9 @@ def best_values(
         return resolve_objective(events, has_winner)
 
     with Threads(program, cores()) as threads:
-        search, objective, solved = Search(threads, most_states), goal.among(()), None
+        once = when_large and cache(partial(when_large, program))
+        search, objective, solved = Search(Census(threads, most_states, once)), goal.among(()), None
         if search.grows_long():
-            if when_large:
-                when_large(program)
             solved = _by_stages(search, objective)
         # The goal turns out to mean something else if an event is named "win".
         if solved and objective_of(solved[0]) == objective:
@@ -116,7 +116,8 @@ def _by_stages(search: Search, objective: Objective) -> tuple[Listed, Floats] | 
     if program.rules.teams.views > 1:
         return None
     endings = partial(_ending_bounds, program.rules.teams, objective)
-    return by_stages(search.threads, census.most_states, _settings(program, objective), endings)
+    anew = Census(search.threads, census.most_states, census.when_large)
+    return by_stages(anew, _settings(program, objective), endings)
 
 
 def _events(program: Program, listed: Listed) -> list[str]:
@@ -160,7 +161,7 @@ def length_and_winners(program: Program, most_states: int) -> Bounded:
     """For rules without choices. Raises `PrecisionError` unless the game is sure to end."""
     teams, seats = program.rules.teams, program.rules.players
     with Threads(program, cores()) as threads:
-        order = Search(threads, most_states).order()
+        order = Search(Census(threads, most_states)).order()
         check_finishes(program, listed := order.listed)
         payoffs, ending = _endings(listed.states.kinds(listed.terminals), teams)
         # The length in rounds depends on who moves last, so each seat's chance of that is found.
