@@ -19,7 +19,7 @@ from ludochain.games.kinds import computation_of
 from ludochain.games.loading import load
 from ludochain.games.python.listing import Listing
 from ludochain.games.python.rulebook import Rulebook
-from ludochain.model import explore
+from ludochain.model import explore, merging
 from ludochain.pipeline.model_arrays import as_arrays
 from ludochain.sampling import direct
 from ludochain.solve.large import bounds, components, reached, values
@@ -43,6 +43,7 @@ def turn_down(patch, random):
     patch.setattr(packing, "MOST_SPARE_BITS", random.choice([0, 1, 64]))
     patch.setattr(packing, "FEWEST_SLOTS", random.choice([4, 2**12]))
     patch.setattr(packing.States, "BATCH", random.choice([7, 2**18]))
+    patch.setattr(merging, "FEW_OUTCOMES", random.choice([1, 1, 32]))
     patch.setattr(direct, "PART_GAMES", 16)
     return threads
 
@@ -85,7 +86,7 @@ def assert_the_same_model(game):
 
 
 def assert_sharing_changes_no_answer(game):
-    """Without keys, every move is opened as a tree."""
+    """Without keys and merging, every move is opened as a tree."""
 
     def tables():
         try:
@@ -101,6 +102,7 @@ def assert_sharing_changes_no_answer(game):
     shared = tables()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Listing, "_key_and_snapshot", Rulebook._key_and_snapshot)
+        patch.setattr(Rulebook, "merges", False)
         for ours, trees in zip(shared, tables(), strict=True):
             pd.testing.assert_frame_equal(ours, trees, rtol=1e-9, atol=1e-9)
 

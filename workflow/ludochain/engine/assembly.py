@@ -5,6 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
+from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,8 @@ from ludochain.arrays import Array, Flags, Floats, Ints
 from ludochain.compiler import workspace as w
 from ludochain.config.values import numerators
 from ludochain.engine import comparison, texts
-from ludochain.engine.listing import Listing, Part
+from ludochain.engine.listing import Listing
+from ludochain.engine.part import Part
 from ludochain.engine.program import Program
 from ludochain.model.capacity import cores
 from ludochain.model.explore import completed, shrunk
@@ -40,8 +42,8 @@ class _Columns(NamedTuple):
 class _Piece:
     """A part is converted as soon as it is listed, so that its room can be used again."""
 
-    def __init__(self, program: Program, part: Part) -> None:
-        probability, weight, self.rounded = _weights(part.weight, part.width)
+    def __init__(self, program: Program, part: Part, repeats: Ints | None) -> None:
+        probability, weight, self.rounded = _weights(part.weight, part.width, repeats)
         kept = part.width, part.choice, part.target, part.ends_turn
         width, choice, target, ends_turn = (each.copy() for each in kept)
         offered = (each.copy() for each in (part.label, part.call, part.answers))
@@ -67,8 +69,8 @@ def _by_name(part: Part) -> Iterator[tuple[int, Ints, Floats]]:
 def _pieces(listing: Listing) -> list[_Piece]:
     """The states' and then the calls'. A second core converts a batch while the next is listed."""
 
-    def converted(parts: Sequence[Part]) -> list[_Piece]:
-        return [_Piece(listing.program, part) for part in parts]
+    def converted(parts: Sequence[tuple[Part, Ints | None]]) -> list[_Piece]:
+        return [_Piece(listing.program, part, repeats) for part, repeats in parts]
 
     batches: list[Future[list[_Piece]]] = []
     unfinished = 1 if cores() > 1 else 0
@@ -117,7 +119,7 @@ def model_of(program: Program) -> Model:
     )
     # Python also runs the states that might get a caution: a plain finish, or a tiny weight.
     finishes = np.flatnonzero((part.width[: len(states)] == 0) & (kind == w.PLAYING))
-    comparison.compare_among(program, states, len(part.target), also=finishes[:1].tolist())
+    comparison.compare_among(program, states, listing.outcomes, also=finishes[:1].tolist())
     suspects = [first + at for first, p in zip(firsts, pieces, strict=False) for at in p.suspects]
     for transition in suspects[:1]:
         state = within_moves(model, part.probability)[0][model.origin[[transition]]]
@@ -146,22 +148,31 @@ def _joined(name: int, pieces: Sequence[_Piece], firsts: Ints) -> Marks:
     return Marks(np.concatenate(transitions), np.concatenate(values))
 
 
-def _weights(given: Floats, counts: Ints) -> tuple[Floats, Ints, bool]:
-    """Probabilities, whole weights, and whether any was rounded. `counts` are the nodes' sizes."""
+def _weights(given: Floats, counts: Ints, repeats: Ints | None = None) -> tuple[Floats, Ints, bool]:
+    """Probabilities, whole weights, and whether any was rounded.
+
+    `counts` are the nodes' sizes. Each weight is taken once, or as many times as `repeats` says.
+    """
     counts = counts[counts > 0]
     firsts = np.cumsum(counts) - counts
-    totals, weight = np.add.reduceat(given, firsts), given.astype(np.int64)
-    probability, fractional = np.repeat(totals, counts), weight != given
-    np.divide(given, probability, out=probability)
+    weight = given.astype(np.int64)
+    fractional, summed = weight != given, given
+    if repeats is not None:
+        weight, summed = weight * repeats, given * repeats
+    totals = np.add.reduceat(summed, firsts)
+    probability = np.repeat(totals, counts)
+    np.divide(summed, probability, out=probability)
     # Floats add and divide whole numbers as Python does, while the totals are small.
     awkward: Flags = totals * counts >= 2.0**53
     if rounded := bool(fractional.any()):
         awkward |= np.logical_or.reduceat(fractional, firsts)
 
     @cache
-    def exactly(row: bytes) -> tuple[list[float], list[int]]:
+    def exactly(row: bytes, times: bytes) -> tuple[list[float], list[int]]:
         nonlocal rounded
         whole = numerators([*map(Fraction, np.frombuffer(row).tolist())])
+        if times:
+            whole = [*map(mul, whole, np.frombuffer(times, np.int64).tolist())]
         total = sum(whole)
         chances = [each / total for each in whole]
         if (total * len(whole)) >> WEIGHT_BITS:
@@ -171,7 +182,8 @@ def _weights(given: Floats, counts: Ints) -> tuple[Floats, Ints, bool]:
 
     for first, count in zip(firsts[awkward].tolist(), counts[awkward].tolist(), strict=True):
         own = slice(first, first + count)
-        probability[own], weight[own] = exactly(given[own].tobytes())
+        times = b"" if repeats is None else repeats[own].tobytes()
+        probability[own], weight[own] = exactly(given[own].tobytes(), times)
     return probability, weight, rounded
 
 

@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ludochain.arrays import Array, Ints
+from ludochain.arrays import Ints
 from ludochain.compiled import hot, inner, unchecked
 from ludochain.compiler import workspace as w
 from ludochain.engine import moves
+from ludochain.engine.merging import merged
 from ludochain.engine.moves import Move, first_with_row, open_move
 from ludochain.engine.nodes import MORE_ROWS, MORE_STATES, TOO_NESTED, WIDER_STATES, ask, real
+from ludochain.engine.part import BATCH, CHOICES, MARKS, NODES, ROOM, TRANSITIONS, Part
 from ludochain.engine.program import Program
 from ludochain.engine.states import States, StateTable, add_key, expect, pack, unpack
 from ludochain.engine.texts import RowSet, add_call, add_row
@@ -22,51 +24,11 @@ from ludochain.engine.twin_calls import common_form, may_have_twin
 from ludochain.model.explore import Budget, check_move
 from ludochain.model.moves import MOST_CALLS, MOST_DEPTH
 
-#: A kernel returns after about so many transitions, for the limits to be checked.
-BATCH = 2**18
-#: For a batch and one more move, which can have a few more marks than outcomes.
-ROOM = BATCH + (w.SCRATCH - w.MARKS) // w.MARK_SIZE
 #: About so many next states wait to be looked up together, which overlaps their reads of memory.
 LOOKUPS = 64
 #: The weight of every choice until a policy is asked, as a word of the workspace.
 CHOICE_WEIGHT = int(np.float64(1).view(np.int64))
 FULL = int(w.Fault.FULL)
-
-# The columns of a tally. It has a row for the nodes that are states and one for those that are
-# calls.
-NODES, TRANSITIONS, MARKS, CHOICES = range(4)
-
-
-class Part(NamedTuple):
-    """Some nodes in a row, with their transitions, marks and choices. While a kernel fills them,
-    each array has the states' first and the calls' from `ROOM` on."""
-
-    #: For each node: its transitions, and whether they are choices.
-    width: Array
-    choice: Array
-    #: For each transition. A call is a negative target: the first one is -1.
-    target: Array
-    weight: Array
-    ends_turn: Array
-    #: For each mark. The transition is counted from the part's first.
-    marked: Array
-    name: Array
-    amount: Array
-    #: For each choice: offsets in the two `RowSet`s, and each policy's weight.
-    label: Array
-    call: Array
-    answers: Array
-
-    @classmethod
-    def empty(cls, policies: int) -> "Part":
-        kinds = "i4", "?", "i4", "f8", "?", "i4", "i4", "f8", "i4", "i4"
-        columns = [np.empty(2 * ROOM, kind) for kind in kinds]
-        return cls._make([*columns, np.empty((2 * ROOM, policies))])
-
-    def filled(self, side: int, tally: Ints) -> "Part":
-        """What a kernel has written for the states, on side 0, or for the calls."""
-        sizes = zip(self, tally[side].repeat([2, 3, 3, 3]), strict=True)
-        return Part._make(column[side * ROOM :][:size] for column, size in sizes)
 
 
 class CallLayout(NamedTuple):
@@ -97,9 +59,13 @@ class Listing:
         self.program, self.states = program, States.of(program.roots())
         self.labels, self.calls = RowSet.empty(), RowSet.empty()
         self.move = Move.empty(program)
+        #: How many the rules have given, before any were merged.
+        self.outcomes = 0
 
-    def batches(self) -> Iterator[tuple[Part, Part]]:
-        """Some states' nodes, and their calls'. The next batch but one overwrites them.
+    def batches(self) -> Iterator[list[tuple[Part, Ints | None]]]:
+        """Some states' nodes and their calls', as `merged` gives them.
+
+        The next batch but one overwrites them.
 
         Raises `TooLarge`, `Obstacle`, or the error that Python meets.
         """
@@ -115,25 +81,30 @@ class Listing:
             tally = np.zeros((4, 4), np.int64)
             arrays = self.move, self.states.table, self.labels, self.calls
             status = program.run(_list, *arrays, layout, queues, room, tally, done, calls, BATCH)
-            yield room.filled(0, tally), room.filled(1, tally)
+            filled = room.filled(0, tally), room.filled(1, tally)
+            parts = [merged(part) if rules.merges else (part, None) for part in filled]
+            yield parts
             room, other = other, room
             done, calls = done + tally[0, NODES], calls + tally[1, NODES]
-            transitions += tally[:2, TRANSITIONS].sum()
-            budget.check(len(self.states), transitions)
+            self.outcomes += int(tally[:2, TRANSITIONS].sum())
+            transitions += sum(len(part.target) for part, _ in parts)
+            budget.check(len(self.states), transitions, self.outcomes)
             self._make_room(status)
             # If the moves so far are typical, those of the states that wait will pass the limit.
-            if not looked_ahead and transitions * len(self.states) > 2 * budget.transitions * done:
-                looked_ahead = True
-                budget.check_limits(len(self.states), self._counted(done, transitions, budget))
+            spent = budget.spent(transitions, self.outcomes)
+            if not looked_ahead and spent * len(self.states) > 2 * budget.transitions * done:
+                looked_ahead, share = True, spent / self.outcomes
+                outcomes = self._counted(done, most=int(budget.transitions / share))
+                budget.check_limits(len(self.states), outcomes * share)
 
-    def _counted(self, first: int, transitions: int, budget: Budget) -> int:
-        """Add the transitions of the states from the `first` on, until they pass the limit.
+    def _counted(self, first: int, most: int) -> int:
+        """Add the outcomes of the states from the `first` on, until they are more than the `most`.
 
         That takes a fraction of the time and none of the memory of recording them. A move that
         cannot be opened ends the count, and is left for the listing to explain.
         """
-        total, arrays = np.array([transitions]), (self.move, self.states.table)
-        self.program.run(_count, *arrays, first, total, budget.transitions)
+        total, arrays = np.array([self.outcomes]), (self.move, self.states.table)
+        self.program.run(_count, *arrays, first, total, most)
         return int(total[0])
 
     def _make_room(self, status: int) -> None:

@@ -12,6 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from ludochain.model import merging
 from ludochain.model.capacity import Memory, Progress
 from ludochain.model.checks import check_transitions
 from ludochain.model.descriptions import MOST_DESCRIBED
@@ -36,10 +37,12 @@ TRANSITIONS_A_STATE = 10
 TRANSITIONS_ALWAYS_ALLOWED = 20_000_000
 MOST_TRANSITIONS = 500_000_000
 CHECKED_EVERY = 200_000
+#: An outcome that is merged into another takes time but no memory. So many count as a transition.
+REPEATS_A_TRANSITION = 10
 
 
 class Shortcut(NamedTuple, Generic[Other]):
-    """Something to try once, after so many transitions. If it gives None, the listing goes on."""
+    """Something to try once, after so many outcomes. If it gives None, the listing goes on."""
 
     after: int
     attempt: Callable[[], Other | None]
@@ -61,8 +64,13 @@ class Budget:
         """For best play in rules that do not compile, which has no answer without a model."""
         self.transitions = MOST_WITH_CHOICES // self.seats
 
-    def check_limits(self, states: int, transitions: int) -> None:
-        if states > self.states or transitions > self.transitions:
+    @staticmethod
+    def spent(transitions: int, outcomes: int) -> int:
+        """What counts against the limit, if so many outcomes were merged into these transitions."""
+        return transitions + (outcomes - transitions) // REPEATS_A_TRANSITION
+
+    def check_limits(self, states: int, spent: float) -> None:
+        if states > self.states or spent > self.transitions:
             raise TooLarge(
                 f"the game has more than {self.states:,} states or {self.transitions:,} "
                 "transitions between them. To raise both limits, allow more states with the key "
@@ -70,10 +78,10 @@ class Budget:
                 few_states=states <= self.states,
             )
 
-    def check(self, states: int, transitions: int) -> None:
+    def check(self, states: int, transitions: int, outcomes: int) -> None:
         """Check the limits and the memory, once so much has been listed."""
-        self.check_limits(states, transitions)
-        if transitions >= CHECKED_EVERY:
+        self.check_limits(states, self.spent(transitions, outcomes))
+        if outcomes >= CHECKED_EVERY:
             reached = f"{states:,} states and {transitions:,} transitions"
             self.memory.require(self.bytes * transitions, reached)
             self.progress(f"{reached} are listed so far.")
@@ -102,11 +110,14 @@ def explore(rules: Rules[Any], shortcuts: Sequence[Shortcut[Other]] = ()) -> Mod
     marks: defaultdict[str, array[Any]] = defaultdict(lambda: array("d"))
     marks |= {label: array("i") for label in rules.labels}
     nodes, offered = _Nodes(rules, states), _Offered()
-    budget, rounded, transition, unchecked = Budget(rules), False, 0, 0
+    budget, rounded, transition, repeats, unchecked = Budget(rules), False, 0, 0, 0
     for outcomes in nodes:
         row = []
         if type(outcomes) is Offer:
             offered.add(len(indptr) - 1, outcomes)
+        elif rules.merges and type(outcomes) is list and len(outcomes) > merging.FEW_OUTCOMES:
+            given, outcomes = outcomes, merging.merged(outcomes)
+            repeats += len(given) - len(outcomes)
         for weight, after, marked, ends_turn in outcomes:
             if (target := index.get(after)) is None:
                 if type(after) is Call:
@@ -127,15 +138,16 @@ def explore(rules: Rules[Any], shortcuts: Sequence[Shortcut[Other]] = ()) -> Mod
             rounded |= inexact
         weights.extend(row)
         indptr.append(transition)
-        if transition > unchecked or len(states) > rules.max_states:
-            budget.check(len(states), transition)
-            while untried and transition > untried[0].after:
+        if (read := transition + repeats) > unchecked or len(states) > rules.max_states:
+            budget.check(len(states), transition, read)
+            while untried and read > untried[0].after:
                 if instead := untried.pop(0).attempt():
                     return instead
                 if not untried and any(policy.plays_best for policy in rules.lineup):
                     budget.allow_the_most()
             next_try = untried[0].after if untried else inf
-            unchecked = int(min(transition + CHECKED_EVERY, budget.transitions, next_try))
+            room = budget.transitions - budget.spent(transition, read)
+            unchecked = int(min(read + min(CHECKED_EVERY, room), next_try))
     size = len(indptr) - 1
     model = Model(
         indptr=np.asarray(indptr).view(np.int64),

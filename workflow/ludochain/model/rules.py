@@ -128,6 +128,8 @@ class Rules(Protocol[State]):
     independent: bool = False
     whole: bool = False
     rounded: bool = False
+    #: Whether a listing looks for equal outcomes, as `merging.py` says.
+    merges: bool = False
     #: The marks that are labels, each with its number of indices. All others are events.
     labels: Mapping[str, int] = {}
     #: Past this many states, the game is simulated only.

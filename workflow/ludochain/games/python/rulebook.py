@@ -67,6 +67,8 @@ MIXED = (
 class Rulebook(Rules[Hashable]):
     """Use it within `PythonGame.running()`."""
 
+    merges = True
+
     def __init__(self, game: PythonGame) -> None:
         script = self.script = Script(game.code)
         self.players, self.max_states, given = game.players, game.max_states, game.arguments()
