@@ -183,6 +183,22 @@ def test_data_in_place_of_a_game_gets_the_lines_that_would_read_it(saved, name, 
         read_study(name)
 
 
+@pytest.mark.parametrize(
+    ("keys", "advice"),
+    [
+        ({"file": "rules.py"}, 'Add the line "kind: python" or "kind: model".'),
+        ({"kind": None, "players": 2, "source": "x = 1"}, 'Add the line "kind: python".'),
+        ({"Matrix": [[1]]}, 'Add the line "kind: chain".'),
+        ({"squares": 20, "file": "rules.py"}, 'unknown key "file"'),
+        ({"players": 2}, "squares: this key is required"),
+    ],
+)
+def test_a_game_that_lacks_its_kind_is_told_which(keys, advice):
+    with pytest.raises(InputError) as refusal:
+        load(keys)
+    assert advice in str(refusal.value)
+
+
 def test_all_faults_come_at_once(saved):
     text = "squares: 30\nplayer: 2\ndice: six\nladders: {3: 31, 9: 2}\nmiss_turns: {4: -1}"
     assert len(refusal(saved(text)).splitlines()) == 5

@@ -99,8 +99,25 @@ def _draft(written: object, source: Source) -> Draft:
     if not isinstance(written, Mapping | str) or not written:
         raise ValueError(f'a game is a mapping, such as "squares: 100", not {shown(written)}.')
     named = [value for key, value in entries(written) if word(key) == "kind" and value]
-    empty = Draft(KINDS[one_of(KINDS, "kind")(named[0] if named else next(iter(KINDS)))].keys, {})
+    kind = one_of(KINDS, "kind")(named[0]) if named else _default_kind(written)
+    empty = Draft(KINDS[kind].keys, {})
     return empty.overridden(empty.layer(written, source))
+
+
+def _default_kind(written: object) -> str:
+    """Raises `ValueError` if the keys are plainly those of another kind."""
+    default, *others = KINDS
+    given, own = [word(key) for key, _ in entries(written)], KINDS[default].keys
+    if any(own.model_fields[key].is_required() for key in given if key in own.model_fields):
+        return default
+    for key in given:
+        lines = [f'"kind: {name}"' for name in others if key in KINDS[name].keys.model_fields]
+        if lines and key not in own.model_fields:
+            raise ValueError(
+                f'a game without a kind is a {default}, which has no key "{key}". Add the line '
+                f"{' or '.join(lines)}."
+            )
+    return default
 
 
 def as_keys(game: GameLike, keys: Mapping[str, Any]) -> tuple[GameLike, Mapping[str, Any]]:
