@@ -1,6 +1,6 @@
 """Runs the same moves in Python and in compiled code, and requires the same outcomes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import inf, isclose
@@ -167,10 +167,11 @@ class _Move:
         expected, program = list(given), self.program
         found, reals = self._outcomes(row, 0), self.work.view(np.float64)
         self._require(len(found) == len(expected), type(given) is Offer or not self.work[w.CHOICES])
+        state_in: Callable[[tuple[int, ...]], Hashable] = program.state
         if len(expected) > WIDE:
             self.wide_outcomes += len(expected)
+            state_in = cache(state_in)  # A wide node leads to the same states many times.
         self._require_in_proportion([weight for weight, *_ in expected], found)
-        state_in = cache(program.state)  # A wide node leads to the same states many times.
         for (_, after, marks, ends_turn), outcome in zip(expected, found.tolist(), strict=True):
             target = tuple(program.row(outcome[w.AFTER]))
             if target[0] >> w.KIND_SHIFT >= w.FIRST_CALL:

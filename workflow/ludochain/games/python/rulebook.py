@@ -136,7 +136,7 @@ class Rulebook(Rules[Hashable]):
         try:
             if not path:
                 given = script.step(state, **self.asks[script.step])
-                if not isinstance(given, Iterable | None) or isinstance(given, str | dict):
+                if type(given) is not GeneratorType and not _can_be_outcomes(given):
                     raise Mistake(f"step returned {shown(given)}. {FORMS}")
             found, choices = self._checked(given or (), state, path)
             while script.dropped:
@@ -374,6 +374,10 @@ class Rulebook(Rules[Hashable]):
                 place = frame.f_code.co_filename, frame.f_lineno
             given = given.gi_yieldfrom
         return place
+
+
+def _can_be_outcomes(value: Any) -> bool:
+    return isinstance(value, Iterable | None) and not isinstance(value, str | dict)
 
 
 def _is_empty(value: Any) -> bool:
