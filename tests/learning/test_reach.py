@@ -109,3 +109,25 @@ def test_real_games_fall_on_the_right_side(game, keys, states):
     else:
         with pytest.raises(TooLarge, match="by an estimate"):
             with_program(reach.refuse_if_out_of_reach, game, **keys)
+
+
+# Two players take one or two from a pile, and whoever takes the last wins. Compiled code needs
+# Python for the texts, so often that it gives way.
+NIM = """
+def start(players=2):
+    return 100
+def step(pile):
+    for take in 1, 2:
+        left = int(str(pile)) - int(str(-pile)[:0] or take)
+        if left >= 0:
+            yield Choice(take), left or Win()
+"""
+
+
+@pytest.mark.parametrize("value_only", [False, True])
+def test_a_small_game_whose_compiled_rules_give_way_is_solved_in_python(value_only, monkeypatch):
+    monkeypatch.setattr("ludochain.games.python.computation.WORTH_SKIPPING_THE_MODEL", 10)
+    monkeypatch.setattr("ludochain.engine.answering.TRIAL_ANSWERS", 100)
+    game = written(NIM, value_only=value_only, learning={"moves": 1})
+    summary = ludochain.analyse(game).summary.set_index("quantity")
+    assert summary.exact["value"] == 1  # The pile is not a multiple of three.

@@ -116,7 +116,8 @@ class PythonComputation(ChoosingComputation):
         self._tried_alone = True
         with suppress(PrecisionError):
             solved = self.with_best_play(self.unlisted(TooLarge("value_only is set.", True)))
-            if solved.solution or solved.awaits_learning:
+            # If it was only the compiled rules that failed, Python may yet list the game.
+            if solved.solution or (solved.awaits_learning and not solved.few_states):
                 self._solved_alone = solved
         return self._solved_alone
 

@@ -49,7 +49,7 @@ def attempted(
     try:
         solved = engine.attempt(solve, in_use=True)
     except TooLarge as error:
-        return replace(game, reason=error.reason)
+        return replace(game, reason=error.reason, few_states=error.few_states)
     if solved is None:
         needs = f"Larger games are solved only if they are compiled. {engine.obstacle or ''}"
         return replace(game, reason=f"{game.reason} {needs.strip()}")
