@@ -115,7 +115,12 @@ def length_cumulative(experiment: Experiment, axes: Axes) -> Plot:
         ceiling = variant.value("finish_probability").best
         axes.axhspan(ceiling, 1, color=PALE, linewidth=0, zorder=0, label=unfinished)
     axes.set(xlim=(turn.iloc[0], last["turn"] + 0.5), ylim=(0, 1.02))
-    axes.legend(loc="lower right" if last["best"] > 0.4 else "upper right")
+    if last["best"] <= 0.4:
+        axes.legend(loc="upper right")
+    elif np.interp((turn.iloc[0] + last["turn"]) / 2, turn, rows["best"]) > 0.3:
+        axes.legend(loc="lower right")
+    else:  # The curve rises late, which leaves room between the two dashed levels.
+        axes.legend(loc="center left", bbox_to_anchor=(0, 0.69))
     percent_ticks(axes.yaxis)
     whole_ticks(axes.xaxis)
     caption = f"The chance that the {trial} is over after so many {unit}."
