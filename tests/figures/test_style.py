@@ -120,13 +120,13 @@ def test_a_png_has_the_pixels_that_matplotlib_would_save(tmp_path):
 
 
 def embedded_glyphs(pdf):
-    """The outline and the spacing of every glyph but the placeholder, in each of a PDF's fonts."""
+    """The outline and the spacing of every glyph, in each of a PDF's fonts."""
     streams = re.findall(rb"/Length1.*?stream\n(.*?)\nendstream", pdf.read_bytes(), re.DOTALL)
     fonts = [TTFont(io.BytesIO(zlib.decompress(stream))) for stream in streams]
     return [
         [
             (list(font["glyf"][name].getCoordinates(font["glyf"])[0]), font["hmtx"][name])
-            for name in font.getGlyphOrder()[1:]
+            for name in font.getGlyphOrder()
         ]
         for font in fonts
     ]

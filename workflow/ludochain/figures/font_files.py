@@ -11,7 +11,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from fontTools import subset
-from fontTools.ttLib import TTFont, newTable
+from fontTools.ttLib import TTFont, getTableModule, newTable
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
 #: A buffer of so many bytes holds the whole of a font for alphabets.
@@ -103,4 +103,6 @@ class _Glyphs(NamedTuple):
 def _glyphs_of(path: str, face: int) -> _Glyphs:
     with TTFont(path, fontNumber=face) as font:
         font.setGlyphOrder([str(number) for number in range(font["maxp"].numGlyphs)])
+        # fontTools' own subsetter also leaves out the outline for a missing character.
+        font["glyf"]["0"] = getTableModule("glyf").Glyph()
         return _Glyphs(font["glyf"], font["hmtx"])
