@@ -6,7 +6,7 @@ import ludochain
 from choosing import written
 from ludochain import InputError
 from ludochain.games.python.rulebook import Rulebook
-from ludochain.model import explore
+from ludochain.model import budget
 
 WIDE = written(
     """
@@ -33,7 +33,7 @@ def test_python_runs_about_a_thousand_outcomes_of_wide_nodes(monkeypatch):
 @pytest.mark.parametrize("first", [0, 25, 50, 75])
 def test_a_difference_in_any_quarter_of_the_game_is_found(monkeypatch, first, is_large):
     if is_large:
-        monkeypatch.setattr(explore, "MOST_TRANSITIONS", 0)
+        monkeypatch.setattr(budget, "MOST_TRANSITIONS", 0)
     real = Rulebook.step
 
     def step(self, n):

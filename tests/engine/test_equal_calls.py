@@ -10,7 +10,7 @@ from choosing import written
 from ludochain.engine import choice, listing
 from ludochain.games.kinds import computation_of
 from ludochain.games.loading import load
-from ludochain.model import explore, moves
+from ludochain.model import budget, moves
 from ludochain.model.unlisted import Unlisted
 from ludochain.pipeline.model_arrays import as_arrays
 
@@ -104,10 +104,10 @@ def test_ways_that_all_differ_in_their_events_are_left_to_the_solver_of_large_ga
 def test_a_listing_stops_early_if_the_states_that_wait_have_too_many_transitions(monkeypatch):
     """Each of 50 states has 99 transitions."""
     monkeypatch.setattr(listing, "BATCH", 1)
-    checked, check = [], explore.Budget.check
-    monkeypatch.setattr(explore.Budget, "check", lambda *a: checked.append(a[2]) or check(*a))
+    checked, check = [], budget.Budget.check
+    monkeypatch.setattr(budget.Budget, "check", lambda *a: checked.append(a[2]) or check(*a))
     keys = {"part": "wide", "size": 100, "states": 50, "engine": "compiled"}
-    monkeypatch.setattr(explore, "MOST_WITH_CHOICES", 50 * 99 - 1)
+    monkeypatch.setattr(budget, "MOST_WITH_CHOICES", 50 * 99 - 1)
     assert isinstance(built(GAME, **keys), Unlisted)
     assert max(checked) == 99
     # With one such state the same guess is made, and the count shows it to be wrong.
@@ -117,7 +117,7 @@ def test_a_listing_stops_early_if_the_states_that_wait_have_too_many_transitions
 def test_best_play_in_python_may_pass_the_usual_limit_on_transitions(monkeypatch):
     """It has no solver of large games to fall back on."""
     monkeypatch.setattr(choice, "WORTH_COMPILING", 10)
-    monkeypatch.setattr(explore, "TRANSITIONS_ALWAYS_ALLOWED", 50)
+    monkeypatch.setattr(budget, "TRANSITIONS_ALWAYS_ALLOWED", 50)
     keys = {"engine": "python", "max_states": 2}
     assert ludochain.analyse(GAME, **keys)["value"] == 20
     assert isinstance(built(GAME, policy="random", **keys), Unlisted)

@@ -19,7 +19,7 @@ from ludochain.games.kinds import computation_of
 from ludochain.games.loading import load
 from ludochain.games.python.listing import Listing
 from ludochain.games.python.rulebook import Rulebook
-from ludochain.model import explore, merging
+from ludochain.model import budget, merging
 from ludochain.pipeline.model_arrays import as_arrays
 from ludochain.sampling import direct
 from ludochain.solve.large import bounds, components, reached, values
@@ -118,7 +118,7 @@ def assert_the_same_games(game, threads):
 
 def assert_the_same_length_and_winners(game, patch):
     expected = ludochain.analyse(game, engine="python")
-    patch.setattr(explore, "MOST_TRANSITIONS", 0)
+    patch.setattr(budget, "MOST_TRANSITIONS", 0)
     found = ludochain.analyse(game, engine="compiled")
     assert "simulated_only" in set(found.notes.topic)
     assert found["states"] == expected["states"]

@@ -10,7 +10,7 @@ from choosing import written
 from ludochain.games.kinds import computation_of
 from ludochain.games.loading import load
 from ludochain.games.python.rulebook import Rulebook
-from ludochain.model import explore
+from ludochain.model import budget
 from ludochain.pipeline.model_arrays import as_arrays
 
 ENGINES = "python", "compiled"
@@ -84,7 +84,7 @@ def test_both_engines_merge_alike_and_no_answer_changes(tenth, monkeypatch):
 def test_an_outcome_that_is_merged_counts_a_tenth_against_the_limit(engine, monkeypatch):
     # After 0, 1, 2 and 3 battles there are 1, 3, 3 and 1 states, each with 7,776 outcomes.
     game = written(RISK, armies=4, engine=engine, max_states=20)
-    monkeypatch.setattr(explore, "TRANSITIONS_ALWAYS_ALLOWED", 8 * 778 + 30)
+    monkeypatch.setattr(budget, "TRANSITIONS_ALWAYS_ALLOWED", 8 * 778 + 30)
     assert len(built(game).target) <= 8 * 3
-    monkeypatch.setattr(explore, "TRANSITIONS_ALWAYS_ALLOWED", 7 * 778)
+    monkeypatch.setattr(budget, "TRANSITIONS_ALWAYS_ALLOWED", 7 * 778)
     assert "5,446 transitions" in built(game).reason

@@ -8,7 +8,7 @@ from choosing import PIG, written
 from ludochain import LudochainError
 from ludochain.engine import assembly
 from ludochain.engine.typed_program import TypedProgram
-from ludochain.model import explore
+from ludochain.model import budget
 from ludochain.solve.large import bounds, graph, values
 from ludochain.solve.linear import Solver
 
@@ -44,7 +44,7 @@ def step(left):
 
 @pytest.fixture
 def large(monkeypatch):
-    monkeypatch.setattr(explore, "MOST_TRANSITIONS", 0)
+    monkeypatch.setattr(budget, "MOST_TRANSITIONS", 0)
     monkeypatch.setattr(values, "cores", lambda: 1)
 
 

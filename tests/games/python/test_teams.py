@@ -7,7 +7,7 @@ import pytest
 import ludochain
 from choosing import PIG, written
 from ludochain import InputError
-from ludochain.model import explore
+from ludochain.model import budget
 from ludochain.solve.best import intervals
 from ludochain.solve.best.intervals import Intervals
 from naive.teams import RULES, TeamGame
@@ -60,7 +60,7 @@ def test_a_seats_chance_is_the_mean_payoff_of_its_team(key, teams, monkeypatch):
     chance_only = RULES.replace("Choice(action)", "1").partition("def first")[0]
     game = written(chance_only, players=len(teams), teams=key, salt=3, actions=1)
     listed = ludochain.analyse(game)
-    monkeypatch.setattr(explore, "MOST_TRANSITIONS", 0)
+    monkeypatch.setattr(budget, "MOST_TRANSITIONS", 0)
     large = ludochain.analyse(game, engine="compiled")
     assert "simulated_only" in set(large.notes.topic)
     assert list(large.by_seat.exact) == pytest.approx(list(expected), abs=1e-8)

@@ -12,7 +12,7 @@ from ludochain import LudochainError
 from ludochain.engine import choice
 from ludochain.engine.threads import Threads
 from ludochain.games.python import computation, spec
-from ludochain.model import capacity, explore
+from ludochain.model import budget, capacity
 from ludochain.solve.large import bounds, reached, values
 
 
@@ -233,7 +233,7 @@ BUMPING = {"kind": "race", "squares": 12, "jumps": {3: 9, 11: 2}, "players": 3, 
 @pytest.mark.parametrize("game", [BUMPING, written(DICE_RACE)], ids=["bump", "draws"])
 def test_a_chain_with_too_many_transitions_gets_its_length_and_winners(monkeypatch, game):
     listed = ludochain.analyse(game)
-    monkeypatch.setattr(explore, "MOST_TRANSITIONS", 150)
+    monkeypatch.setattr(budget, "MOST_TRANSITIONS", 150)
     found = ludochain.analyse(game)
     assert "simulated_only" in set(found.notes.topic)
     assert found["mean_length"] == pytest.approx(listed["mean_length"], rel=1e-9)

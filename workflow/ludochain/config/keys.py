@@ -58,6 +58,10 @@ class Keys(BaseModel):
         return list(cls.model_fields)
 
     @classmethod
+    def required_keys(cls) -> set[str]:
+        return {name for name, field in cls.model_fields.items() if field.is_required()}
+
+    @classmethod
     def known_keys(cls, written: object, source: Source) -> dict[str, Any]:
         """The entries, with their keys normalised. An unknown or a repeated key is a fault."""
         found, known = {}, cls.keys()

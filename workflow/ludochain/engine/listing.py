@@ -21,7 +21,8 @@ from ludochain.engine.program import Program
 from ludochain.engine.states import States, StateTable, add_key, expect, pack, unpack
 from ludochain.engine.texts import RowSet, add_call, add_row
 from ludochain.engine.twin_calls import common_form, may_have_twin
-from ludochain.model.explore import Budget, check_move
+from ludochain.model.budget import Budget
+from ludochain.model.explore import check_move
 from ludochain.model.moves import MOST_CALLS, MOST_DEPTH
 
 #: About so many next states wait to be looked up together, which overlaps their reads of memory.

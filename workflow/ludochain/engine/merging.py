@@ -10,9 +10,9 @@ from ludochain.model import merging
 
 
 def merged(part: Part) -> tuple[Part, Ints | None]:
-    """The part without its repeats, which overwrites it, and how many each transition stands for.
+    """The part with its equal outcomes merged in place, and the outcomes in each transition.
 
-    That is None if no node has enough outcomes to be merged.
+    Those counts are None if no node has enough outcomes to be merged.
     """
     widest = int(part.width.max(initial=0, where=~part.choice))
     if widest <= merging.FEW_OUTCOMES:
@@ -26,9 +26,9 @@ def merged(part: Part) -> tuple[Part, Ints | None]:
 
 @hot
 def _merge(part: Part, few: int, counts: Ints, first_marks: Ints, slots: Ints) -> int:
-    """Gives the number of transitions that are kept.
+    """Move the distinct transitions to the front of the arrays, and give their number.
 
-    Each is moved up to follow those, and is then overwritten by the next if it is a repeat.
+    Each is first copied to the next free place, which stays free if it equals an earlier one.
     """
     read = kept = mark = 0
     for node in range(len(part.width)):

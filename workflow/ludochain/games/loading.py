@@ -108,7 +108,7 @@ def _default_kind(written: object) -> str:
     """Raises `ValueError` if the keys are plainly those of another kind."""
     default, *others = KINDS
     given, own = [word(key) for key, _ in entries(written)], KINDS[default].keys
-    if any(own.model_fields[key].is_required() for key in given if key in own.model_fields):
+    if own.required_keys().intersection(given):
         return default
     for key in given:
         lines = [f'"kind: {name}"' for name in others if key in KINDS[name].keys.model_fields]

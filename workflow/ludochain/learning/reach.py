@@ -9,6 +9,7 @@ whose parts are rarest, and the greatest is taken.
 
 from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -45,8 +46,7 @@ def _can_afford(program: Program, pairs: float) -> bool:
     # The first moves may be slow only because the rules' caches are empty.
     while play.seconds < PILOT_SHARE * MOST_SECONDS:
         play.more(PILOT_RUN)
-        moves = MOST_SECONDS * play.moves / play.seconds
-        if moves * (moves - 1) / 2 > pairs:
+        if _choose_two(MOST_SECONDS * play.moves / play.seconds) > pairs:
             return True
     return False
 
@@ -99,5 +99,5 @@ def _pairs(hashes: Ints, games: Ints, rarity: Floats) -> Iterator[tuple[float, f
         yield float(pairs), _choose_two(np.unique(hashes[kept], return_counts=True)[1]).sum()
 
 
-def _choose_two(counts: Ints) -> Floats:
+def _choose_two(counts: Ints | float) -> Any:
     return counts * (counts - 1.0) / 2

@@ -85,8 +85,7 @@ def _is_ours(file: str | Path) -> bool:
     with suppress(ValueError):
         if isinstance(written := read_document(Path(file)), Mapping):
             keys = {word(key): value for key, value in written.items()}
-            fields = next(iter(KINDS.values())).keys.model_fields
-            required = {name for name, field in fields.items() if field.is_required()}
+            required = next(iter(KINDS.values())).keys.required_keys()
             return is_study(written) or word(keys.get("kind")) in KINDS or required <= keys.keys()
     return False
 

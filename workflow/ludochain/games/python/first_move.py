@@ -72,7 +72,7 @@ class FirstMoveKept(KeyedRulebook):
 
 
 class _KeptCall:
-    """It runs a call once. A wide move has so many that `functools.cache` would double its time."""
+    """A call's outcomes, found once. To wrap each call in `functools.cache` is far slower."""
 
     __slots__ = "call", "found", "rules"
 

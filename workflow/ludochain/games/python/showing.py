@@ -111,7 +111,7 @@ class StateTexts:
         return told if kind is type(self._start) else f"{kind.__name__} ({told})"
 
     def _fields_shown(self, state: Hashable) -> Sequence[str] | None:
-        """None if the author has said how this class is written, and so how it is to be shown."""
+        """The fields of the state's class. None if it has none, or has a `repr` of its own."""
         if (kind := type(state)) not in self._fields:
             usual = f"{kind.__name__}(", f"{kind.__qualname__}(", "<"
             self._fields[kind] = fields_of(kind) if written(state).startswith(usual) else None

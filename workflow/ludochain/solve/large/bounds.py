@@ -67,9 +67,10 @@ class _Solver:
         self.size = size = len(order.listed.states)
         #: The states in a block. Each thread has spare rows for as many, and for a move's calls.
         self.block_states = max(1, TASK * size // (order.listed.transitions + size))
-        self.lane, lanes = self.block_states + order.most_nodes, threads.number
-        if np.diff(order.firsts).max(initial=0) > FEW_BLOCKS * self.block_states:
-            lanes = max(WAVE, lanes)
+        #: For each component, whether it is swept in waves.
+        self.is_large = np.diff(order.firsts) > FEW_BLOCKS * self.block_states
+        self.lane = self.block_states + order.most_nodes
+        lanes = max(WAVE, threads.number) if self.is_large.any() else threads.number
         rows = size + lanes * self.lane
         Memory().require(8 * rows * endings.shape[1], f"the values of {size:,} states")
         self.values = np.zeros((rows, endings.shape[1]))
@@ -87,20 +88,16 @@ class _Solver:
 
         def batch_key(run: tuple[int, int]) -> int:
             """Runs with the same key do not depend on each other, so they are solved together."""
-            alone = level[run[0]] != level[run[1] - 1] or self._is_large(run[0])
+            alone = level[run[0]] != level[run[1] - 1] or self.is_large[run[0]]
             return -1 - run[0] if alone else int(level[run[0]])
 
         for _, together in groupby(self._runs(), batch_key):
             runs = list(together)
-            if self._is_large(runs[0][0]):
+            if self.is_large[runs[0][0]]:
                 self._settle_in_waves(int(firsts[runs[0][0]]), int(firsts[runs[0][1]]))
                 continue
             for end in self.threads.map(self._settle, runs):
                 self.progress(f"{end:,} of {self.size:,} states are solved.")
-
-    def _is_large(self, component: int) -> bool:
-        first, end = self.order.firsts[component : component + 2]
-        return bool(end - first > FEW_BLOCKS * self.block_states)
 
     def _runs(self) -> Iterator[tuple[int, int]]:
         """Of components that fill about a block together, or else of one."""

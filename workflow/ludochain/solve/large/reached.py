@@ -64,7 +64,7 @@ class Census:
     def __init__(
         self, threads: Threads, most_states: int, when_large: Callable[[], None] | None = None
     ) -> None:
-        """`when_large` is called for as long as the game may be far larger than is yet known."""
+        """`when_large` is called at each check of a long search with many states, until it ends."""
         self.threads, self.states = threads, States.of(threads.program.start[None])
         self.when_large = when_large
         self.most_states, self.memory, self.progress = most_states, Memory(), Progress()
