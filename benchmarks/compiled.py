@@ -13,10 +13,10 @@ ENGINES = "compiled", "python"
 
 
 def listed(name: str, small: dict[str, Any], keys: dict[str, Any], engine: str) -> Work:
-    from ludochain.model import explore
+    from ludochain.model import budget
 
     # Ur with four pieces would otherwise be solved without a model.
-    explore.MOST_WITH_CHOICES = 10**9
+    budget.MOST_WITH_CHOICES = 10**9
     computation_of(load(name, small | {"engine": engine})).build()
     game = load(name, keys | {"engine": engine})
     return lambda: Digest(computation_of(game).build())
